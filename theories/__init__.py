@@ -1,0 +1,1 @@
+"""The bundled `.por` theories: data only."""
