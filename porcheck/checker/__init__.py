@@ -1,0 +1,1 @@
+"""From a declaration to its verdict. The only code that builds a Verdict."""

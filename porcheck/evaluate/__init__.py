@@ -1,0 +1,1 @@
+"""A term at a point, exactly or as a rigorous interval."""

@@ -1,0 +1,1 @@
+"""The concrete meaning: runs protocols and compilers in a small world, with fractions."""

@@ -1,0 +1,1 @@
+"""Exact minimax values and obstructions in finite worlds."""

@@ -1,0 +1,1 @@
+"""Frozen, typed, hashable objects: terms, declarations, theories and verdicts."""

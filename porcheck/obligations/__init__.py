@@ -1,0 +1,1 @@
+"""The symbolic meaning of paradigms and reductions: each obligation as goals for the prover."""

@@ -1,0 +1,1 @@
+"""The graph of proved reductions: chains, classes, bounds and search."""

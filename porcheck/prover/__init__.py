@@ -1,0 +1,1 @@
+"""Decides one goal, for claims and obligations alike."""

@@ -1,0 +1,93 @@
+"""The conditions under which a term has a value.
+
+Convergence of infinite sums and of integrals is not a condition of this kind: see the rules for those.
+"""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
+
+from porcheck.model.logic import at_most, conjunction, disjunction, equal, implies, less, negation
+from porcheck.model.terms import BINARY, INF, Number, Op, Over, Term, Var
+
+# A caller's own conditions on the head of a term, each with the words for its failure.
+Extra = Callable[[Term], Iterable[tuple[Term, str]]]
+
+
+@dataclass(frozen=True)
+class Condition:
+    """`needed` must hold wherever `guards` do, or `term` is undefined because of `fault`.
+
+    Inside a sum, the guards include its range, and its variable is free under a new name.
+    """
+
+    term: Term
+    guards: tuple[Term, ...]
+    needed: Term
+    fault: str
+
+    @property
+    def formula(self) -> Term:
+        return implies(conjunction(*self.guards), self.needed)
+
+
+def conditions(term: Term, extra: Extra | None = None, guards: tuple[Term, ...] = ()) -> Iterator[Condition]:
+    """In the order of evaluation, so each may take the earlier ones for granted."""
+    match term:
+        case Op("ite", (condition, then, otherwise)):
+            yield from conditions(condition, extra, guards)
+            yield from conditions(then, extra, (*guards, condition))
+            yield from conditions(otherwise, extra, (*guards, negation(condition)))
+        case Op("and" | "or" | "implies" as op, args):
+            for number, arg in enumerate(args):
+                earlier = map(negation, args[:number]) if op == "or" else args[:number]
+                yield from conditions(arg, extra, (*guards, *earlier))
+        case Over():
+            yield from conditions(term.low, extra, guards)
+            yield from conditions(term.high, extra, guards)
+            var = _unused(term.var, (term, *guards))
+            yield from conditions(term.at(var), extra, (*guards, *inside(term, var)))
+        case _:
+            for child in term.children:
+                yield from conditions(child, extra, guards)
+    for needed, fault in (*_own_conditions(term), *(extra(term) if extra else ())):
+        yield Condition(term, guards, needed, fault)
+
+
+def inside(over: Over, member: Term) -> tuple[Term, ...]:
+    """That `member` is in the range. An integral may be improper at an end, so its range is open."""
+    order = less if over.op == "integral" else at_most
+    low = () if over.low == -INF else (order(over.low, member),)
+    return low if over.high == INF else (*low, order(member, over.high))
+
+
+def _unused(var: Var, terms: tuple[Term, ...]) -> Var:
+    taken = {v.name for term in terms for v in term.free_variables}
+    while var.name in taken:
+        var = replace(var, name=var.name + "'")
+    return var
+
+
+def _own_conditions(term: Term) -> Iterator[tuple[Term, str]]:
+    match term:
+        case Op("/", (_, bottom)) if not (isinstance(bottom, Number) and bottom.value):
+            yield negation(equal(bottom, 0)), "a division by 0"
+        case Op("log" | "log2", (value,)):
+            yield less(0, value), "the log of a number that is not positive"
+        case Op("sqrt", (value,)):
+            yield at_most(0, value), "the square root of a negative number"
+        case Op("nat", (value,)):
+            yield at_most(0, value), "a negative number where a natural is needed"
+        case Op("^", (base, exponent)) if exponent.type != "nat":
+            if not exponent.type.is_integer:
+                whole = equal(Op("floor", (exponent,)), exponent)
+                yield disjunction(at_most(0, base), whole), "a negative base with a fractional exponent"
+            yield disjunction(negation(equal(base, 0)), at_most(0, exponent)), "a division by 0"
+        case Op("flip"):
+            yield BINARY, "`flip` without `binary`"
+        case Op("risk", (_, _, number)):
+            yield at_most(1, number), "an input number below 1"
+        case Over("mean"):
+            yield at_most(term.low, term.high), EMPTY_MEAN
+
+
+EMPTY_MEAN = "the mean of an empty range"

@@ -1,0 +1,1 @@
+"""Terminal, JSON, diagrams, LaTeX and HTML."""

@@ -1,0 +1,93 @@
+"""Runs z3 on a script, under a limit on its steps so that the answer repeats."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from decimal import Decimal
+from enum import StrEnum
+from fractions import Fraction
+from typing import Any
+
+from porcheck.model.terms import Term, Type
+from porcheck.model.values import Element, Value
+from porcheck.solvers.budget import Budget
+from porcheck.solvers.smtlib import Script
+
+DEFAULT_STEPS = 300_000  # about a tenth of a second
+_ALGEBRAIC_DIGITS = 30
+
+
+class Strategy(StrEnum):
+    CORE = "core"  # starts fastest; good at integers, functions and mild products
+    PORTFOLIO = "portfolio"  # z3's own choice for the logic that it detects
+    REALS = "reals"  # functions become variables, then a complete method for polynomials over the reals
+
+
+class Model:
+    """What z3 found. An irrational value is rounded, so a model is only ever a lead."""
+
+    def __init__(self, script: Script, model: Any) -> None:
+        self.script = script
+        self._model = model
+
+    def values(self, terms: Iterable[Term]) -> list[Value]:
+        import z3
+
+        wanted = list(terms)
+        probes = "".join(f"(assert (= {name} {name}))" for name in map(self.script.name, wanted))
+        parsed = z3.parse_smt2_string(self.script.declarations() + probes, ctx=self._model.ctx)
+        found = (self._model.eval(probe.arg(0), model_completion=True) for probe in parsed)
+        return [_value(value, term.type) for value, term in zip(found, wanted, strict=True)]
+
+
+def _value(value: Any, kind: Type) -> Value:
+    import z3
+
+    if kind == Type.BOOL:
+        return bool(z3.is_true(value))
+    if not kind.is_number:
+        return Element(kind, int(value.decl().name().rpartition("!")[2]))
+    if z3.is_algebraic_value(value):
+        value = value.approx(_ALGEBRAIC_DIGITS)
+    if not (z3.is_int_value(value) or z3.is_rational_value(value)):
+        return Fraction(0)
+    top, _, bottom = value.as_string().partition("/")
+    return Fraction(Decimal(top)) / Fraction(Decimal(bottom or 1))
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """`impossible` is z3's `unsat`. With neither that nor a model, z3 gave up."""
+
+    script: Script
+    impossible: bool = False
+    model: Model | None = None
+
+
+def solve(
+    assertions: Iterable[Term] | Script,
+    budget: Budget,
+    steps: int = DEFAULT_STEPS,
+    strategy: Strategy = Strategy.CORE,
+) -> Outcome:
+    """Raises OutOfTimeError if the clock, not the limit on steps, stopped it."""
+    import z3
+
+    budget.check()
+    script = assertions if isinstance(assertions, Script) else Script(assertions)
+    # A context of its own keeps the answer from depending on earlier queries.
+    context = z3.Context()
+    match strategy:
+        case Strategy.CORE:
+            solver = z3.SimpleSolver(ctx=context)
+        case Strategy.PORTFOLIO:
+            solver = z3.Solver(ctx=context)
+        case Strategy.REALS:
+            solver = z3.Then(
+                "simplify", "ackermannize_bv", "purify-arith", "qfnra-nlsat", ctx=context
+            ).solver()
+    solver.set(rlimit=steps, timeout=int(min(max(budget.remaining, 0) * 1000 + 2, 2**31)), ctrl_c=False)
+    solver.from_string(script.text)
+    result = solver.check()
+    if result == z3.unknown:
+        budget.check()
+    return Outcome(script, result == z3.unsat, Model(script, solver.model()) if result == z3.sat else None)

@@ -1,0 +1,1 @@
+"""Text to model and back: the grammar, imports, names and types, and the printer."""
