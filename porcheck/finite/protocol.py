@@ -1,0 +1,237 @@
+"""A paradigm at concrete arguments and a concrete budget, and the values of its terms on a run.
+
+Whatever is undefined or out of range raises `UndefinedError`; whatever is too large, `UndecidedError`.
+"""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from fractions import Fraction
+from functools import cached_property
+from itertools import islice, product
+from typing import NamedTuple
+
+from porcheck.evaluate.point import (
+    EmptyMeanError,
+    Result,
+    UndecidedError,
+    UndefinedError,
+    arithmetic,
+    evaluate,
+    sign,
+)
+from porcheck.finite.world import FiniteWorld, Interpretation, Outcomes
+from porcheck.model.paradigms import Choose, Coin, Draw, Loop, Objective, Paradigm, Random, Range, Step
+from porcheck.model.terms import BUDGET, Item, Role, StepValue, Term, Var
+from porcheck.model.values import Table, Value
+
+MAX_MEMBERS = 100_000  # of a range, and step instances of a protocol
+Tables = Mapping[str, Table]  # unknowns or thresholds by name; a scalar has the one key ()
+Scope = Mapping[Var, Value]
+
+
+class Instance(NamedTuple):
+    step: str
+    indices: tuple[int, ...] = ()
+
+    def __str__(self) -> str:
+        return indexed(self.step, self.indices)
+
+
+def indexed(name: str, indices: Sequence[object]) -> str:
+    return f"{name}[{', '.join(map(str, indices))}]" if indices else name
+
+
+def integers(low: Result, high: Result) -> range:
+    if not (isinstance(low, Fraction) and isinstance(high, Fraction)) or high - low > MAX_MEMBERS:
+        raise UndecidedError("a range is too long")
+    return range(int(low), int(high) + 1)
+
+
+def look_up(tables: Tables, term: Var | Item, indices: tuple[Result, ...]) -> Result:
+    if term.name not in tables:
+        raise UndecidedError(f"`{term.name}` has no value here")
+    if indices not in tables[term.name]:
+        raise UndefinedError(term, f"there is no {indexed(term.name, indices)}")
+    return tables[term.name][indices]
+
+
+def outcomes(statement: Random, value_of: Callable[[Term], Result], world: FiniteWorld) -> Outcomes:
+    """The law of a draw or coin: the values of the names that it introduces, with their probabilities."""
+    if isinstance(statement, Draw):
+        return world.draws(value_of(statement.source))
+    if isinstance(statement, Coin):
+        heads = value_of(statement.probability)
+        tails = arithmetic("-", Fraction(1), heads)
+        if sign(heads) < 0 or sign(tails) < 0:
+            raise UndefinedError(statement.probability, f"a probability of {heads}")
+        return tuple(((side,), p) for side, p in ((False, tails), (True, heads)) if sign(p))
+    members = integers(value_of(statement.low), value_of(statement.high))
+    if not members:
+        raise UndefinedError(statement.high, f"a coin in the empty range {members.start}..{members.stop - 1}")
+    share = Fraction(1, len(members))
+    return tuple(((Fraction(member),), share) for member in members)
+
+
+class Protocol:
+    """What the learner knows in advance: the step instances, their order, and the ranges."""
+
+    def __init__(
+        self, paradigm: Paradigm, arguments: Sequence[Value], budget: int, meaning: Interpretation
+    ) -> None:
+        self.paradigm, self.budget, self.meaning = paradigm, budget, meaning
+        self.values: Scope = {
+            **dict(zip(paradigm.parameters, arguments, strict=True)),
+            BUDGET: Fraction(budget),
+        }
+        self._scopes: dict[Instance, Scope] = {}
+
+    def value(self, term: Term, scope: Scope | None = None) -> Result:
+        """A term that uses only parameters, M and the indices in `scope`."""
+        return evaluate(term, scope or self.values, self.meaning)
+
+    def members(self, low: Term, high: Term, scope: Scope | None = None) -> range:
+        return integers(self.value(low, scope), self.value(high, scope))
+
+    @cached_property
+    def instances(self) -> tuple[Instance, ...]:
+        """In time order."""
+        walk = self._walk(self.paradigm.protocol or (), self.values, ())
+        visited = tuple(islice(walk, MAX_MEMBERS + 1))
+        if len(visited) > MAX_MEMBERS:
+            raise UndecidedError(f"the protocol has more than {MAX_MEMBERS:,} step instances")
+        return tuple(instance for instance in visited if instance)
+
+    @cached_property
+    def position(self) -> dict[Instance, int]:
+        return {instance: place for place, instance in enumerate(self.instances)}
+
+    def step(self, instance: Instance) -> Step:
+        return self.paradigm.steps[instance.step]
+
+    def scope(self, instance: Instance) -> Scope:
+        """The parameters, M and the instance's indices."""
+        if instance not in self._scopes:
+            names = (over.var for over in self.paradigm.ranges[instance.step])
+            indices = zip(names, map(Fraction, instance.indices), strict=True)
+            self._scopes[instance] = {**self.values, **dict(indices)}
+        return self._scopes[instance]
+
+    def options(self, instance: Instance, choice: Choose) -> Sequence[Value] | None:
+        """The values that the learner may choose, or None if they are all the numbers of a type."""
+        if choice.ends is None:
+            return None if choice.var.type.is_number else self.meaning.world.members(choice.var.type)
+        members = self.members(*choice.ends, self.scope(instance))
+        if not members:
+            why = f"a choice in the empty range {members.start}..{members.stop - 1}"
+            raise UndefinedError(choice.ends[1], why)
+        return [Fraction(member) for member in members]
+
+    def unknown_indices(self, name: str) -> list[tuple[Fraction, ...]]:
+        return self._grid(self.paradigm.unknowns[name].shape)
+
+    def threshold_indices(self, name: str) -> list[tuple[Fraction, ...]]:
+        over = self.paradigm.thresholds[name]
+        return self._grid([(over.low, over.high)] if over else [])
+
+    def _grid(self, shape: Sequence[tuple[Term, Term]]) -> list[tuple[Fraction, ...]]:
+        axes = [map(Fraction, self.members(low, high)) for low, high in shape]
+        grid = list(islice(product(*axes), MAX_MEMBERS + 1))
+        if len(grid) > MAX_MEMBERS:
+            raise UndecidedError("an array is too large")
+        return grid
+
+    def _walk(
+        self, parts: tuple[Step | Loop, ...], scope: Scope, indices: tuple[int, ...]
+    ) -> Iterator[Instance | None]:
+        """None stands for an empty range, so that the limit on instances also stops a long idle loop."""
+        for part in parts:
+            ranges = (part.range,) if isinstance(part, Loop) else part.ranges
+            for point in self._points(ranges, scope, indices):
+                if point is None:
+                    yield None
+                elif isinstance(part, Loop):
+                    yield from self._walk(part.body, *point)
+                else:
+                    yield Instance(part.name, point[1])
+
+    def _points(
+        self, ranges: tuple[Range, ...], scope: Scope, indices: tuple[int, ...]
+    ) -> Iterator[tuple[Scope, tuple[int, ...]] | None]:
+        if not ranges:
+            yield scope, indices
+            return
+        members = self.members(ranges[0].low, ranges[0].high, scope)
+        if not members:
+            yield None
+        for member in members:
+            yield from self._points(
+                ranges[1:], {**scope, ranges[0].var: Fraction(member)}, (*indices, member)
+            )
+
+
+class Run:
+    """One run of a protocol in an environment.
+
+    `read(instance, name)` gives a draw, coin or choice, and `output()` the final hypothesis. Each is called
+    only when a term needs it, so a caller may decide the values as it is asked.
+    """
+
+    def __init__(
+        self,
+        protocol: Protocol,
+        environment: Tables,
+        read: Callable[[Instance, str], Result],
+        output: Callable[[], Value],
+    ) -> None:
+        self.protocol, self.environment, self.read, self.output = protocol, environment, read, output
+
+    def value(self, term: Term, instance: Instance | None = None, scope: Scope | None = None) -> Result:
+        """A term of the step `instance` or, without one, of `require` or an objective."""
+        protocol = self.protocol
+
+        def meaning(name: Term, arguments: tuple[Result, ...]) -> Result:
+            if isinstance(name, StepValue):
+                return self.read(self._earlier(name, arguments, instance), name.name)
+            if not isinstance(name, Var | Item):
+                return protocol.meaning(name, arguments)
+            if name.role == Role.LOCAL and instance:
+                return self.read(instance, name.name)
+            return self.output() if name.role == Role.OUTPUT else look_up(self.environment, name, arguments)
+
+        return evaluate(term, protocol.scope(instance) if instance else scope or protocol.values, meaning)
+
+    def outcomes(self, instance: Instance, statement: Random) -> Outcomes:
+        return outcomes(statement, lambda term: self.value(term, instance), self.protocol.meaning.world)
+
+    def in_class(self) -> bool:
+        return all(self.value(condition) for condition in self.protocol.paradigm.require)
+
+    def coordinates(self) -> Iterator[tuple[Objective, tuple[Fraction, ...], Result | None]]:
+        """Each coordinate of the objective, its index if any, and its value: None for an empty mean."""
+        protocol = self.protocol
+        for objective in protocol.paradigm.objectives:
+            over = objective.range
+            for index in protocol._grid([(over.low, over.high)] if over else []):
+                scope = {**protocol.values, over.var: index[0]} if over else None
+                try:
+                    yield objective, index, self.value(objective.term, scope=scope)
+                except EmptyMeanError:
+                    yield objective, index, None
+
+    def succeeds(self, thresholds: Tables) -> bool:
+        return all(is_met(*coordinate, thresholds) for coordinate in self.coordinates())
+
+    def _earlier(self, name: StepValue, indices: tuple[Result, ...], reader: Instance | None) -> Instance:
+        named = Instance(name.step, tuple(map(int, indices)))
+        position = self.protocol.position
+        if named not in position:
+            raise UndefinedError(name, f"there is no {named}")
+        if reader and position[named] >= position[reader]:
+            raise UndefinedError(name, f"{named} does not come before {reader}")
+        return named
+
+
+def is_met(
+    objective: Objective, index: tuple[Fraction, ...], value: Result | None, thresholds: Tables
+) -> bool:
+    threshold = thresholds[objective.threshold][index if objective.indexed else ()]
+    return value is not None and sign(arithmetic("-", value, threshold)) <= 0

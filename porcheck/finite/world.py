@@ -1,0 +1,132 @@
+"""Finite worlds in fractions, and the meaning that one gives to the names in a term."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from fractions import Fraction
+from functools import cached_property
+
+from porcheck.evaluate.point import Result, UndecidedError, UndefinedError
+from porcheck.model.terms import Call, Op, Term, Type
+from porcheck.model.values import Element, Table, Value
+
+Matrix = tuple[tuple[Fraction, ...], ...]  # a row for each input, a column for each label
+Outcomes = tuple[tuple[tuple[Value, ...], Result], ...]  # values, each with a positive probability
+Split = Callable[[int, int], tuple[int, ...]]  # (n, M) -> n naturals that add up to M
+
+
+@dataclass(frozen=True)
+class FiniteWorld:
+    """Every member is an `Element`, numbered from 0: the user's input number `i` is element `i - 1`.
+
+    `losses[g][x][y]` lies in [0, 1], `tasks[t][x][y]` is a joint probability, and `priors[p][t]` a weight.
+    Tasks are distinct distributions, and so are priors. `dirac` of a task may lie beyond the listed priors.
+    `predictions[g][x]` is the label that a hypothesis gives, in a world with the zero-one loss.
+    """
+
+    inputs: int
+    labels: int
+    losses: tuple[Matrix, ...]
+    tasks: tuple[Matrix, ...]
+    priors: tuple[tuple[Fraction, ...], ...]
+    predictions: tuple[tuple[int, ...], ...] = ()
+
+    def members(self, kind: Type) -> tuple[Value, ...]:
+        """All the values of a type that is not a number."""
+        if kind == Type.BOOL:
+            return False, True
+        sizes = {
+            Type.INPUT: self.inputs,
+            Type.LABEL: self.labels,
+            Type.HYPOTHESIS: len(self.losses),
+            Type.TASK: len(self.tasks),
+            Type.PRIOR: len(self.priors),
+        }
+        return tuple(Element(kind, number) for number in range(sizes[kind]))
+
+    def risk(self, hypothesis: int, task: int, given_input: int | None = None) -> Fraction:
+        """`given_input` is an element's number. The risk given an input of no mass is 0."""
+        key = hypothesis, task, given_input
+        if key not in self._risks:
+            cells = [cell for cell in self._cells(task) if given_input in (None, cell[0])]
+            mass = sum(p for _, _, p in cells)
+            loss = sum((p * self.losses[hypothesis][x][y] for x, y, p in cells), Fraction(0))
+            self._risks[key] = loss / mass if mass else loss
+        return self._risks[key]
+
+    def best(self, task: int) -> Fraction:
+        if task not in self._risks:
+            self._risks[task] = min(self.risk(g, task) for g in range(len(self.losses)))
+        return self._risks[task]
+
+    def dirac(self, task: int) -> Element:
+        listed = (p for p, weights in enumerate(self.priors) if weights[task] == 1)
+        return Element(Type.PRIOR, next(listed, len(self.priors) + task))
+
+    def draws(self, source: Element) -> Outcomes:
+        """The examples `(x, y)` of a task, or the tasks `(D,)` of a prior."""
+        if source.type == Type.TASK:
+            cells = self._cells(source.number)
+            return tuple(((Element(Type.INPUT, x), Element(Type.LABEL, y)), p) for x, y, p in cells)
+        if source.number >= len(self.priors):
+            return (((Element(Type.TASK, source.number - len(self.priors)),), Fraction(1)),)
+        return tuple(((Element(Type.TASK, t),), p) for t, p in enumerate(self.priors[source.number]) if p)
+
+    def _cells(self, task: int) -> list[tuple[int, int, Fraction]]:
+        return [(x, y, p) for x, row in enumerate(self.tasks[task]) for y, p in enumerate(row) if p]
+
+    @cached_property
+    def _risks(self) -> dict[object, Fraction]:
+        return {}
+
+
+@dataclass(frozen=True)
+class FunctionTable:
+    """An uninterpreted function: `default` wherever `entries` is silent."""
+
+    default: Value
+    entries: Table = field(default_factory=dict)
+
+    def __call__(self, arguments: tuple[Result, ...]) -> Value:
+        if self.entries and not all(isinstance(argument, Value) for argument in arguments):
+            raise UndecidedError("a function's argument is not known exactly")
+        return self.entries.get(arguments, self.default) if self.entries else self.default
+
+
+@dataclass(frozen=True)
+class Interpretation:
+    """A `Meaning` for `evaluate`: a world, with a split for each schedule and a table for each function."""
+
+    world: FiniteWorld
+    schedules: Mapping[str, Split] = field(default_factory=dict)
+    functions: Mapping[str, FunctionTable] = field(default_factory=dict)
+
+    def __call__(self, term: Term, arguments: tuple[Result, ...]) -> Result:
+        if isinstance(term, Op):
+            return self._built_in(term, arguments)
+        if isinstance(term, Call) and term.name in self.schedules:
+            part, parts, total = map(int, arguments)
+            if not 1 <= part <= parts:
+                raise UndefinedError(term, f"part {part} of a split into {parts}")
+            return Fraction(self.schedules[term.name](parts, total)[part - 1])
+        if isinstance(term, Call) and term.name in self.functions:
+            return self.functions[term.name](arguments)
+        raise UndecidedError(f"`{getattr(term, 'name', term)}` has no value in this world")
+
+    def _built_in(self, term: Op, arguments: tuple[Result, ...]) -> Result:
+        world = self.world
+        match term.op, arguments:
+            case "risk", (hypothesis, task):
+                return world.risk(hypothesis.number, task.number)
+            case "risk", (hypothesis, task, number):
+                if number < 1:
+                    raise UndefinedError(term, f"input number {number}, though inputs count from 1")
+                return world.risk(hypothesis.number, task.number, int(number) - 1)
+            case "best", (task,):
+                return world.best(task.number)
+            case "dirac", (task,):
+                return world.dirac(task.number)
+            case "flip", (label,):
+                if world.labels != 2:
+                    raise UndefinedError(term, "`flip` where the labels are not binary")
+                return Element(Type.LABEL, 1 - label.number)
+        return world.labels == 2
