@@ -1,1 +1,68 @@
 """The `porcheck` command."""
+
+import importlib
+import pkgutil
+import sys
+from collections.abc import Callable
+from functools import wraps
+from typing import Annotated, Any
+
+import typer
+
+from porcheck.cli import commands
+from porcheck.cli.shared import BAD_INPUT
+from porcheck.model.source import InputError
+
+
+def build_app() -> typer.Typer:
+    app = typer.Typer(
+        no_args_is_help=True,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    app.callback()(_top_level)
+    for found in pkgutil.iter_modules(commands.__path__):
+        module = importlib.import_module(f"{commands.__name__}.{found.name}")
+        settings = getattr(module, "CONTEXT_SETTINGS", None)
+        app.command(found.name, context_settings=settings)(_reporting_bad_input(module.command))
+    return app
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if hasattr(stream, "reconfigure"):
+            stream.reconfigure(errors="backslashreplace")
+    build_app()(prog_name="porcheck")
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        typer.echo(f"porcheck {version('porcheck')}")
+        raise typer.Exit
+
+
+def _top_level(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Print the version.")
+    ] = False,
+) -> None:
+    """Check reductions between learning paradigms, and the arithmetic of their bounds.
+
+    Exit codes: 0 all proved or assumed; 1 something refuted or vacuous; 2 bad input; 3 something unknown.
+    """
+
+
+def _reporting_bad_input(command: Callable[..., None]) -> Callable[..., None]:
+    @wraps(command)
+    def run(**arguments: Any) -> None:
+        try:
+            command(**arguments)
+        except InputError as error:
+            typer.echo(f"error: {error}", err=True)
+            raise typer.Exit(BAD_INPUT) from None
+
+    return run
