@@ -1,7 +1,9 @@
 """The options and exit codes that the commands have in common."""
 
 import json
+import os
 from collections.abc import Iterable, Mapping
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -11,6 +13,13 @@ from porcheck.model.verdicts import Status, worst
 BAD_INPUT = 2
 JSON_FORMAT = 1
 _EXIT_CODES = {Status.PROVED: 0, Status.ASSUMED: 0, Status.REFUTED: 1, Status.VACUOUS: 1, Status.UNKNOWN: 3}
+_COLOURS = {
+    Status.PROVED: "green",
+    Status.ASSUMED: "blue",
+    Status.UNKNOWN: "yellow",
+    Status.VACUOUS: "magenta",
+    Status.REFUTED: "red",
+}
 
 Source = Annotated[
     str, typer.Argument(metavar="FILE_OR_THEORY", help="A .por file, or the name of a bundled theory.")
@@ -24,6 +33,14 @@ Jobs = Annotated[
     int | None,
     typer.Option("--jobs", "-j", metavar="N", min=1, help="Worker processes.  [default: one for each core]"),
 ]
+SmtFolder = Annotated[
+    Path | None, typer.Option("--smt", metavar="DIR", help="Write the goals of each proof here, as SMT-LIB.")
+]
+
+
+def paint(status: Status) -> str:
+    """`typer.echo` drops the colour unless it writes to a terminal."""
+    return str(status) if os.environ.get("NO_COLOR") else typer.style(status, fg=_COLOURS[status], bold=True)
 
 
 def exit_for(statuses: Iterable[Status]) -> typer.Exit:

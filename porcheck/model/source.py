@@ -4,6 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from difflib import get_close_matches
 
+from porcheck.model.display import Displayed
+
 
 @dataclass(frozen=True)
 class Span:
@@ -19,7 +21,7 @@ class Span:
 
 
 @dataclass(frozen=True)
-class Located:
+class Located(Displayed):
     """Anything that may come from a file. The place takes no part in equality."""
 
     span: Span | None = field(default=None, compare=False, repr=False, kw_only=True)
@@ -47,6 +49,10 @@ class InputError(ValueError):
         if self.hint:
             lines.append(f"  {self.hint}")
         return "\n".join(lines)
+
+
+class UnknownNameError(InputError, KeyError):
+    """What `theory[name]` and `report[name]` raise."""
 
 
 def likely_spelling(word: str, known: Iterable[str]) -> str:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from porcheck.model.declarations import (
@@ -15,9 +16,10 @@ from porcheck.model.declarations import (
     Schedule,
     World,
 )
+from porcheck.model.display import Displayed
 from porcheck.model.paradigms import Paradigm
 from porcheck.model.reductions import Reduction
-from porcheck.model.source import InputError, Located, likely_spelling
+from porcheck.model.source import Located, UnknownNameError, likely_spelling
 
 Checkable = Paradigm | Reduction | Claim | Minimax | Obstruction | Bound
 Declaration = Checkable | Function | Assumption | Attribute | Schedule | World
@@ -34,7 +36,7 @@ class Import(Located):
 
 
 @dataclass(frozen=True)
-class Theory:
+class Theory(Displayed):
     """Declarations as written. `theory["Sup"]` finds one by name, in the imports too."""
 
     declarations: tuple[Declaration, ...] = ()
@@ -55,10 +57,16 @@ class Theory:
         visit(self)
         return tuple(found.values())
 
+    def __iter__(self) -> Iterator[Declaration]:
+        return iter(self.declarations)
+
+    def __contains__(self, wanted: object) -> bool:
+        return any(wanted in (d, d.name) for theory in self.closure() for d in theory)
+
     def __getitem__(self, name: str) -> Declaration:
         known = {d.name: d for theory in self.closure() for d in theory.declarations}
         if name not in known:
-            raise InputError(f"nothing is named `{name}`", hint=likely_spelling(name, known))
+            raise UnknownNameError(f"nothing is named `{name}`", hint=likely_spelling(name, known))
         return known[name]
 
 

@@ -1,10 +1,11 @@
 """What the checker says of a declaration."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from enum import StrEnum
 
-from porcheck.model.source import Located
+from porcheck.model.display import Displayed
+from porcheck.model.source import Located, UnknownNameError, likely_spelling
 
 
 class Status(StrEnum):
@@ -68,3 +69,39 @@ class Verdict(Located):
     def __bool__(self) -> bool:
         """True only for a proof, so that `if prove(...)` cannot mistake a refutation for one."""
         return self.status == Status.PROVED
+
+
+@dataclass(frozen=True)
+class Report(Displayed):
+    """The verdicts of a theory in order, and warnings about its assumptions. Index it by name or by place."""
+
+    verdicts: tuple[Verdict, ...] = ()
+    warnings: tuple[str, ...] = ()
+
+    @property
+    def status(self) -> Status:
+        return worst(verdict.status for verdict in self)
+
+    def __bool__(self) -> bool:
+        """True if everything is proved or assumed."""
+        return self.status in (Status.PROVED, Status.ASSUMED)
+
+    def __iter__(self) -> Iterator[Verdict]:
+        return iter(self.verdicts)
+
+    def __len__(self) -> int:
+        return len(self.verdicts)
+
+    def __contains__(self, wanted: object) -> bool:
+        return any(wanted in (verdict, verdict.name) for verdict in self)
+
+    def __getitem__(self, key: str | int) -> Verdict:
+        if not isinstance(key, str):
+            return self.verdicts[key]
+        named = [verdict for verdict in self if verdict.name == key]
+        if not named:
+            hint = likely_spelling(key, (verdict.name for verdict in self))
+            raise UnknownNameError(f"no verdict is named `{key}`", hint=hint)
+        # A paradigm and a statement may share a name, and a failure must not hide behind its namesake.
+        status = worst(verdict.status for verdict in named)
+        return next(verdict for verdict in reversed(named) if verdict.status == status)

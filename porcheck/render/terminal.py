@@ -1,0 +1,133 @@
+"""Verdicts as plain text. Colour is the caller's business, so no text is ever read as markup."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from enum import IntEnum
+
+from porcheck.model.declarations import Bound, Minimax, Obstruction
+from porcheck.model.reductions import Reduction
+from porcheck.model.source import Span
+from porcheck.model.theory import Checkable
+from porcheck.model.verdicts import Finding, Report, Status, Verdict, Witness
+from porcheck.syntax.printer import use_text
+
+Paint = Callable[[Status], str]
+ONLY_THIS_DATA = (
+    "This refutes only these reduction data: another embedding, compiler, threshold map or overhead may work."
+)
+_STATUS_WIDTH = max(map(len, Status))
+
+
+class Detail(IntEnum):
+    BRIEF = 0  # one line for whatever is proved or assumed
+    NORMAL = 1
+    STEPS = 2  # how each obligation was proved, too
+
+
+def verdict_text(
+    verdict: Verdict, declaration: Checkable | None = None, detail: Detail = Detail.NORMAL, paint: Paint = str
+) -> str:
+    """`paint` writes a status. With the declaration at hand, the heading says what was asked."""
+    place = f"  ({verdict.span})" if in_a_file(verdict.span) else ""
+    heading = printable(f"{verdict.kind} {verdict.name}{_subject(declaration)}{place}")
+    lines = [f"{_padded(verdict.status, paint)} {heading}"]
+    brief = detail == Detail.BRIEF and verdict.status in (Status.PROVED, Status.ASSUMED)
+    if not brief:
+        lines += _indented(_table(verdict, detail, paint))
+        lines += _indented(map(printable, argument_lines(verdict)))
+    lines += _indented(map(printable, remark_lines(verdict)))
+    return "\n".join(lines)
+
+
+def report_text(
+    report: Report, declarations: Iterable[Checkable] = (), detail: Detail = Detail.NORMAL, paint: Paint = str
+) -> str:
+    """`declarations`, if any, are those of the verdicts, in order."""
+    asked = iter(declarations)
+    blocks = [verdict_text(verdict, next(asked, None), detail, paint) for verdict in report]
+    spaced = "".join(f"\n{block}\n\n" if "\n" in block else f"{block}\n" for block in blocks)
+    ending = [*(printable(f"warning: {warning}") for warning in report.warnings), summary_text(report)]
+    return "\n\n".join([spaced.replace("\n\n\n", "\n\n").strip(), "\n".join(ending)]).lstrip()
+
+
+def summary_text(report: Report) -> str:
+    counts = Counter(verdict.status for verdict in report)
+    return (
+        ", ".join(f"{counts[status]} {status}" for status in Status if counts[status]) or "nothing to check"
+    )
+
+
+def argument_lines(verdict: Verdict) -> Iterator[str]:
+    """The proof, the evidence or the reason, unless the table of obligations already gives it."""
+    yield from (f"{number}. {step}" for number, step in enumerate(verdict.steps, 1))
+    if verdict.witness and all(verdict.witness != finding.witness for finding in verdict.obligations):
+        yield from _witness_lines(verdict.witness, verdict.span)
+    if verdict.reason and all(verdict.reason != finding.reason for finding in verdict.obligations):
+        yield verdict.reason
+    if verdict.kind == "reduction" and verdict.status == Status.REFUTED:
+        yield ONLY_THIS_DATA
+
+
+def remark_lines(verdict: Verdict) -> Iterator[str]:
+    if verdict.value is not None:
+        yield f"{'constant' if verdict.kind == 'claim' else 'value'}: {verdict.value}"
+    if verdict.assumes:
+        yield f"assumes: {', '.join(verdict.assumes)}"
+    yield from (f"warning: {warning}" for warning in verdict.warnings)
+
+
+def finding_lines(finding: Finding, around: Span | None, detail: Detail) -> Iterator[str]:
+    if finding.witness:
+        yield from _witness_lines(finding.witness, around, finding.span)
+    if finding.reason:
+        yield finding.reason
+    if detail == Detail.STEPS:
+        yield from finding.steps
+
+
+def in_a_file(span: Span | None) -> bool:
+    """Text that came from an argument has a name in angle brackets."""
+    return span is not None and not span.file.startswith("<")
+
+
+def printable(text: str) -> str:
+    """Spells out control characters, which a terminal would obey."""
+    return "".join(c if c.isprintable() or c == "\n" else ascii(c)[1:-1] for c in text)
+
+
+def _subject(declaration: Checkable | None) -> str:
+    match declaration:
+        case Reduction() | Obstruction():
+            return f": {use_text(declaration.reduced)} <= {use_text(declaration.solver)}"
+        case Minimax():
+            return f": {use_text(declaration.paradigm)} in {use_text(declaration.world)}"
+        case Bound():
+            return f": {use_text(declaration.paradigm)}"
+    return ""
+
+
+def _table(verdict: Verdict, detail: Detail, paint: Paint) -> Iterator[str]:
+    if verdict.kind != "reduction" and verdict and detail != Detail.STEPS:
+        return
+    width = max((len(finding.name) for finding in verdict.obligations), default=0)
+    for finding in verdict.obligations:
+        yield f"{finding.name:{width}}  {paint(finding.status)}"
+        yield from _indented(map(printable, finding_lines(finding, verdict.span, detail)))
+
+
+def _witness_lines(witness: Witness, around: Span | None, clause: Span | None = None) -> Iterator[str]:
+    yield witness.message
+    untold = [f"{name} = {value}" for name, value in witness.values]
+    if untold := [pair for pair in untold if pair not in witness.message]:
+        yield "with " + ", ".join(untold)
+    span = witness.span or clause
+    if span and span != around and in_a_file(span):
+        yield f"at {span}: {span.text.strip()[:100]}"
+
+
+def _padded(status: Status, paint: Paint) -> str:
+    return paint(status) + " " * (_STATUS_WIDTH - len(status))
+
+
+def _indented(texts: Iterable[str]) -> list[str]:
+    return [f"    {line}" for text in texts for line in text.split("\n")]
