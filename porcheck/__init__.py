@@ -1,0 +1,120 @@
+"""Checked reductions between learning paradigms, and verified bound arithmetic.
+
+>>> import porcheck
+>>> porcheck.prove("x + 1/x >= 2", given="x > 0").status
+<Status.PROVED: 'proved'>
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from porcheck.api.checking import check, prove
+    from porcheck.api.declarations import (
+        Assumption,
+        Attribute,
+        Bound,
+        Claim,
+        Function,
+        Minimax,
+        Obstruction,
+        Paradigm,
+        Realizable,
+        Reduction,
+        Schedule,
+        World,
+    )
+    from porcheck.api.display import to_json, to_text
+    from porcheck.api.protocols import (
+        Answer,
+        Assignment,
+        Binding,
+        Charge,
+        Choose,
+        Coin,
+        Draw,
+        Handler,
+        Loop,
+        Objective,
+        Range,
+        Show,
+        Step,
+        Uniform,
+        Unknown,
+        Use,
+    )
+    from porcheck.api.theories import Theory, load, parse
+    from porcheck.model.source import InputError, Span
+    from porcheck.model.terms import Term
+    from porcheck.model.verdicts import Finding, Report, Status, Verdict, Witness
+
+__all__ = [
+    "Answer",
+    "Assignment",
+    "Assumption",
+    "Attribute",
+    "Binding",
+    "Bound",
+    "Charge",
+    "Choose",
+    "Claim",
+    "Coin",
+    "Draw",
+    "Finding",
+    "Function",
+    "Handler",
+    "InputError",
+    "Loop",
+    "Minimax",
+    "Objective",
+    "Obstruction",
+    "Paradigm",
+    "Range",
+    "Realizable",
+    "Reduction",
+    "Report",
+    "Schedule",
+    "Show",
+    "Span",
+    "Status",
+    "Step",
+    "Term",
+    "Theory",
+    "Uniform",
+    "Unknown",
+    "Use",
+    "Verdict",
+    "Witness",
+    "World",
+    "check",
+    "load",
+    "parse",
+    "prove",
+    "to_json",
+    "to_text",
+]
+
+# Searched in order when a name is first used, so that the import itself loads nothing.
+_HOMES = (
+    "model.source",
+    "model.verdicts",
+    "api.protocols",
+    "api.declarations",
+    "api.theories",
+    "api.display",
+    "api.checking",
+    "model.terms",
+)
+
+if not TYPE_CHECKING:  # A type checker would accept any name.
+
+    def __getattr__(name):
+        for home in _HOMES if name in __all__ else ():
+            module = import_module(f"porcheck.{home}")
+            if getattr(getattr(module, name, None), "__module__", None) == module.__name__:
+                return globals().setdefault(name, getattr(module, name))
+        raise AttributeError(f"module 'porcheck' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return list(__all__)

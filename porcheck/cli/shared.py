@@ -9,9 +9,9 @@ from typing import Annotated
 import typer
 
 from porcheck.model.verdicts import Status, worst
+from porcheck.render.json_form import JSON_FORMAT
 
 BAD_INPUT = 2
-JSON_FORMAT = 1
 _EXIT_CODES = {Status.PROVED: 0, Status.ASSUMED: 0, Status.REFUTED: 1, Status.VACUOUS: 1, Status.UNKNOWN: 3}
 _COLOURS = {
     Status.PROVED: "green",

@@ -5,6 +5,8 @@ from typing import Any
 from porcheck.model.source import Span
 from porcheck.model.verdicts import Finding, Report, Verdict, Witness
 
+JSON_FORMAT = 1
+
 
 def report_json(report: Report) -> dict[str, Any]:
     return {"results": [verdict_json(verdict) for verdict in report], "warnings": list(report.warnings)}

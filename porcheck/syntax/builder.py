@@ -40,7 +40,7 @@ from porcheck.model.paradigms import (
 from porcheck.model.reductions import Answer, Binding, Handler, Reduction
 from porcheck.model.source import InputError, Located, Span, likely_spelling
 from porcheck.model.terms import ONE, ZERO, Call, Item, Number, Op, Over, StepValue, Term, Truth, Type, Var
-from porcheck.syntax.limits import MAX_DEPTH, MAX_LITERAL_DIGITS
+from porcheck.syntax.limits import MAX_DEPTH, MAX_LITERAL_DIGITS, check_term
 from porcheck.syntax.spelling import plain_name, plain_operator
 
 TYPES = {t.value: t for t in Type if t != Type.UNRESOLVED}
@@ -87,6 +87,13 @@ class _Clauses:
         return parts
 
 
+def named_type(name: str) -> Type:
+    if name not in TYPES:
+        hint = likely_spelling(name, TYPES) or f"the types are {', '.join(TYPES)}"
+        raise InputError(f"unknown type `{name}`", hint=hint)
+    return TYPES[name]
+
+
 def _joined(op: str, parts: tuple[Term, ...]) -> Term:
     return parts[0] if len(parts) == 1 else Op(op, parts, span=parts[0].span)
 
@@ -107,7 +114,7 @@ class Builder:
             raise InputError(f"this nests more than {MAX_DEPTH} levels deep", span)
         parts = tuple(self.build(c, depth + 1) if isinstance(c, Tree) else c for c in tree.children)
         rule = str(tree.data)
-        if rule in _PLAIN_TUPLES:
+        if rule in _PLAIN_TUPLES or rule.endswith("_list"):
             return parts
         if rule in _WRAPPERS:
             return parts[0]
@@ -159,7 +166,10 @@ class Builder:
 
     def _comparison(self, *chain: Any) -> Term:
         links = (self._binary(*chain[i : i + 3]) for i in range(0, len(chain) - 1, 2))
-        return _joined("and", tuple(replace(link, span=link.children[0].span) for link in links))
+        term = _joined("and", tuple(replace(link, span=link.children[0].span) for link in links))
+        if len(chain) > 3:
+            check_term(term)  # A chain repeats its middle terms, so nested ones double at each level.
+        return term
 
     def _not_(self, term: Term) -> Term:
         return Op("not", (term,))
@@ -181,10 +191,7 @@ class Builder:
     # Shared parts
 
     def _type(self, token: Token) -> Type:
-        if token not in TYPES:
-            hint = likely_spelling(token, TYPES) or f"the types are {', '.join(TYPES)}"
-            raise InputError(f"unknown type `{token}`", hint=hint)
-        return TYPES[token]
+        return named_type(token)
 
     def _parameter(self, name: Var, sort: Type) -> Var:
         return Var(name.name, sort)
@@ -220,7 +227,10 @@ class Builder:
     def _unknown(self, name: Var, *rest: Any) -> Unknown:
         return Unknown(name.name, rest[-1], rest[:-1])
 
-    def _objective(self, over: Range | None, goal: Term) -> Objective:
+    def _objective(self, goal: Objective) -> Objective:
+        return replace(goal, span=None)  # so that it starts at the keyword
+
+    def _goal(self, over: Range | None, goal: Term) -> Objective:
         match goal:
             case Op("<=", (term, Var(name))):
                 return Objective(term, name, over)

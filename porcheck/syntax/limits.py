@@ -3,6 +3,7 @@
 import math
 import operator
 import sys
+from collections.abc import Callable
 from fractions import Fraction
 
 from porcheck.model.source import InputError
@@ -11,11 +12,22 @@ from porcheck.model.terms import Number, Op, Term
 MAX_FILE_BYTES = 5_000_000
 MAX_DEPTH = 200  # of terms, loops, imports and `extends`
 MAX_TERM_SIZE = 100_000  # after `let` and `extends` are substituted
+MAX_OPERATORS = 10_000  # in one term as written, between two commas
+MAX_NAMES = 2_000  # in one scope
 MAX_LITERAL_DIGITS = 4_000
 MAX_NUMBER_DIGITS = 100_000
 
 _FRAMES_FOR_EACH_LEVEL = 50
 _EXACT = {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv, "^": operator.pow}
+_HARMLESS: dict[str, Callable[..., Fraction | int]] = {
+    "neg": operator.neg,
+    "nat": operator.pos,
+    "abs": abs,
+    "floor": math.floor,
+    "ceil": math.ceil,
+    "min": min,
+    "max": max,
+}
 
 
 def make_room_for_depth() -> None:
@@ -49,8 +61,13 @@ def _constant(term: Term, values: list[Fraction]) -> Fraction | None:
         return term.value
     if not isinstance(term, Op):
         return None
-    if term.op in ("neg", "nat"):
-        return -values[0] if term.op == "neg" else values[0]
+    if term.op in _HARMLESS:
+        return Fraction(_HARMLESS[term.op](*values))
+    if term.op == "binomial" and 0 <= values[1] <= values[0]:
+        whole, part = int(values[0]), int(min(values[1], values[0] - values[1]))
+        # C(n, k) is at least (n/k)^k, and for k <= n/2 it has at most 3.5 times as many digits.
+        _check_digits(term, part * Fraction(math.log10(whole) - math.log10(part)) if part else 0)
+        return Fraction(math.comb(whole, part))
     if term.op == "factorial" and values[0] >= 0:
         _check_digits(term, math.lgamma(min(int(values[0]), MAX_NUMBER_DIGITS) + 1) / math.log(10))
         return Fraction(math.factorial(int(values[0])))

@@ -1,5 +1,6 @@
 """Files and their imports to a `Theory`."""
 
+import re
 from pathlib import Path
 
 import theories
@@ -19,6 +20,8 @@ def load_theory(file_or_name: str | Path) -> Theory:
     path, bundled = Path(file_or_name), bundled_theories()
     if not _is_file(path):
         if str(file_or_name) not in bundled:
+            if _is_file(path, folder=True):
+                raise InputError(f"{path} is a folder", hint=f"name its files, as in {path / '*.por'}")
             nearby = [str(p) for p in path.parent.glob("*.por")] if _is_file(path.parent, folder=True) else []
             hint = likely_spelling(str(file_or_name), [*bundled, *nearby])
             hint = hint or f"the bundled theories are {', '.join(bundled)}"
@@ -30,6 +33,11 @@ def load_theory(file_or_name: str | Path) -> Theory:
 def parse_theory(text: str, file: str = "<text>", folder: Path = Path()) -> Theory:
     """Imports are looked for in `folder`, then among the bundled theories."""
     return _Loader().parse(text, file, folder, identity="")
+
+
+def load_import(name: str) -> Import:
+    """What `import name` gives in the current folder."""
+    return _Loader().imported(ImportLine(name), Path())
 
 
 def _is_file(path: Path, folder: bool = False) -> bool:
@@ -59,10 +67,10 @@ class _Loader:
 
     def parse(self, text: str, file: str, folder: Path, identity: str) -> Theory:
         lines = parse_declarations(text, file)
-        imports = tuple(self._import(line, folder) for line in lines if isinstance(line, ImportLine))
+        imports = tuple(self.imported(line, folder) for line in lines if isinstance(line, ImportLine))
         return Theory(tuple(line for line in lines if not isinstance(line, ImportLine)), imports, identity)
 
-    def _import(self, line: ImportLine, folder: Path) -> Import:
+    def imported(self, line: ImportLine, folder: Path) -> Import:
         path, bundled = folder / f"{line.name}.por", bundled_theories()
         if not _is_file(path):
             if line.name not in bundled:
@@ -82,6 +90,6 @@ def _text_of(path: Path, wanted_at: Span | None) -> str:
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}", wanted_at) from None
     except UnicodeDecodeError as error:
-        before = error.object[: error.start].decode().split("\n")
+        before = re.split(r"\r\n?|\n", error.object[: error.start].decode())
         span = Span(str(path), len(before), len(before[-1]) + 1, before[-1] + "?")
         raise InputError("this text is not UTF-8", span, "save the file as UTF-8") from None

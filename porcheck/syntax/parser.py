@@ -1,18 +1,21 @@
 """Text to model objects as written, with located errors."""
 
 import re
+import unicodedata
+from collections.abc import Iterable, Iterator
 from functools import cache
 from importlib.resources import files
 from typing import Any
 
-from lark import Lark, UnexpectedCharacters, UnexpectedInput, UnexpectedToken
+from lark import Lark, Token, UnexpectedInput, UnexpectedToken
+from lark.parsers.lalr_interactive_parser import InteractiveParser
 
 from porcheck.model.paradigms import Use
 from porcheck.model.source import InputError, likely_spelling
 from porcheck.model.terms import Term
 from porcheck.model.theory import Declaration
 from porcheck.syntax.builder import Builder, ImportLine
-from porcheck.syntax.limits import MAX_FILE_BYTES, make_room_for_depth
+from porcheck.syntax.limits import MAX_DEPTH, MAX_FILE_BYTES, MAX_OPERATORS, make_room_for_depth
 
 _TERMINAL_WORDS = {
     "NAME": "a name",
@@ -24,18 +27,37 @@ _TERMINAL_WORDS = {
     "MINUS": "`-`",
     **dict.fromkeys(("COMPARISON", "PLUS", "TIMES", "OVER", "POWER"), "an operator"),
 }
+_SPELLED_OUT = {
+    "&∧": "and",
+    "∨": "or",
+    "¬": "not",
+    "→⇒⟹": "implies",
+    "∈": "in",
+    "∞": "inf",
+    "√": "sqrt(...)",
+    "∑": "sum(e for j in a..b)",
+    "…": "..",
+    "÷": "/",
+}
 _HABITS = {
     "**": "write a power with `^`",
     "=": "write equality as `==`",
-    "&": "write `and`",
     "|": "write `or`, or abs(...)",
+    "!": "write `not`, or factorial(...)",
+    "%": "write a remainder as a - b*floor(a/b)",
+    "\\": "LaTeX is not read: write eps, log(x), a/b",
+    "⪰": "write the harder paradigm on the right of `<=`",
+    **dict.fromkeys("'′", "a name has letters, digits and `_` only"),
+    **{symbol: f"write `{word}`" for symbols, word in _SPELLED_OUT.items() for symbol in symbols},
 }
+_OPERATORS = {"PLUS", "MINUS", "TIMES", "OVER", "POWER", "COMPARISON", "_AND", "_OR", "_NOT", "_IMPLIES"}
 
 
 @cache
 def _parser() -> Lark:
     grammar = files(__package__).joinpath("grammar.lark").read_text(encoding="utf-8")
-    starts = ["theory", "expression", "conditions", "conclusion", "use_alone"]
+    lists = re.findall(r"^\w+_list(?=:)", grammar, re.MULTILINE)
+    starts = ["theory", "expression", "conditions", "conclusion", "use_alone", *lists]
     return Lark(grammar, parser="lalr", start=starts, propagate_positions=True)
 
 
@@ -62,6 +84,11 @@ def parse_use(text: str, file: str = "<text>") -> Use:
     return use
 
 
+def parse_list(kind: str, text: str, file: str = "<text>") -> tuple[Any, ...]:
+    """The parts of a clause without its keyword; `kind` names a rule `KIND_list` of the grammar."""
+    return tuple(_parse(text, file, f"{kind}_list"))
+
+
 def _parse_term(text: str, file: str, start: str) -> Term:
     term: Term = _parse(text, file, start)
     return term
@@ -71,15 +98,46 @@ def _parse(text: str, file: str, start: str) -> Any:
     if len(text) > MAX_FILE_BYTES:
         raise InputError(f"{file} is longer than the limit of {MAX_FILE_BYTES:,} characters")
     make_room_for_depth()
-    text = re.sub(r"\r\n?", "\n", text.removeprefix("\ufeff"))
+    text = unicodedata.normalize("NFC", re.sub(r"\r\n?", "\n", text.removeprefix("\ufeff")))
     builder = Builder(text, file)
+    parser = _parser().parse_interactive(text, start=start)
     try:
-        return builder.build(_parser().parse(text, start=start))
+        token = None
+        for token in _within_limits(parser.lexer_thread.lex(parser.parser_state), builder):
+            _feed(parser, token)
+        return builder.build(parser.feed_eof(token))
     except UnexpectedInput as error:
-        raise _syntax_error(error, text, builder) from None
+        raise _syntax_error(error, parser.accepts(), text, builder) from None
 
 
-def _syntax_error(error: UnexpectedInput, text: str, builder: Builder) -> InputError:
+def _feed(parser: InteractiveParser, token: Token) -> None:
+    try:
+        parser.feed_token(token)
+    except UnexpectedToken:
+        # LALR merges look-aheads, so the lexer may see a keyword where only a name fits.
+        if token.type == "NAME" or not token.isidentifier():
+            raise
+        parser.feed_token(token.update(type="NAME"))
+
+
+def _within_limits(tokens: Iterable[Token], builder: Builder) -> Iterator[Token]:
+    """Stops at an absurd term before the rest of it is read."""
+    depth = operators = 0
+    for token in tokens:
+        depth += (token in ("(", "[", "{")) - (token in (")", "]", "}"))
+        if token.type in _OPERATORS:
+            operators += 1
+        elif token.type not in ("NAME", "NUMBER", "LPAR", "RPAR"):
+            operators = 0
+        if depth > MAX_DEPTH or operators > MAX_OPERATORS:
+            span = builder.place(token.line or 1, token.column or 1)
+            if depth > MAX_DEPTH:
+                raise InputError(f"this nests more than {MAX_DEPTH} levels deep", span)
+            raise InputError(f"this term has more than {MAX_OPERATORS:,} operators in a row", span)
+        yield token
+
+
+def _syntax_error(error: UnexpectedInput, accepted: set[str], text: str, builder: Builder) -> InputError:
     if isinstance(error, UnexpectedToken) and error.token.type == "$END":
         position, found = len(text.rstrip()), "the text ends too soon"
     else:
@@ -88,8 +146,7 @@ def _syntax_error(error: UnexpectedInput, text: str, builder: Builder) -> InputE
         assert word
         found = f"unexpected `{word[0]}`" if word[0].isprintable() else f"unexpected character {word[0]!a}"
     span = builder.place(text.count("\n", 0, position) + 1, position - text.rfind("\n", 0, position))
-    assert isinstance(error, UnexpectedToken | UnexpectedCharacters)
-    expected = sorted({_describe(name) for name in error.interactive_parser.accepts()} - {"`;`"})
+    expected = sorted({_describe(name) for name in accepted} - {"`;`"})
     if "an operator" in expected:
         expected = [word for word in expected if word not in ("`-`", "`and`", "`or`", "`implies`")]
     hint = _hint(text, position, expected)
@@ -99,11 +156,14 @@ def _syntax_error(error: UnexpectedInput, text: str, builder: Builder) -> InputE
 def _hint(text: str, position: int, expected: list[str]) -> str:
     if word := re.compile(r"[^\W\d]\w*").match(text, position):
         return likely_spelling(word[0], (e.strip("`") for e in expected if e.startswith("`")))
+    if text.startswith("//", position):
+        return "a comment starts with `#`"
     if re.compile(r"[0-9.]+[^\W\d]").match(text, position):
         return "write a product with `*`, as in 2*x"
     if text.startswith("**", max(position - 1, 0)):
         return _HABITS["**"]
-    return _HABITS.get(text[position : position + 1], "") if "an operator" in expected else ""
+    symbol = text[position : position + 1]
+    return "" if symbol == "=" and "an operator" not in expected else _HABITS.get(symbol, "")
 
 
 def _describe(terminal: str) -> str:

@@ -138,7 +138,7 @@ def handler_text(handler: Handler) -> str:
     if handler.when:
         head += f" when {term_text(handler.when)}"
     if handler.bindings:
-        head += " from " + ", ".join(map(_binding, handler.bindings))
+        head += " from " + ", ".join(map(binding_text, handler.bindings))
     return _statements(head, handler.body) if handler.body or not handler.bindings else head
 
 
@@ -187,7 +187,7 @@ def _field(field: Assignment) -> str:
     return field.name if term_text(field.value) == field.name else assignment_text(field)
 
 
-def _binding(binding: Binding) -> str:
+def binding_text(binding: Binding) -> str:
     step = f"next {binding.step}" if binding.indices is None else indexed_text(binding.step, binding.indices)
     return f"{binding.alias} = {step}" if binding.alias else step
 

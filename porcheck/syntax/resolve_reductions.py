@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import replace
 from graphlib import CycleError, TopologicalSorter
+from typing import NoReturn
 
 from porcheck.model.paradigms import Assignment, Paradigm, Random, Show, Step, Use, introduced, terms_of
 from porcheck.model.reductions import Answer, Binding, Handler, Reduction
@@ -206,7 +207,8 @@ class _HandlerResolver:
 
     def _dotted(self, value: StepValue, scope: Scope) -> Term:
         if value.args or value.step not in self._bound:
-            lookup("binding or step", value.step, {**self._bound, **self._solver.steps}, value.span)
+            if value.step not in self._solver.steps:
+                self._refuse(value.step, value.span, "binding or step", *self._solver.steps)
             return _solver_choice(value, scope, self._solver)
         step = self._bound[value.step]
         if value.name in step.fields:
@@ -216,6 +218,15 @@ class _HandlerResolver:
             raise InputError(message, value.span, "use the term that answers it")
         lookup(f"field of `{step.name}`:", value.name, {**step.fields, **step.locals}, value.span)
         return Field(value.name, step.locals[value.name].type, value.step, shown=False, span=value.span)
+
+    def _refuse(self, name: str, span: Span | None, kind: str, *others: str) -> NoReturn:
+        if name in self._bound:
+            raise InputError(f"the binding `{name}` takes no index", span)
+        aliases = [binding.alias for binding in self._handler.bindings]
+        hint = likely_spelling(name, [*aliases, *others])
+        if name in self._reduced.steps:
+            hint = f"bind the step under a name, as in `from s = {name}...`, and use `s.`"
+        raise InputError(f"unknown {kind} `{name}`", span, hint)
 
     def _binding(self, binding: Binding, scope: Scope) -> Binding:
         if binding.indices is None:
@@ -266,7 +277,8 @@ class _HandlerResolver:
     def _answers(self, scope: Scope, indices: tuple[Var, ...]) -> list[Answer]:
         answers = []
         for answer in self._handler.answers:
-            lookup("binding", answer.binding, self._bound, answer.span)
+            if answer.binding not in self._bound:
+                self._refuse(answer.binding, answer.span, "binding")
             step = self._bound[answer.binding]
             lookup(f"choice of `{step.name}`:", answer.name, step.choices, answer.span)
             value = scope.term(answer.value, _answer_type(step.choices[answer.name].var))

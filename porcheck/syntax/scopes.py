@@ -22,7 +22,7 @@ from porcheck.model.terms import (
     Var,
 )
 from porcheck.model.theory import Catalog
-from porcheck.syntax.limits import check_term
+from porcheck.syntax.limits import MAX_NAMES, check_term
 
 _REAL, _NAT, _BOOL = Type.REAL, Type.NAT, Type.BOOL
 _SIGNATURES: dict[str, tuple[tuple[Type, ...], ...]] = {
@@ -42,8 +42,13 @@ _ROLE_WORDS = {
     Role.OUTPUT: "the final hypothesis",
     Role.UNKNOWN: "the unknown",
     Role.CONFIDENCE: "the confidence",
+    Role.BOUND: "the bound variable",
     Role.LOCAL: "the draw, coin or choice",
 }
+
+
+class WrongTypeError(InputError):
+    pass
 
 
 def counted(count: int, one: str, many: str = "") -> str:
@@ -71,7 +76,9 @@ class Scope:
 
     def define(self, name: str, entry: Entry, span: Span | None) -> Scope:
         if name in self.names:
-            raise InputError(f"`{name}` is already {self._describe(name)}", span, "choose another name")
+            raise InputError(f"there is already {self._describe(name)} here", span, "choose another name")
+        if len(self.names) >= MAX_NAMES:
+            raise InputError(f"more than {MAX_NAMES:,} names are in scope here", span)
         return replace(self, names={**self.names, name: entry})
 
     def declare(self, *variables: Var) -> Scope:
@@ -167,9 +174,7 @@ class Scope:
 
     def _describe(self, name: str) -> str:
         role = self.names[name].role
-        return (
-            f"{_ROLE_WORDS.get(role, f'the {role} name' if role == Role.BOUND else f'the {role}')} `{name}`"
-        )
+        return f"{_ROLE_WORDS.get(role, f'the {role}')} `{name}`"
 
     def _call(self, call: Call) -> Term:
         name, span = call.name, call.span
@@ -242,7 +247,7 @@ def coerced(term: Term, wanted: Type, span: Span | None) -> Term:
         return Op("nat", (term,), span=span)
     hint = "round it with floor(...) or ceil(...)" if term.type == _REAL and wanted.is_integer else ""
     needed = "number" if wanted == _REAL else wanted
-    raise InputError(f"this has type {term.type}, but the type needed here is {needed}", span, hint)
+    raise WrongTypeError(f"this has type {term.type}, but the type needed here is {needed}", span, hint)
 
 
 def _check_alike(left: Term, right: Term, what: str) -> None:

@@ -1,0 +1,95 @@
+"""`check` and `prove`."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from porcheck.api.declarations import claim_lines
+from porcheck.api.from_sympy import is_sympy, symbols_of
+from porcheck.api.terms import Parameters, TermLike, listed, to_conclusion, to_name, to_parameters
+from porcheck.api.theories import TheoryLike, as_theory
+from porcheck.checker.settings import Settings
+from porcheck.checker.theory import Selection, check_selections, select
+from porcheck.model.declarations import Claim
+from porcheck.model.source import InputError
+from porcheck.model.terms import Term, Type, Var
+from porcheck.model.theory import Catalog
+from porcheck.model.verdicts import Report, Verdict
+from porcheck.solvers.budget import DEFAULT_SECONDS
+from porcheck.syntax.resolve import resolve, resolve_statement
+from porcheck.syntax.scopes import WrongTypeError
+
+_CONSTANTS = ("pi", "inf", "binary")
+
+
+def check(
+    theory: TheoryLike,
+    *,
+    only: str | Iterable[str] = (),
+    timeout: float = DEFAULT_SECONDS,
+    jobs: int | None = None,
+) -> Report:
+    """Give a verdict on each declaration of a theory, or on those named in `only`.
+
+    `theory` may also be a path, the name of a bundled theory, or declarations that need no import.
+    `timeout` is in seconds, for each declaration; `jobs` defaults to the number of cores.
+    """
+    names = [to_name(name, "only") for name in (only if isinstance(only, set) else listed(only))]
+    return check_selections(select([resolve(as_theory(theory))], names), Settings(timeout), jobs)
+
+
+def prove(
+    statement: TermLike,
+    given: TermLike = (),
+    *,
+    variables: Parameters = (),
+    theory: TheoryLike = (),
+    timeout: float = DEFAULT_SECONDS,
+) -> Verdict:
+    """Decide a statement of arithmetic for all values of its variables that meet `given`.
+
+    A variable is real unless `variables` gives its type, as in `"n: nat"`. The assumptions of sympy symbols
+    count as types and givens. `theory` supplies functions and assumptions. Only a proof is truthy.
+    """
+    _, selection = posed_claim(statement, given, variables, theory)
+    return check_selections([selection], Settings(timeout))[0]
+
+
+def posed_claim(
+    statement: TermLike, given: TermLike, variables: Parameters, theory: TheoryLike
+) -> tuple[Claim, Selection]:
+    """The claim as written, with all its variables declared, and the same claim ready to check."""
+    catalog = resolve(as_theory(theory))
+    given = listed(given)
+    statement = listed(statement)
+    declared, implied = to_parameters(variables, "variables")
+    symbols = symbols_of(filter(is_sympy, [*given, *statement]))
+    symbolic, assumed = to_parameters(
+        [s for n, s in symbols.items() if not _is_taken(n, catalog)], "variables"
+    )
+    # Where a symbol is declared too, both types hold.
+    types = {var.name: var.type for var in symbolic}
+    declared = tuple(_narrowed(var, types.pop(var.name, None)) for var in declared)
+    lines = (*dict.fromkeys((*implied, *assumed)), *claim_lines(given))
+    claim = Claim("statement", declared, lines, to_conclusion(statement, "statement"))
+    others = [Var(name, types.get(name, Type.REAL)) for name in _undeclared(claim, catalog)]
+    claim = replace(claim, parameters=(*declared, *others))
+    try:
+        return claim, Selection(catalog, (resolve_statement(claim, catalog),))
+    except WrongTypeError as error:
+        hint = "a variable is real unless declared: --var 'n: nat' in a command, variables='n: nat' in Python"
+        raise InputError(error.message, error.span, hint if others else error.hint) from None
+
+
+def _narrowed(var: Var, other: Type | None) -> Var:
+    return replace(var, sort=other) if other and other.within(var.type) else var
+
+
+def _is_taken(name: str, catalog: Catalog) -> bool:
+    return name in _CONSTANTS or name in catalog.functions
+
+
+def _undeclared(claim: Claim, catalog: Catalog) -> list[str]:
+    known = {named.name for named in claim.parameters} | {let.name for let in claim.lets}
+    terms = [line if isinstance(line, Term) else line.value for line in (*claim.lines, claim.conclusion)]
+    names = dict.fromkeys(var.name for term in terms for var in term.free_variables)
+    return [name for name in names if name not in known and not _is_taken(name, catalog)]

@@ -1,0 +1,294 @@
+"""Constructors for declarations. A keyword argument is named after the clause that it stands for.
+
+Names and types are checked once a declaration is part of a `Theory`.
+"""
+
+from collections.abc import Iterable, Mapping
+from typing import Self, TypeAlias
+
+from porcheck.api.facade import Facade, declaration, part
+from porcheck.api.from_sympy import is_sympy
+from porcheck.api.terms import (
+    Assignments,
+    OneOrMany,
+    Parameters,
+    TermLike,
+    listed,
+    to_assignments,
+    to_conclusion,
+    to_conditions,
+    to_name,
+    to_optional_term,
+    to_pair,
+    to_parameters,
+    to_parts,
+    to_term,
+    to_terms,
+    to_type,
+    to_use,
+)
+from porcheck.model import declarations, paradigms, reductions
+from porcheck.model.logic import implies
+from porcheck.model.paradigms import Assignment, Loop, Objective, Step, Unknown, Use
+from porcheck.model.source import InputError
+from porcheck.model.terms import Term, Var
+from porcheck.syntax.term_printer import term_text
+
+ParadigmLike: TypeAlias = str | Use | paradigms.Paradigm
+WorldLike: TypeAlias = str | Use | declarations.World
+Rows: TypeAlias = Iterable[Iterable[TermLike]]
+
+
+class Paradigm(paradigms.Paradigm, metaclass=Facade):
+    """A learning paradigm.
+
+    >>> print(Paradigm("Easy", extends="Sup", require="best(D) == 0"))
+    paradigm Easy extends Sup {
+      require best(D) == 0
+    }
+    """
+
+    def __new__(
+        cls,
+        name: str,
+        parameters: Parameters = (),
+        *,
+        extends: ParadigmLike | None = None,
+        given: TermLike = (),
+        environment: OneOrMany[Unknown] | Mapping[str, str] = (),
+        require: TermLike = (),
+        protocol: OneOrMany[Step | Loop] | None = None,
+        learners: TermLike = (),
+        objective: TermLike = (),
+        regime: TermLike = (),
+    ) -> Self:
+        variables, implied = to_parameters(parameters)
+        if isinstance(environment, Mapping):
+            environment = [
+                f"{unknown}: {to_type(sort, 'environment')}" for unknown, sort in environment.items()
+            ]
+        goals = [term_text(to_term(o, "objective")) if is_sympy(o) else o for o in listed(objective)]
+        return declaration(
+            cls,
+            to_name(name),
+            variables,
+            None if extends is None else to_use(extends, "extends"),
+            implied + to_conditions(given, "given"),
+            to_parts(environment, "unknown", Unknown, "environment"),
+            to_conditions(require, "require"),
+            None if protocol is None else to_parts(protocol, "step", Step | Loop, "protocol"),
+            to_conditions(learners, "learners"),
+            to_parts(goals, "objective", Objective, "objective"),
+            to_conditions(regime, "regime"),
+        )
+
+
+class Reduction(reductions.Reduction, metaclass=Facade):
+    """`reduced <= solver`: a solver for the second paradigm yields one for the first.
+
+    `compile` holds the handlers; `output`, `budget` and `keeps` are the compiler's other lines.
+    """
+
+    def __new__(
+        cls,
+        name: str,
+        reduced: ParadigmLike,
+        solver: ParadigmLike,
+        parameters: Parameters = (),
+        *,
+        given: TermLike = (),
+        embed: Assignments = (),
+        compile: OneOrMany[reductions.Handler] = (),
+        output: TermLike = None,
+        budget: TermLike = None,
+        keeps: OneOrMany[Var] = (),
+        threshold: Assignments = (),
+        overhead: tuple[TermLike, TermLike] = (1, 0),
+    ) -> Self:
+        variables, implied = to_parameters(parameters)
+        return declaration(
+            cls,
+            to_name(name),
+            to_use(reduced, "reduced"),
+            to_use(solver, "solver"),
+            variables,
+            implied + to_conditions(given, "given"),
+            to_assignments(embed, "embed"),
+            to_parts(compile, "handler", reductions.Handler, "compile"),
+            to_optional_term(output, "output"),
+            to_optional_term(budget, "budget"),
+            to_parts(keeps, "name", Var, "keeps"),
+            to_assignments(threshold, "threshold"),
+            to_pair(overhead, "overhead"),
+        )
+
+
+class Claim(declarations.Claim, metaclass=Facade):
+    """A statement of arithmetic. `let` follows the givens; an `Assignment` among them is an earlier `let`."""
+
+    def __new__(
+        cls,
+        name: str,
+        parameters: Parameters = (),
+        *,
+        prove: TermLike,
+        given: TermLike = (),
+        let: Assignments = (),
+    ) -> Self:
+        variables, implied = to_parameters(parameters)
+        lines = (*implied, *claim_lines(given), *to_assignments(let, "let"))
+        return declaration(cls, to_name(name), variables, lines, to_conclusion(prove, "prove"))
+
+
+def claim_lines(given: TermLike) -> list[Term | Assignment]:
+    lines: list[Term | Assignment] = []
+    for line in listed(given):
+        lines.extend([line] if isinstance(line, Assignment) else to_conditions(line, "given"))
+    return lines
+
+
+class Function(declarations.Function, metaclass=Facade):
+    """An uninterpreted function or, without parameters, a constant."""
+
+    def __new__(cls, name: str, parameters: Parameters = (), type: str = "real") -> Self:
+        return declaration(cls, to_name(name), _plain_parameters(parameters), to_type(type, "type"))
+
+
+class Assumption(declarations.Assumption, metaclass=Facade):
+    """`assume name(parameters): condition`."""
+
+    def __new__(cls, name: str, parameters: Parameters = (), *, condition: TermLike) -> Self:
+        variables, implied = to_parameters(parameters)
+        stated = to_conclusion(condition, "condition")
+        guarded = implies(to_conclusion(implied, "parameters"), stated) if implied else stated
+        return declaration(cls, to_name(name), variables, guarded)
+
+
+class Attribute(declarations.Attribute, metaclass=Facade):
+    """A property of learners, for `learners` and `keeps`."""
+
+    def __new__(cls, name: str, type: str = "real") -> Self:
+        return declaration(cls, to_name(name), to_type(type, "type"))
+
+
+class Schedule(declarations.Schedule, metaclass=Facade):
+    """An unspecified way to split a budget."""
+
+    def __new__(cls, name: str) -> Self:
+        return declaration(cls, to_name(name))
+
+
+class Realizable(declarations.Realizable, metaclass=Facade):
+    """One noiseless task for each hypothesis of a world. The inputs have `weights`, or are uniform."""
+
+    def __new__(cls, weights: Iterable[TermLike] | None = None) -> Self:
+        return part(cls, None if weights is None else _rows([weights], "weights")[0])
+
+
+class World(declarations.World, metaclass=Facade):
+    """A finite world. Without `hypotheses` it has all of them, and without `priors` the point masses."""
+
+    def __new__(
+        cls,
+        name: str,
+        parameters: Parameters = (),
+        *,
+        inputs: TermLike,
+        labels: TermLike,
+        tasks: Iterable[Rows] | declarations.Realizable,
+        hypotheses: Rows | None = None,
+        priors: Rows | None = None,
+    ) -> Self:
+        return declaration(
+            cls,
+            to_name(name),
+            _plain_parameters(parameters),
+            to_term(inputs, "inputs"),
+            to_term(labels, "labels"),
+            None if hypotheses is None else _rows(hypotheses, "hypotheses"),
+            tasks
+            if isinstance(tasks, declarations.Realizable)
+            else tuple(_rows(task, "tasks") for task in _members(tasks, "tasks")),
+            () if priors is None else _rows(priors, "priors"),
+        )
+
+
+class Minimax(declarations.Minimax, metaclass=Facade):
+    """`at` sets each threshold, and either `delta` or `M`."""
+
+    def __new__(
+        cls, name: str, paradigm: ParadigmLike, world: WorldLike, *, at: Assignments, expect: TermLike = None
+    ) -> Self:
+        return declaration(
+            cls,
+            to_name(name),
+            to_use(paradigm),
+            to_use(world, "world"),
+            to_assignments(at, "at"),
+            to_optional_term(expect, "expect"),
+        )
+
+
+class Obstruction(declarations.Obstruction, metaclass=Facade):
+    """States that in `world`, at `delta`, no reduction `reduced <= solver` has this overhead."""
+
+    def __new__(
+        cls,
+        name: str,
+        reduced: ParadigmLike,
+        solver: ParadigmLike,
+        world: WorldLike,
+        *,
+        delta: TermLike,
+        overhead: tuple[TermLike, TermLike] = (1, 0),
+    ) -> Self:
+        uses = to_use(reduced, "reduced"), to_use(solver, "solver"), to_use(world, "world")
+        return declaration(cls, to_name(name), *uses, to_term(delta, "delta"), to_pair(overhead, "overhead"))
+
+
+class Bound(declarations.Bound, metaclass=Facade):
+    """A cited bound on the least budget that succeeds. It is assumed, not proved."""
+
+    def __new__(
+        cls,
+        name: str,
+        paradigm: ParadigmLike,
+        parameters: Parameters = (),
+        *,
+        given: TermLike = (),
+        lower: TermLike = None,
+        upper: TermLike = None,
+        cite: str = "",
+    ) -> Self:
+        if not isinstance(cite, str):
+            raise TypeError(f"cite must be a string, not {type(cite).__name__}")
+        variables, implied = to_parameters(parameters)
+        return declaration(
+            cls,
+            to_name(name),
+            to_use(paradigm),
+            variables,
+            implied + to_conditions(given, "given"),
+            to_optional_term(lower, "lower"),
+            to_optional_term(upper, "upper"),
+            cite,
+        )
+
+
+def _plain_parameters(parameters: Parameters) -> tuple[Var, ...]:
+    variables, implied = to_parameters(parameters)
+    if implied:
+        raise InputError(f"these parameters can have a type only, not the condition {term_text(implied[0])}")
+    return variables
+
+
+def _members(values: Iterable[TermLike], what: str) -> list[TermLike]:
+    if isinstance(values, str) or not isinstance(values, Iterable):
+        raise TypeError(f"{what} is made of lists, and {values!r} is not one")
+    if not (members := listed(values)):
+        raise InputError(f"{what} has an empty list")
+    return members
+
+
+def _rows(rows: Rows, what: str) -> tuple[declarations.Row, ...]:
+    return tuple(to_terms(_members(row, what), what) for row in _members(rows, what))
