@@ -1,1 +1,1 @@
-"""Exact minimax values and obstructions in finite worlds."""
+"""Exact minimax in finite worlds: the game of a protocol, merging, symmetry, certificates, obstructions."""

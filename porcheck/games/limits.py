@@ -1,0 +1,20 @@
+"""Limits on size, so that a game too large is refused before it fills memory."""
+
+from decimal import Decimal
+
+from porcheck.evaluate.point import UndecidedError
+
+MAX_FILLINGS = 200_000  # of the environment, before `require`
+MAX_BRANCHES = 3_000_000  # of one move, over all its actions and hidden states
+MAX_TABLE = 100_000_000  # hidden states times hypotheses
+MAX_ENTRIES = 12_000_000  # likelihoods and edges of the merged game, at some 100 bytes each
+
+
+class TooLargeError(UndecidedError):
+    pass
+
+
+def check_size(estimate: int, limit: int, what: str) -> None:
+    if estimate > limit:
+        shown = f"{estimate:,}" if estimate < 10**12 else f"{Decimal(estimate):.1e}"
+        raise TooLargeError(f"the game is too large: about {shown} {what}, and the limit is {limit:,}")
