@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from porcheck.evaluate.point import (
     EmptyMeanError,
+    Meaning,
     Result,
     UndecidedError,
     UndefinedError,
@@ -18,6 +19,7 @@ from porcheck.evaluate.point import (
     evaluate,
     sign,
 )
+from porcheck.finite.effort import Effort, operations
 from porcheck.finite.world import FiniteWorld, Interpretation, Outcomes
 from porcheck.model.paradigms import Choose, Coin, Draw, Loop, Objective, Paradigm, Random, Range, Step
 from porcheck.model.terms import BUDGET, Item, Role, StepValue, Term, Var
@@ -26,6 +28,7 @@ from porcheck.model.values import Table, Value
 MAX_MEMBERS = 100_000  # of a range, and step instances of a protocol
 Tables = Mapping[str, Table]  # unknowns or thresholds by name; a scalar has the one key ()
 Scope = Mapping[Var, Value]
+Coordinate = tuple[Objective, tuple[Fraction, ...]]  # with its index, if it has one
 
 
 class Instance(NamedTuple):
@@ -75,18 +78,41 @@ class Protocol:
     """What the learner knows in advance: the step instances, their order, and the ranges."""
 
     def __init__(
-        self, paradigm: Paradigm, arguments: Sequence[Value], budget: int, meaning: Interpretation
+        self,
+        paradigm: Paradigm,
+        arguments: Sequence[Value],
+        budget: int,
+        meaning: Interpretation,
+        effort: Effort | None = None,
     ) -> None:
         self.paradigm, self.budget, self.meaning = paradigm, budget, meaning
+        self.effort = effort or Effort()
         self.values: Scope = {
             **dict(zip(paradigm.parameters, arguments, strict=True)),
             BUDGET: Fraction(budget),
         }
         self._scopes: dict[Instance, Scope] = {}
+        self._range_length = max(1, budget, *(abs(int(a)) for a in arguments if isinstance(a, Fraction)))
 
-    def value(self, term: Term, scope: Scope | None = None) -> Result:
-        """A term that uses only parameters, M and the indices in `scope`."""
-        return evaluate(term, scope or self.values, self.meaning)
+    def value(self, term: Term, scope: Scope | None = None, meaning: Meaning | None = None) -> Result:
+        """Without a `meaning`, a term may use only the names in `scope`, or else the parameters and M."""
+        self.effort.spend(operations(term, self._range_length))
+        return evaluate(term, self.values if scope is None else scope, meaning or self.meaning)
+
+    def value_with(self, term: Term, tables: Tables, scope: Scope | None = None) -> Result:
+        """A term that may also use the unknowns or thresholds in `tables`."""
+
+        def meaning(name: Term, arguments: tuple[Result, ...]) -> Result:
+            return (
+                look_up(tables, name, arguments)
+                if isinstance(name, Var | Item)
+                else self.meaning(name, arguments)
+            )
+
+        return self.value(term, scope, meaning)
+
+    def holds(self, conditions: Sequence[Term], tables: Tables) -> bool:
+        return all(self.value_with(condition, tables) for condition in conditions)
 
     def members(self, low: Term, high: Term, scope: Scope | None = None) -> range:
         return integers(self.value(low, scope), self.value(high, scope))
@@ -123,6 +149,7 @@ class Protocol:
         if not members:
             why = f"a choice in the empty range {members.start}..{members.stop - 1}"
             raise UndefinedError(choice.ends[1], why)
+        self.effort.spend(len(members))
         return [Fraction(member) for member in members]
 
     def unknown_indices(self, name: str) -> list[tuple[Fraction, ...]]:
@@ -132,11 +159,21 @@ class Protocol:
         over = self.paradigm.thresholds[name]
         return self._grid([(over.low, over.high)] if over else [])
 
+    @cached_property
+    def coordinates(self) -> list[Coordinate]:
+        """Of the objective."""
+        return [
+            (objective, index)
+            for objective in self.paradigm.objectives
+            for index in self._grid([(objective.range.low, objective.range.high)] if objective.range else [])
+        ]
+
     def _grid(self, shape: Sequence[tuple[Term, Term]]) -> list[tuple[Fraction, ...]]:
         axes = [map(Fraction, self.members(low, high)) for low, high in shape]
         grid = list(islice(product(*axes), MAX_MEMBERS + 1))
         if len(grid) > MAX_MEMBERS:
             raise UndecidedError("an array is too large")
+        self.effort.spend(len(grid))
         return grid
 
     def _walk(
@@ -160,6 +197,7 @@ class Protocol:
             yield scope, indices
             return
         members = self.members(ranges[0].low, ranges[0].high, scope)
+        self.effort.spend(len(members))
         if not members:
             yield None
         for member in members:
@@ -197,25 +235,24 @@ class Run:
                 return self.read(instance, name.name)
             return self.output() if name.role == Role.OUTPUT else look_up(self.environment, name, arguments)
 
-        return evaluate(term, protocol.scope(instance) if instance else scope or protocol.values, meaning)
+        return protocol.value(term, protocol.scope(instance) if instance else scope, meaning)
 
     def outcomes(self, instance: Instance, statement: Random) -> Outcomes:
         return outcomes(statement, lambda term: self.value(term, instance), self.protocol.meaning.world)
 
     def in_class(self) -> bool:
-        return all(self.value(condition) for condition in self.protocol.paradigm.require)
+        return self.protocol.holds(self.protocol.paradigm.require, self.environment)
 
     def coordinates(self) -> Iterator[tuple[Objective, tuple[Fraction, ...], Result | None]]:
         """Each coordinate of the objective, its index if any, and its value: None for an empty mean."""
-        protocol = self.protocol
-        for objective in protocol.paradigm.objectives:
-            over = objective.range
-            for index in protocol._grid([(over.low, over.high)] if over else []):
-                scope = {**protocol.values, over.var: index[0]} if over else None
-                try:
-                    yield objective, index, self.value(objective.term, scope=scope)
-                except EmptyMeanError:
-                    yield objective, index, None
+        return ((*coordinate, self.coordinate(*coordinate)) for coordinate in self.protocol.coordinates)
+
+    def coordinate(self, objective: Objective, index: tuple[Fraction, ...]) -> Result | None:
+        scope = {**self.protocol.values, objective.range.var: index[0]} if objective.range else None
+        try:
+            return self.value(objective.term, scope=scope)
+        except EmptyMeanError:
+            return None
 
     def succeeds(self, thresholds: Tables) -> bool:
         return all(is_met(*coordinate, thresholds) for coordinate in self.coordinates())

@@ -7,11 +7,12 @@ from functools import cached_property
 
 from porcheck.evaluate.point import Result, UndecidedError, UndefinedError
 from porcheck.model.terms import Call, Op, Term, Type
-from porcheck.model.values import Element, Table, Value
+from porcheck.model.values import Element, Value
 
 Matrix = tuple[tuple[Fraction, ...], ...]  # a row for each input, a column for each label
 Outcomes = tuple[tuple[tuple[Value, ...], Result], ...]  # values, each with a positive probability
 Split = Callable[[int, int], tuple[int, ...]]  # (n, M) -> n naturals that add up to M
+Function = Callable[[tuple[Value, ...]], Value]
 
 
 @dataclass(frozen=True)
@@ -47,7 +48,7 @@ class FiniteWorld:
         """`given_input` is an element's number. The risk given an input of no mass is 0."""
         key = hypothesis, task, given_input
         if key not in self._risks:
-            cells = [cell for cell in self._cells(task) if given_input in (None, cell[0])]
+            cells = [cell for cell in self.cells(task) if given_input in (None, cell[0])]
             mass = sum(p for _, _, p in cells)
             loss = sum((p * self.losses[hypothesis][x][y] for x, y, p in cells), Fraction(0))
             self._risks[key] = loss / mass if mass else loss
@@ -65,13 +66,13 @@ class FiniteWorld:
     def draws(self, source: Element) -> Outcomes:
         """The examples `(x, y)` of a task, or the tasks `(D,)` of a prior."""
         if source.type == Type.TASK:
-            cells = self._cells(source.number)
+            cells = self.cells(source.number)
             return tuple(((Element(Type.INPUT, x), Element(Type.LABEL, y)), p) for x, y, p in cells)
         if source.number >= len(self.priors):
             return (((Element(Type.TASK, source.number - len(self.priors)),), Fraction(1)),)
         return tuple(((Element(Type.TASK, t),), p) for t, p in enumerate(self.priors[source.number]) if p)
 
-    def _cells(self, task: int) -> list[tuple[int, int, Fraction]]:
+    def cells(self, task: int) -> list[tuple[int, int, Fraction]]:
         return [(x, y, p) for x, row in enumerate(self.tasks[task]) for y, p in enumerate(row) if p]
 
     @cached_property
@@ -80,25 +81,12 @@ class FiniteWorld:
 
 
 @dataclass(frozen=True)
-class FunctionTable:
-    """An uninterpreted function: `default` wherever `entries` is silent."""
-
-    default: Value
-    entries: Table = field(default_factory=dict)
-
-    def __call__(self, arguments: tuple[Result, ...]) -> Value:
-        if self.entries and not all(isinstance(argument, Value) for argument in arguments):
-            raise UndecidedError("a function's argument is not known exactly")
-        return self.entries.get(arguments, self.default) if self.entries else self.default
-
-
-@dataclass(frozen=True)
 class Interpretation:
     """A `Meaning` for `evaluate`: a world, with a split for each schedule and a table for each function."""
 
     world: FiniteWorld
     schedules: Mapping[str, Split] = field(default_factory=dict)
-    functions: Mapping[str, FunctionTable] = field(default_factory=dict)
+    functions: Mapping[str, Function] = field(default_factory=dict)
 
     def __call__(self, term: Term, arguments: tuple[Result, ...]) -> Result:
         if isinstance(term, Op):
@@ -109,6 +97,8 @@ class Interpretation:
                 raise UndefinedError(term, f"part {part} of a split into {parts}")
             return Fraction(self.schedules[term.name](parts, total)[part - 1])
         if isinstance(term, Call) and term.name in self.functions:
+            if not all(isinstance(argument, Value) for argument in arguments):
+                raise UndecidedError("an argument of a function is not known exactly")
             return self.functions[term.name](arguments)
         raise UndecidedError(f"`{getattr(term, 'name', term)}` has no value in this world")
 

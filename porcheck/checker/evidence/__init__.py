@@ -1,0 +1,28 @@
+"""Counterexamples: searched for in small worlds, and each confirmed by the finite interpreter."""
+
+from collections.abc import Iterable
+
+from porcheck.checker.evidence.search import find_counterexample
+from porcheck.checker.evidence.witness import describe
+from porcheck.finite.questions import WELL_FORMED, Question, questions
+from porcheck.model.paradigms import Paradigm
+from porcheck.model.reductions import Reduction
+from porcheck.model.theory import Catalog
+from porcheck.model.values import Lead
+from porcheck.model.verdicts import Witness
+from porcheck.solvers.budget import Budget
+
+
+def refute_reduction(
+    reduction: Reduction, obligation: str, catalog: Catalog, leads: Iterable[Lead], budget: Budget
+) -> Witness | None:
+    """None says nothing of the obligation. `leads` is read only if the smallest values give nothing."""
+    found = find_counterexample(questions(reduction, obligation, catalog), leads, budget)
+    return describe(found) if found else None
+
+
+def refute_paradigm(
+    paradigm: Paradigm, catalog: Catalog, leads: Iterable[Lead], budget: Budget
+) -> Witness | None:
+    found = find_counterexample([Question(paradigm, catalog, WELL_FORMED)], leads, budget)
+    return describe(found) if found else None

@@ -1,0 +1,105 @@
+"""What a declaration's text suggests trying: its sizes in order, and numbers near its constants."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import fields, is_dataclass
+from fractions import Fraction
+from functools import cached_property
+from itertools import islice, pairwise, product
+
+from porcheck.evaluate.point import UndecidedError, UndefinedError, evaluate
+from porcheck.finite.protocol import Scope
+from porcheck.finite.questions import Question
+from porcheck.finite.world import Interpretation
+from porcheck.model.terms import BUDGET, Number, Op, Term, Type, Var, subterms
+
+Sizes = tuple[int, ...]  # the integer parameters, then M if the question has it
+_LARGEST_CONSTANT = 5_000
+_SMALL = 3
+
+
+def terms_in(value: object) -> Iterator[Term]:
+    """The outermost terms of a declaration, or of any part of one."""
+    if isinstance(value, Term):
+        yield value
+    elif isinstance(value, tuple):
+        for member in value:
+            yield from terms_in(member)
+    elif is_dataclass(value):
+        yield from terms_in(tuple(getattr(value, field.name) for field in fields(value)))
+
+
+def closed_values(
+    terms: Iterable[Term], scope: Scope, meaning: Interpretation | None = None
+) -> set[Fraction]:
+    """The exact values of those parts of the terms that need only the scope."""
+    found = set()
+    for part in subterms(*terms):
+        if part.type.is_number and all(var in scope for var in part.free_variables):
+            try:
+                found.add(evaluate(part, scope, meaning))
+            except (UndefinedError, UndecidedError):
+                continue
+    return {value for value in found if isinstance(value, Fraction)}
+
+
+def around(landmarks: Iterable[Fraction]) -> list[Fraction]:
+    """The landmarks, and points inside and near the ends of each interval that they make."""
+    marks = sorted({Fraction(0), *landmarks})
+    shares = Fraction(1, 2), Fraction(1, 100), Fraction(99, 100)
+    inside = [low + (high - low) * share for low, high in pairwise(marks) for share in shares]
+    return [*marks, *inside, marks[0] - 1, marks[-1] + 1]
+
+
+class Landmarks:
+    def __init__(self, question: Question) -> None:
+        self.parts = list(subterms(*terms_in((question.declaration, question.heading.uses))))
+        integers = [parameter for parameter in question.heading.parameters if parameter.type.is_integer]
+        self.variables: list[Var] = [*integers, *([BUDGET] if question.uses_budget else [])]
+
+    @cached_property
+    def constants(self) -> list[Fraction]:
+        literals = (part for part in self.parts if isinstance(part, Number) or _is_ratio(part))
+        return sorted(closed_values(literals, {}))
+
+    @cached_property
+    def numbers_inputs(self) -> bool:
+        return any(isinstance(part, Op) and (part.op, len(part.args)) == ("risk", 3) for part in self.parts)
+
+    def small(self, count: int) -> list[Sizes]:
+        """The first sizes, by their sum."""
+        totals = range(count if self.variables else 1)
+        every = (sizes for total in totals for sizes in _adding_up_to(total, len(self.variables)))
+        signed = (variant for sizes in every for variant in self._signed(sizes))
+        # With many parameters the first sizes all have a 0, which the givens often exclude.
+        level = [(size,) * len(self.variables) for size in (1, 2)]
+        return list(dict.fromkeys([*islice(signed, count), *level]))
+
+    def large(self) -> list[Sizes]:
+        """One size, or all of them, just past a constant of the text."""
+        whole = {abs(n) for value in self.constants for n in (value.numerator, value.denominator)}
+        marks = sorted(n for n in whole if _SMALL < n <= _LARGEST_CONSTANT)
+        values = [n + step for step in (2, 1, 0) for n in marks] + [6, 9] + [2 * n + 3 for n in marks]
+        count = len(self.variables)
+        found: list[Sizes] = []
+        for value in values:
+            for rest, place in product((1, 2), range(count)):
+                found += self._signed(tuple(value if at == place else rest for at in range(count)))
+            found.append((value,) * count)
+        return list(dict.fromkeys(found)) if count else []
+
+    def _signed(self, sizes: Sizes) -> Iterator[Sizes]:
+        pairs = zip(self.variables, sizes, strict=True)
+        return product(*((size, -size) if size and var.type == Type.INT else (size,) for var, size in pairs))
+
+
+def _is_ratio(term: Term) -> bool:
+    return isinstance(term, Op) and term.op == "/" and all(isinstance(arg, Number) for arg in term.args)
+
+
+def _adding_up_to(total: int, count: int) -> Iterator[Sizes]:
+    if count <= 1:
+        yield (total,) * count
+        return
+    for first in range(total + 1):
+        for rest in _adding_up_to(total - first, count - 1):
+            yield (first, *rest)

@@ -1,0 +1,261 @@
+"""The order in which scenarios are tried, the checking of what they show, and its shrinking.
+
+Each stage has a fixed allowance of work, so the outcome does not depend on the machine.
+"""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import partial
+from itertools import count, cycle, islice
+
+from porcheck.checker.evidence.assumptions import meeting_assumptions
+from porcheck.checker.evidence.fitting import Fitting
+from porcheck.checker.evidence.landmarks import Landmarks, Sizes
+from porcheck.checker.evidence.sampling import Sample, world_for
+from porcheck.checker.evidence.tables import Recording
+from porcheck.checker.evidence.worlds import separated_world, world_of_lead
+from porcheck.evaluate.point import UndecidedError, UndefinedError
+from porcheck.finite.compiler import TRANSFER
+from porcheck.finite.effort import Effort, ExhaustedError
+from porcheck.finite.paths import SOLVER
+from porcheck.finite.protocol import Instance
+from porcheck.finite.questions import EMBEDDING, REGIME, Question
+from porcheck.finite.scenario import Scenario
+from porcheck.finite.world import FiniteWorld, Interpretation
+from porcheck.model.terms import BUDGET, Type
+from porcheck.model.values import Lead
+from porcheck.model.verdicts import Witness
+from porcheck.solvers.budget import Budget
+
+_ABOUT_NUMBERS = (EMBEDDING, REGIME, TRANSFER)
+_MAX_LEADS = 8
+_MAX_FITTED_TASKS = 64
+_UNITS_FOR_AN_ATTEMPT = 100
+
+
+@dataclass(frozen=True)
+class Allowance:
+    stage: int
+    each: int
+
+
+_FIRST = Allowance(25_000, 8_000)
+_LEAD = Allowance(150_000, 120_000)
+_WIDER = Allowance(50_000, 10_000)
+_FITTED = Allowance(80_000, 40_000)
+_LARGE = Allowance(100_000, 50_000)
+_ONE_STEP_DOWN = Allowance(8_000, 120_000)
+_SHRINKING = 300_000
+_CONFIRMING = Allowance(300_000, 150_000)
+
+
+@dataclass(frozen=True)
+class Counterexample:
+    """The scenario's meaning is a `Recording` of the final replay."""
+
+    question: Question
+    scenario: Scenario
+    witness: Witness
+    focus: tuple[Instance, ...] = ()
+
+
+@dataclass(frozen=True)
+class _Attempt:
+    """A way to make a scenario, at these sizes or at smaller ones."""
+
+    question: Question
+    landmarks: Landmarks
+    sizes: Sizes
+    seed: int
+    lead: Lead = Lead()  # noqa: RUF009 (it is frozen)
+    world: FiniteWorld | None = None
+    fitted: bool = False
+
+    def scenario(self, budget: Budget, effort: Effort) -> Scenario | None:
+        lead, world = self.lead, self.world or world_for(self.landmarks, self.sizes, self.seed)
+        if self.fitted:
+            fitting = Fitting(
+                self.question, self.landmarks, self._open_world(world), self.seed % 2 == 0, effort
+            )
+            try:
+                solved = fitting.solve(self.sizes, budget)
+            except (UndecidedError, UndefinedError):
+                solved = None
+            if solved is None:
+                return None
+            lead, world = solved
+        return Sample(self.question, self.landmarks, world, self.seed, lead, effort).scenario(self.sizes)
+
+    def variants(self) -> Iterator["_Attempt"]:
+        """Itself, then others at the same sizes."""
+        yield self
+        if not self.fitted:
+            yield from (_Attempt(self.question, self.landmarks, self.sizes, seed) for seed in range(3))
+        if self.question.kind in _ABOUT_NUMBERS:
+            yield _Attempt(
+                self.question, self.landmarks, self.sizes, self.seed + 1 if self.fitted else 0, fitted=True
+            )
+
+    def _open_world(self, sampled: FiniteWorld) -> FiniteWorld:
+        """Where risks decide the matter, a world in which they can be anything."""
+        if self.question.kind not in _ABOUT_NUMBERS:
+            return sampled
+        pairs = zip(self.landmarks.variables, self.sizes, strict=True)
+        size = sum(abs(size) for var, size in pairs if var != BUDGET)
+        if self.landmarks.numbers_inputs:
+            return separated_world(2, 3, sampled.inputs, 2 + self.seed // 2 % 2)
+        tasks = min(size + 2, _MAX_FITTED_TASKS if self.seed % 2 == 0 else 3)
+        return separated_world(tasks, 3, 1, 2 + self.seed // 2 % 2)
+
+
+def find_counterexample(
+    questions: Sequence[Question], leads: Iterable[Lead], budget: Budget
+) -> Counterexample | None:
+    """Raises OutOfTimeError."""
+    search = _Search(budget)
+    subjects = [(question, Landmarks(question)) for question in questions]
+    for allowance, attempts_for in _stages(leads) if subjects else ():
+        for place, subject in enumerate(subjects):
+            # The later questions are about the paradigms alone, which have verdicts of their own.
+            share = replace(allowance, stage=allowance.stage // 3) if place else allowance
+            if found := search.first(attempts_for(*subject), share):
+                return search.shrunk(*found)
+    return None
+
+
+_Stage = Callable[[Question, Landmarks], Iterable[_Attempt]]
+
+
+def _stages(leads: Iterable[Lead]) -> Iterator[tuple[Allowance, _Stage]]:
+    yield _FIRST, _smallest
+    for lead in islice(leads, _MAX_LEADS):
+        yield _LEAD, partial(_following, lead)
+    yield _WIDER, _varied
+    yield _FITTED, _fitted
+    yield _LARGE, _large
+
+
+def _smallest(question: Question, landmarks: Landmarks) -> Iterator[_Attempt]:
+    every = landmarks.small(12)
+    seeds = range(max(3, 12 // len(every)))
+    return (_Attempt(question, landmarks, sizes, seed) for sizes in every for seed in seeds)
+
+
+def _following(lead: Lead, question: Question, landmarks: Landmarks) -> Iterator[_Attempt]:
+    wished = [
+        lead.budget if var == BUDGET else lead.parameters.get(var.name, 1) for var in landmarks.variables
+    ]
+    whole = [int(size) if isinstance(size, Fraction | int) else 1 for size in wished]
+    sizes = tuple(
+        size if var.type == Type.INT else abs(size)
+        for var, size in zip(landmarks.variables, whole, strict=True)
+    )
+    attempt = _Attempt(question, landmarks, sizes, 0, lead)
+    yield replace(attempt, world=world_of_lead(lead))
+    yield from (replace(attempt, seed=seed) for seed in range(3))
+    yield from (replace(attempt, seed=seed, fitted=True) for seed in range(2))
+    yield from (replace(attempt, seed=seed) for seed in range(3, 8))
+
+
+def _varied(question: Question, landmarks: Landmarks) -> Iterator[_Attempt]:
+    every = landmarks.small(28 if len(landmarks.variables) > 1 else 6)
+    return (_Attempt(question, landmarks, sizes, seed) for sizes, seed in zip(cycle(every), count(3)))
+
+
+def _fitted(question: Question, landmarks: Landmarks) -> Iterator[_Attempt]:
+    level = [(size,) * len(landmarks.variables) for size in (1, 2, 3)]
+    every = dict.fromkeys([*level, *landmarks.large()[:2], *landmarks.small(4)])
+    for seeds in ((0, 1), (2, 3)):
+        yield from (
+            _Attempt(question, landmarks, sizes, seed, fitted=True) for sizes in every for seed in seeds
+        )
+
+
+def _large(question: Question, landmarks: Landmarks) -> Iterator[_Attempt]:
+    every = landmarks.large()
+    # Point masses first: they cost least, and hide nothing that depends on indices alone.
+    return (_Attempt(question, landmarks, sizes, seed) for seed in (1, 0, *range(2, 12)) for sizes in every)
+
+
+class _Search:
+    def __init__(self, budget: Budget) -> None:
+        self._budget = budget
+        self._confirming = _CONFIRMING.stage
+        self._spent = 0
+
+    def first(
+        self, attempts: Iterable[_Attempt], allowance: Allowance
+    ) -> tuple[_Attempt, Counterexample] | None:
+        end = self._spent + allowance.stage
+        for attempt in attempts:
+            if self._spent >= end or self._confirming <= 0:
+                break
+            if found := self._run(attempt, allowance.each):
+                return attempt, found
+        return None
+
+    def shrunk(self, attempt: _Attempt, found: Counterexample) -> Counterexample:
+        """Lower each size in turn by bisection, until none goes lower."""
+        end, before = self._spent + _SHRINKING, None
+        self._confirming = _CONFIRMING.stage
+        while attempt.sizes != before:
+            before = attempt.sizes
+            for place in range(len(before)):
+                failed = -1
+                while (size := abs(attempt.sizes[place])) > failed + 1 and self._spent < end:
+                    # Small sizes are cheap, and a size that came from a lead is often the least already.
+                    trial = (
+                        failed + 1
+                        if failed < 2
+                        else size - 1
+                        if size == abs(before[place])
+                        else (failed + size) // 2
+                    )
+                    signed = trial if attempt.sizes[place] > 0 else -trial
+                    smaller = replace(
+                        attempt, sizes=(*attempt.sizes[:place], signed, *attempt.sizes[place + 1 :])
+                    )
+                    if better := self.first(smaller.variants(), _ONE_STEP_DOWN):
+                        attempt, found = better
+                    else:
+                        failed = trial
+        return found
+
+    def _run(self, attempt: _Attempt, limit: int) -> Counterexample | None:
+        effort = Effort(limit, self._budget.check)
+        focus = tuple(Instance(step, at) for side, step, at in attempt.lead.instances if side == SOLVER)
+        try:
+            scenario = attempt.scenario(self._budget, effort)
+            found = scenario and _replayed(attempt.question, scenario, scenario.meaning, focus, effort)
+        except ExhaustedError:
+            found = None
+        self._spent += min(effort.spent, limit) + _UNITS_FOR_AN_ATTEMPT
+        return self._confirmed(found) if found else None
+
+    def _confirmed(self, found: Counterexample) -> Counterexample | None:
+        """The same violation, under a meaning that meets the assumptions."""
+        catalog, recording = found.question.catalog, found.scenario.meaning
+        assert isinstance(recording, Recording)
+        if not catalog.assumptions:
+            return found
+        effort = Effort(_CONFIRMING.each, self._budget.check)
+        try:
+            meaning = meeting_assumptions(recording, catalog, self._budget, effort)
+        except ExhaustedError:
+            meaning = None
+        self._confirming -= effort.spent
+        unlimited = Effort(tick=self._budget.check)
+        return _replayed(found.question, found.scenario, meaning, found.focus, unlimited) if meaning else None
+
+
+def _replayed(
+    question: Question,
+    scenario: Scenario,
+    meaning: Interpretation,
+    focus: tuple[Instance, ...],
+    effort: Effort,
+) -> Counterexample | None:
+    scenario = replace(scenario, meaning=Recording(meaning.world, meaning.schedules, meaning.functions))
+    witness = question.violation(scenario, effort, focus)
+    return Counterexample(question, scenario, witness, focus) if witness else None

@@ -1,0 +1,92 @@
+"""The one way in: an obligation, or well-formedness, as a question that each scenario answers."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from porcheck.evaluate.point import UndecidedError, UndefinedError
+from porcheck.finite.admissibility import admissibility_violation
+from porcheck.finite.causality import causality_violation
+from porcheck.finite.compiler import CAUSALITY, LAW, OVERHEAD, TRANSFER, Compilation, FaultError
+from porcheck.finite.effort import Effort
+from porcheck.finite.law import law_violation
+from porcheck.finite.maps import arithmetic_violation, embedding_violation, missing_instance, regime_violation
+from porcheck.finite.protocol import Instance, Protocol
+from porcheck.finite.scenario import Heading, Scenario
+from porcheck.finite.transfer import transfer_violation
+from porcheck.finite.wellformed import paradigm_violation, undefined_witness
+from porcheck.model.paradigms import Paradigm
+from porcheck.model.reductions import Reduction
+from porcheck.model.theory import Catalog
+from porcheck.model.verdicts import Witness
+
+EMBEDDING, ADMISSIBILITY, REGIME = "embedding", "compiler.admissibility", "threshold.regime"
+WELL_FORMED = "well formed"
+_CHECKS = {
+    EMBEDDING: embedding_violation,
+    CAUSALITY: causality_violation,
+    ADMISSIBILITY: admissibility_violation,
+    OVERHEAD: lambda compilation: arithmetic_violation(compilation) or missing_instance(compilation),
+    REGIME: regime_violation,
+    TRANSFER: transfer_violation,
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Question:
+    """`kind` is an obligation, or WELL_FORMED for the paradigm at place `side` of the heading."""
+
+    declaration: Paradigm | Reduction
+    catalog: Catalog
+    kind: str
+    side: int = 0
+
+    @cached_property
+    def heading(self) -> Heading:
+        return Heading.of(self.declaration, self.catalog)
+
+    @property
+    def solver_side(self) -> int:
+        """Whose thresholds and attributes a scenario holds. Its environment is that of `side`."""
+        return self.side if self.kind == WELL_FORMED else 1
+
+    @property
+    def uses_budget(self) -> bool:
+        return self.kind not in (EMBEDDING, REGIME)
+
+    def violation(self, scenario: Scenario, effort: Effort, focus: Sequence[Instance] = ()) -> Witness | None:
+        """None if nothing was found, or the scenario fails a premise, or another obligation fails first.
+
+        The theory's assumptions are the caller's to check. Raises ExhaustedError.
+        """
+        try:
+            return self._violation(scenario, effort, focus)
+        except FaultError as fault:
+            return Witness(str(fault), span=fault.span) if fault.obligation == self.kind else None
+        except (UndecidedError, UndefinedError):
+            return None
+
+    def _violation(self, scenario: Scenario, effort: Effort, focus: Sequence[Instance]) -> Witness | None:
+        declaration = self.declaration
+        try:
+            arguments = self.heading.arguments(scenario.parameters, scenario.meaning)
+        except UndefinedError as error:
+            return undefined_witness(error) if self.kind in (WELL_FORMED, OVERHEAD) else None
+        if isinstance(declaration, Reduction) and self.kind != WELL_FORMED:
+            compilation = Compilation(declaration, self.heading, arguments, scenario, effort)
+            return law_violation(compilation, focus) if self.kind == LAW else _CHECKS[self.kind](compilation)
+        paradigm = self.heading.uses[self.side][0]
+        protocol = Protocol(paradigm, arguments[self.side], scenario.budget, scenario.meaning, effort)
+        found = paradigm_violation(protocol, scenario)
+        if found and isinstance(declaration, Reduction):
+            return replace(found, message=f"{paradigm.name} is not well formed: {found.message}")
+        return found
+
+
+def questions(reduction: Reduction, obligation: str, catalog: Catalog) -> list[Question]:
+    """The obligation fails if any of them does. No scenario bears on `compiler.independence`."""
+    if obligation != LAW and obligation not in _CHECKS:
+        return []
+    sides = range(1 + (reduction.reduced != reduction.solver)) if obligation == OVERHEAD else ()
+    paradigms = [Question(reduction, catalog, WELL_FORMED, side) for side in sides]
+    return [Question(reduction, catalog, obligation), *paradigms]

@@ -1,0 +1,141 @@
+"""`threshold.transfer` in one scenario.
+
+Take a solver that makes fixed choices, and an event of its transcript. A coupling under which A's objective
+implies B's would make B's at least as likely as A's on that event. So an event on which A's is the more
+likely rules out every coupling. The transcript is taken as far as it is connected to the two objectives.
+"""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from fractions import Fraction
+from functools import partial
+from itertools import islice
+
+from porcheck.evaluate.point import Result, UndecidedError, UndefinedError, arithmetic
+from porcheck.finite.compiler import TRANSFER, Compilation, CompiledRun, FaultError
+from porcheck.finite.law import (
+    MAX_BEHAVIOURS,
+    Cell,
+    Comparison,
+    Transcript,
+    cells_of,
+    difference,
+    exact_law,
+    exceeds,
+    given_transcript,
+    own_transcript,
+    transcript_text,
+)
+from porcheck.finite.maps import brief, check_regime, members_text
+from porcheck.finite.paths import Key, Path, paths
+from porcheck.finite.protocol import Instance, Run, Tables, indexed, is_met
+from porcheck.finite.wording import quoted, value_text
+from porcheck.model.source import Span
+from porcheck.model.verdicts import Witness
+
+
+def transfer_violation(compilation: Compilation) -> Witness | None:
+    compilation.check_class()
+    check_regime(compilation)
+    if compilation.reduction.output and (found := compilation.find_fault(TRANSFER, CompiledRun.output)):
+        return found
+    successes = Successes(compilation)
+    found = successes.compare([])
+    if not successes.draws:
+        return found
+    comparison = Comparison(compilation)
+    if any(comparison.compare([instance]) for instance in comparison.showing):
+        raise UndecidedError("the law fails, so there is no coupling to speak of")
+    group = comparison.connected(successes.draws)
+    return found or next(
+        filter(None, (successes.compare(group[:size]) for size in range(1, len(group) + 1))), None
+    )
+
+
+class Successes:
+    """Compares the chances of the two objectives, and learns which draws they depend on."""
+
+    def __init__(self, compilation: Compilation) -> None:
+        self._compilation, self._scenario = compilation, compilation.scenario
+        self.draws: set[Key] = set()
+
+    def compare(self, group: Sequence[Instance]) -> Witness | None:
+        """On each transcript of the group, under each sequence of the choices that are read."""
+        compare = partial(self._compare_under, cells_of(self._compilation, group))
+        behaviours = islice(paths(compare, self._compilation.effort), MAX_BEHAVIOURS)
+        return next((found for _, found in behaviours if found), None)
+
+    def _compare_under(self, cells: list[Cell], free: Path) -> Witness | None:
+        compilation, scenario = self._compilation, self._scenario
+
+        def own(chance: Path) -> tuple[Transcript, bool]:
+            run = scenario.own_run(compilation.solver, compilation.embedded, chance, free)
+            return own_transcript(run, cells), run.succeeds(scenario.thresholds)
+
+        def given(chance: Path) -> tuple[Transcript, bool]:
+            run = CompiledRun(compilation, chance, free)
+            return given_transcript(run, cells), run.reduced.succeeds(compilation.mapped_thresholds)
+
+        with suppress(FaultError, UndecidedError, UndefinedError):
+            solver = exact_law(own, compilation.effort)
+            if not any(met for _, met in solver.masses):
+                return None
+            reduced = exact_law(given, compilation.effort)
+            self.draws |= solver.draws | reduced.draws
+            seen = solver.marginal(_transcript)
+            if difference(seen, reduced.marginal(_transcript)) is None:
+                for event, mass in seen.masses.items():
+                    chances = solver.of((event, True)), reduced.of((event, True))
+                    if exceeds(*chances):
+                        return self._witness(cells, event, [arithmetic("/", c, mass) for c in chances], free)
+        return None
+
+    def _witness(self, cells: list[Cell], event: Transcript, chances: list[Result], free: Path) -> Witness:
+        compilation = self._compilation
+        solver, reduced = compilation.solver.paradigm.name, compilation.reduced.paradigm.name
+        thresholds = brief(members_text(self._scenario.thresholds))
+        opening = f"given that the solver sees {transcript_text(cells, event)}, " if cells else ""
+        met = f"the objective of {solver} is met" + (f" at {thresholds}" if thresholds else "")
+        missed, span = self._missed(cells, event, free)
+        if chances == [Fraction(1), Fraction(0)]:
+            message = f"{opening}{met}, but that of {reduced} is not: {missed}"
+        else:
+            first, second = map(value_text, chances)
+            message = (
+                f"{opening}{met} with probability {first}, but that of {reduced} only with probability"
+                f" {second}, so no coupling ties them: on some runs {missed}"
+            )
+        return compilation.witness(message, span, free.taken)
+
+    def _missed(self, cells: list[Cell], event: Transcript, free: Path) -> tuple[str, Span | None]:
+        """How B's objective fails on one run of the event."""
+        compilation = self._compilation
+
+        def failure(chance: Path) -> tuple[str, Span | None] | None:
+            run = CompiledRun(compilation, chance, free)
+            on_event = given_transcript(run, cells) == event
+            return self._failure(run.reduced, compilation.mapped_thresholds) if on_event else None
+
+        return next(found for _, found in paths(failure, compilation.effort) if found)
+
+    def _failure(self, run: Run, thresholds: Tables) -> tuple[str, Span | None] | None:
+        for objective, index, value in run.coordinates():
+            if not is_met(objective, index, value, thresholds):
+                span = next(
+                    a.span for a in self._compilation.reduction.threshold if a.name == objective.threshold
+                )
+                term = quoted(objective.term)
+                if objective.range:
+                    term += f" at {objective.range.var.name} = {index[0]}"
+                if value is None:
+                    return f"{term} takes the mean of an empty range", span
+                at = index if objective.indexed else ()
+                bound = (
+                    f"{indexed(objective.threshold, at)} = {value_text(thresholds[objective.threshold][at])}"
+                )
+                return f"{term} is {value_text(value)}, above {bound}", span
+        return None
+
+
+def _transcript(outcome: tuple[Transcript, bool]) -> Transcript:
+    return outcome[0]
