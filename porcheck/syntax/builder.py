@@ -289,7 +289,7 @@ class Builder:
         return Handler(name.name, indices, when, bindings, body)
 
     def _binding(self, alias: Var | None, binding: Binding) -> Binding:
-        return replace(binding, alias=alias.name if alias else "")
+        return replace(binding, alias=alias.name, span=alias.span) if alias else binding
 
     def _instance(self, name: Var, *indices: Term) -> Binding:
         return Binding(name.name, indices)
