@@ -7,7 +7,7 @@ from enum import StrEnum
 from fractions import Fraction
 from typing import Any
 
-from porcheck.model.terms import Term, Type
+from porcheck.model.terms import Term, Type, Var
 from porcheck.model.values import Element, Value
 from porcheck.solvers.budget import Budget
 from porcheck.solvers.smtlib import Script
@@ -30,13 +30,17 @@ class Model:
         self._model = model
 
     def values(self, terms: Iterable[Term]) -> list[Value]:
-        import z3
-
         wanted = list(terms)
-        probes = "".join(f"(assert (= {name} {name}))" for name in map(self.script.name, wanted))
-        parsed = z3.parse_smt2_string(self.script.declarations() + probes, ctx=self._model.ctx)
-        found = (self._model.eval(probe.arg(0), model_completion=True) for probe in parsed)
+        expressions = _expressions(self.script, wanted, self._model.ctx)
+        found = (self._model.eval(expression, model_completion=True) for expression in expressions)
         return [_value(value, term.type) for value, term in zip(found, wanted, strict=True)]
+
+
+def _expressions(script: Script, terms: Iterable[Term], context: Any) -> list[Any]:
+    import z3
+
+    probes = "".join(f"(assert (= {name} {name}))" for name in map(script.name, terms))
+    return [probe.arg(0) for probe in z3.parse_smt2_string(script.declarations() + probes, ctx=context)]
 
 
 def _value(value: Any, kind: Type) -> Value:
@@ -68,8 +72,12 @@ def solve(
     budget: Budget,
     steps: int = DEFAULT_STEPS,
     strategy: Strategy = Strategy.CORE,
+    for_all: tuple[Var, ...] = (),
 ) -> Outcome:
-    """Raises OutOfTimeError if the clock, not the limit on steps, stopped it."""
+    """The assertions must hold for every value of the variables `for_all`, none of which is a nat.
+
+    Raises OutOfTimeError if the clock, not the limit on steps, stopped z3.
+    """
     import z3
 
     budget.check()
@@ -86,7 +94,11 @@ def solve(
                 "simplify", "ackermannize_bv", "purify-arith", "qfnra-nlsat", ctx=context
             ).solver()
     solver.set(rlimit=steps, timeout=int(min(max(budget.remaining, 0) * 1000 + 2, 2**31)), ctrl_c=False)
-    solver.from_string(script.text)
+    if for_all:
+        assertions = z3.parse_smt2_string(script.text, ctx=context)
+        solver.add(z3.ForAll(_expressions(script, for_all, context), z3.And(*assertions, context)))
+    else:
+        solver.from_string(script.text)
     result = solver.check()
     if result == z3.unknown:
         budget.check()

@@ -1,0 +1,48 @@
+"""Warnings about a theory's assumptions as a whole."""
+
+from collections.abc import Iterator, Sequence
+
+from porcheck.checker.settings import Settings
+from porcheck.model.declarations import Assumption, Bound
+from porcheck.model.theory import Catalog
+from porcheck.model.verdicts import Verdict
+from porcheck.prover.logic.background import bearing_on
+from porcheck.prover.logic.consistency import contradiction
+from porcheck.solvers.budget import Budget, OutOfTimeError
+
+
+def assumption_warnings(catalog: Catalog, verdicts: Sequence[Verdict], settings: Settings) -> tuple[str, ...]:
+    """`verdicts` are those of all the theory's own declarations."""
+    return (*_contradictions(catalog, Budget(settings.timeout)), *_unused(catalog, verdicts))
+
+
+def _contradictions(catalog: Catalog, budget: Budget) -> Iterator[str]:
+    left = [assumption for _, assumption in sorted(catalog.assumptions.items())]
+    try:
+        while clash := contradiction(left, (), catalog, budget):
+            names = ", ".join(f"`{name}`" for name in clash)
+            fault = (
+                f"the assumptions {names} contradict each other"
+                if clash[1:]
+                else f"the assumption {names} cannot hold"
+            )
+            yield _placed(catalog.assumptions[clash[0]], fault)
+            left = [assumption for assumption in left if assumption.name not in clash]
+    except OutOfTimeError as error:
+        yield f"the assumptions were not checked for contradictions: {error}"
+
+
+def _unused(catalog: Catalog, verdicts: Sequence[Verdict]) -> Iterator[str]:
+    used = {name for verdict in verdicts for name in verdict.assumes}
+    # A cited bound is not proved, but the assumptions on its constants are part of what it says.
+    for bound in (statement for statement in catalog.statements.values() if isinstance(statement, Bound)):
+        used.update(
+            a.name for a in bearing_on(filter(None, (bound.lower, bound.upper, *bound.given)), catalog)
+        )
+    for assumption in catalog.own:
+        if isinstance(assumption, Assumption) and assumption.name not in used:
+            yield _placed(assumption, f"no proof in this theory uses the assumption `{assumption.name}`")
+
+
+def _placed(assumption: Assumption, message: str) -> str:
+    return f"{assumption.span}: {message}" if assumption.span else message

@@ -1,0 +1,52 @@
+"""One declaration to its verdict, in this process. Each kind's machinery loads on first use."""
+
+import time
+from dataclasses import replace
+
+from porcheck.checker.settings import Settings
+from porcheck.model.declarations import Bound, Claim, Minimax, Obstruction
+from porcheck.model.paradigms import Paradigm
+from porcheck.model.reductions import Reduction
+from porcheck.model.theory import Catalog, Checkable, kind_of
+from porcheck.model.verdicts import Status, Verdict
+from porcheck.solvers.budget import Budget, OutOfTimeError
+from porcheck.syntax.limits import make_room_for_depth
+
+
+def check_declaration(declaration: Checkable, catalog: Catalog, settings: Settings) -> Verdict:
+    make_room_for_depth()
+    started = time.monotonic()
+    try:
+        verdict = _by_kind(declaration, catalog, settings)
+    except OutOfTimeError as error:
+        verdict = Verdict(kind_of(declaration), declaration.name, Status.UNKNOWN, reason=str(error))
+    scripts = verdict.smt if settings.keep_smt else ()
+    return replace(verdict, seconds=time.monotonic() - started, smt=scripts, span=declaration.span)
+
+
+def _by_kind(declaration: Checkable, catalog: Catalog, settings: Settings) -> Verdict:
+    match declaration:
+        case Paradigm():
+            from porcheck.checker.reductions import check_paradigm
+
+            return check_paradigm(declaration, catalog, Budget(settings.timeout))
+        case Reduction():
+            from porcheck.checker.reductions import check_reduction
+
+            return check_reduction(declaration, catalog, Budget(settings.timeout))
+        case Claim():
+            from porcheck.checker.claims import check_claim
+
+            return check_claim(declaration, catalog, settings)
+        case Minimax():
+            from porcheck.checker.worlds import check_minimax
+
+            return check_minimax(declaration, catalog, settings)
+        case Obstruction():
+            from porcheck.checker.worlds import check_obstruction
+
+            return check_obstruction(declaration, catalog, settings)
+        case Bound():
+            from porcheck.checker.bounds import check_bound
+
+            return check_bound(declaration, catalog, settings)

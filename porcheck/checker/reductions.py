@@ -1,0 +1,151 @@
+"""Verdicts on paradigms and reductions: prove each obligation, and look for evidence against the rest."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+from porcheck.checker.leads import leads
+from porcheck.model.paradigms import Paradigm
+from porcheck.model.reductions import OBLIGATIONS, Reduction
+from porcheck.model.theory import Catalog
+from porcheck.model.verdicts import Finding, Status, Verdict, Witness, worst
+from porcheck.obligations import vacuity as vacuity_check
+from porcheck.obligations import well_formed
+from porcheck.obligations.demands import Result, discharge
+from porcheck.obligations.proving import PREREQUISITES, Obligations
+from porcheck.obligations.setting import Setting
+from porcheck.obligations.side import Side
+from porcheck.obligations.vacuity import Vacuity
+from porcheck.prover.goal import Proof
+from porcheck.prover.session import Session
+from porcheck.solvers.budget import Budget, OutOfTimeError
+
+
+def check_paradigm(paradigm: Paradigm, catalog: Catalog, budget: Budget) -> Verdict:
+    session, side = Session(catalog, budget), Side("A", paradigm, paradigm.parameters)
+    arguments = paradigm.parent.args if paradigm.parent else ()
+    result = discharge(well_formed.givens_defined(side.given, arguments, catalog), session)
+    result += well_formed.check(side, side.given, session)
+    verdict = Verdict("paradigm", paradigm.name, Status.PROVED, span=paradigm.span)
+    if not result.gaps:
+        return replace(verdict, assumes=result.proof.assumptions, smt=_scripts("well_formed", result.proof))
+    from porcheck.checker.evidence import refute_paradigm
+
+    if witness := refute_paradigm(
+        paradigm, catalog, leads(result.gaps, paradigm.parameters, session), budget
+    ):
+        return replace(verdict, status=Status.REFUTED, witness=witness)
+    return replace(verdict, status=Status.UNKNOWN, reason=_why_unknown(result))
+
+
+def unproved(
+    reduction: Reduction, catalog: Catalog, budget: Budget, only: Iterable[str] = OBLIGATIONS
+) -> Iterator[str]:
+    """The obligations without a proof, lazily, with no search for counterexamples or for vacuity."""
+    obligations, wanted = Obligations(reduction, Session(catalog, budget)), set(only)
+    for name in PREREQUISITES:
+        if name in wanted and ((result := obligations.result(name)) is None or result.gaps):
+            yield name
+
+
+def proves(reduction: Reduction, catalog: Catalog, budget: Budget) -> bool:
+    return next(unproved(reduction, catalog, budget), None) is None
+
+
+def vacuity(reduction: Reduction, catalog: Catalog, budget: Budget) -> Vacuity:
+    """Reads only the two uses, the givens and the threshold map."""
+    return vacuity_check.vacuity(Setting(reduction, catalog), Session(catalog, budget))
+
+
+def check_reduction(reduction: Reduction, catalog: Catalog, budget: Budget) -> Verdict:
+    session = Session(catalog, budget)
+    obligations = Obligations(reduction, session)
+    findings = {name: _refuted(name, witness) for name, witness in obligations.breaches.items()}
+    results: dict[str, Result] = {}
+    try:
+        for name in PREREQUISITES:
+            if result := obligations.result(name):
+                results[name] = result
+                findings[name] = _finding(name, result, reduction, session)
+        findings |= _beyond_the_law(reduction, findings, session)
+    except OutOfTimeError as error:
+        late = (name for name in PREREQUISITES if name not in findings)
+        findings |= {name: Finding(name, Status.UNKNOWN, reason=str(error)) for name in late}
+    listed = tuple(_listed(findings))
+    status = worst(finding.status for finding in listed)
+    verdict = Verdict("reduction", reduction.name, status, listed, span=reduction.span)
+    if status == Status.REFUTED:
+        return replace(verdict, witness=next(finding.witness for finding in listed if finding.witness))
+    return _unless_vacuous(verdict, results, obligations.setting, session)
+
+
+def _finding(name: str, result: Result, reduction: Reduction, session: Session) -> Finding:
+    if not result.gaps:
+        return Finding(name, Status.PROVED, result.proof.steps)
+    from porcheck.checker.evidence import refute_reduction
+
+    found = leads(result.gaps, reduction.parameters, session)
+    if witness := refute_reduction(reduction, name, session.catalog, found, session.budget):
+        return _refuted(name, witness)
+    return Finding(name, Status.UNKNOWN, reason=_why_unknown(result), span=result.gaps[0].span)
+
+
+def _beyond_the_law(
+    reduction: Reduction, findings: dict[str, Finding], session: Session
+) -> dict[str, Finding]:
+    """Without a coupling the transfer has no goal, yet a counterexample can rule out every coupling."""
+    name = "threshold.transfer"
+    if name in findings or any(finding.status == Status.REFUTED for finding in findings.values()):
+        return {}
+    from porcheck.checker.evidence import refute_reduction
+
+    witness = refute_reduction(reduction, name, session.catalog, (), session.budget)
+    return {name: _refuted(name, witness)} if witness else {}
+
+
+def _refuted(name: str, witness: Witness) -> Finding:
+    return Finding(name, Status.REFUTED, witness=witness, span=witness.span)
+
+
+def _listed(findings: dict[str, Finding]) -> Iterator[Finding]:
+    """Evidence stands alone, but a proof or a doubt means something only if what it takes for granted holds."""
+    statuses = {name: finding.status for name, finding in findings.items()}
+    for name in OBLIGATIONS:
+        finding = findings.get(name)
+        below = worst(statuses.get(other, Status.UNKNOWN) for other in PREREQUISITES[name])
+        if finding and (finding.status == Status.REFUTED or below == Status.PROVED):
+            yield finding
+        elif finding and finding.status == Status.UNKNOWN and below == Status.UNKNOWN:
+            yield finding
+
+
+def _unless_vacuous(
+    verdict: Verdict, results: dict[str, Result], setting: Setting, session: Session
+) -> Verdict:
+    try:
+        found = vacuity_check.vacuity(setting, session)
+    except OutOfTimeError as error:
+        found = Vacuity(doubt=str(error))
+    if found.reason:
+        return replace(verdict, status=Status.VACUOUS, reason=found.reason, assumes=found.assumptions)
+    if verdict.status == Status.UNKNOWN:
+        first = next(finding for finding in verdict.obligations if finding.status == Status.UNKNOWN)
+        return replace(verdict, reason=f"{first.name}: {first.reason}")
+    if found.doubt:
+        return replace(
+            verdict,
+            status=Status.UNKNOWN,
+            reason=f"every obligation holds, but it may be vacuous: {found.doubt}",
+        )
+    assert [finding.name for finding in verdict.obligations] == list(OBLIGATIONS)
+    proof = sum((result.proof for result in results.values()), Proof())
+    scripts = tuple(script for name in OBLIGATIONS for script in _scripts(name, results[name].proof))
+    return replace(verdict, assumes=proof.assumptions, warnings=found.warnings, smt=scripts)
+
+
+def _why_unknown(result: Result) -> str:
+    gap = result.gaps[0]
+    return f"found no proof, and no counterexample, that {gap.what}" + (f" ({gap.span})" if gap.span else "")
+
+
+def _scripts(label: str, proof: Proof) -> tuple[tuple[str, str], ...]:
+    return tuple((label, script) for script in dict.fromkeys(proof.smt))

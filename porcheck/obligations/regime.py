@@ -1,0 +1,19 @@
+"""`threshold.regime`: the threshold map takes A's regime into B's."""
+
+from porcheck.model.terms import Role
+from porcheck.obligations.demands import Demand, Result, discharge
+from porcheck.obligations.setting import Setting
+from porcheck.obligations.wording import said, said_map
+from porcheck.prover.session import Session
+
+
+def check(setting: Setting, session: Session) -> Result:
+    reduction, reduced = setting.reduction, setting.reduced
+    hypotheses = (*setting.given, *setting.regime)
+    demands = list(setting.map_defined(reduction.threshold, Role.THRESHOLD, hypotheses))
+    steps = [f"set {said_map(reduction.threshold)}"] if reduction.threshold else []
+    for condition in reduced.terms(reduced.paradigm.regime):
+        what = f"the mapped thresholds meet {said(condition)}"
+        demands.append(Demand(what, hypotheses, condition, span=reduction.span))
+        steps.append(f"then {said(condition)}, the regime of {reduced.paradigm.name}")
+    return discharge(demands, session).told(*steps)

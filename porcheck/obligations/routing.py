@@ -1,0 +1,286 @@
+"""Which instances of B each handler binds, and the handler's terms as terms of the two runs.
+
+`next` takes instances in order, so the k-th `next` of a step gets its k-th instance. That rank is a sum over
+the earlier instances of A. Whether or not the sum has a closed form, ranks rise with time and stay within
+the number taken in all; those two lemmas go with every goal.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import permutations
+
+from porcheck.model.logic import between, conjunction, equal, implies, ite, less
+from porcheck.model.paradigms import Show, introduced, terms_of
+from porcheck.model.reductions import Answer, Binding, Handler
+from porcheck.model.terms import (
+    ONE,
+    TRUE,
+    Call,
+    Field,
+    Role,
+    StepValue,
+    Term,
+    Type,
+    Var,
+    map_children,
+    substitute,
+)
+from porcheck.obligations.setting import Setting
+from porcheck.obligations.side import QUANTIFIED, Instance, Side, before, possible
+from porcheck.prover.definedness import conditions
+from porcheck.prover.logic.background import schedule_conditions
+from porcheck.prover.logic.closed_sums import with_closed_sums
+from porcheck.prover.logic.linear import collected, folded, total
+from porcheck.prover.logic.matching import Universal
+
+PRIVATE = "handler"  # with the handler's number, the side of its private draws and coins
+
+
+@dataclass(frozen=True)
+class Need:
+    """Where `guards` hold, a term reads the statement at `position` of `instance`: a field, or a choice."""
+
+    guards: tuple[Term, ...]
+    instance: Instance
+    position: int
+
+
+class Routing:
+    def __init__(self, setting: Setting) -> None:
+        self.setting, self.solver, self.reduced = setting, setting.solver, setting.reduced
+        self.handlers = setting.reduction.handlers
+        self._served: dict[tuple[int, Instance, str], Served] = {}
+
+    def served(self, number: int, tag: str = "", instance: Instance | None = None) -> Served:
+        instance = instance or self.solver.instance(self.handlers[number].step, tag)
+        key = number, instance, tag
+        if key not in self._served:
+            self._served[key] = Served(self, number, instance, tag)
+        return self._served[key]
+
+    def all_served(self, tag: str = "") -> list[Served]:
+        return [self.served(number, tag) for number in range(len(self.handlers))]
+
+    def of_solver(self, term: Term) -> Term:
+        """A term whose only values of a run are the solver's choices, such as `output`."""
+        term = map_children(term, self.of_solver)
+        return replace(term, step=f"{self.solver.label}.{term.step}") if isinstance(term, StepValue) else term
+
+    def conditions(self, term: Term) -> Iterable[tuple[Term, str]]:
+        """For the head of a compiler's term, as written: schedules and the solver's choices are in range."""
+        yield from schedule_conditions(term, self.setting.catalog)
+        if isinstance(term, StepValue):
+            yield self.solver.exists(Instance(self.solver.label, term.step, term.args)), "no such choice"
+
+    def tidy(self, count: Term) -> Term:
+        return collected(folded(with_closed_sums(count, self.setting.catalog.schedules)))
+
+    @cached_property
+    def streams(self) -> list[str]:
+        """The steps of B that some `next` takes from."""
+        return list(
+            dict.fromkeys(b.step for handler in self.handlers for b in handler.bindings if b.indices is None)
+        )
+
+    def taken(self, stream: str, until: Instance | None = None) -> Term:
+        """How many instances of a step the `next`s take, in all or before an instance of A."""
+        parts = []
+        for number, handler in enumerate(self.handlers):
+            if each := sum(b.step == stream and b.indices is None for b in handler.bindings):
+
+                def weight(instance: Instance, number: int = number, each: int = each) -> Term:
+                    return ite(self.served(number, instance=instance).when, each, 0)
+
+                step = handler.step
+                parts.append(
+                    self.solver.sum_before(step, weight, until)
+                    if until
+                    else self.solver.sum_over(step, weight)
+                )
+        return self.tidy(total(parts))
+
+    def rank(self, side: Side, instance: Instance) -> Term:
+        """The place of an instance among those of its step, from 1."""
+        return self.tidy(side.sum_before(instance.step, lambda _: ONE, instance) + 1)
+
+    def stock(self, stream: str) -> Term:
+        return self.tidy(self.reduced.sum_over(stream, lambda _: ONE))
+
+    def instance_at(self, stream: str, rank: Term) -> Instance:
+        """The instance of that rank. With several indices it has no formula, and `run_facts` describes it."""
+        instance = self.reduced.instance(stream)
+        if len(instance.indices) == 1:
+            return replace(instance, indices=(collected(self.reduced.ends(instance)[0][0] + rank - 1),))
+        indices = (Call(f"#{index.name} of next {stream}", Type.INT, (rank,)) for index in instance.variables)
+        return replace(instance, indices=tuple(indices))
+
+    def _ranked(self, stream: str) -> Iterator[Universal]:
+        ranks = Var("#rank", Type.INT), Var("#later rank", Type.INT)
+        early, late = (self.instance_at(stream, rank) for rank in ranks)
+        if len(early.indices) > 1:
+            there = [between(1, rank, self.stock(stream)) for rank in ranks]
+            placed = conjunction(self.reduced.exists(early), equal(self.rank(self.reduced, early), ranks[0]))
+            yield from (Universal(ranks[:1], implies(there[0], placed), index) for index in early.indices)
+            ordered = before(self.reduced.time(early), self.reduced.time(late))
+            yield Universal(ranks, implies(conjunction(*there, less(*ranks)), ordered))
+
+    @cached_property
+    def run_facts(self) -> tuple[Universal, ...]:
+        """What holds in any two runs and of any private coins, before the answers tie them together."""
+        facts = [*self.solver.facts(), *self.reduced.facts()]
+        for served in self.all_served(QUANTIFIED):
+            for line in served.handler.privates:
+                for value in map(served.private.value, introduced(line)):
+                    fact = implies(served.active, possible(line, value, served.terms(terms_of(line))))
+                    facts += [Universal(served.instance.variables, fact, value)] if fact != TRUE else []
+        return (*facts, *(fact for stream in self.streams for fact in self._ranked(stream)))
+
+    @cached_property
+    def answer_facts(self) -> tuple[Universal, ...]:
+        """These hold only if causality does."""
+        return tuple(
+            Universal(
+                served.instance.variables,
+                implies(served.active, conjunction(*served.routed, *served.answered)),
+                choice,
+            )
+            for served in self.all_served(QUANTIFIED)
+            for choice in served.answers
+        )
+
+    def together(self, *group: Served) -> tuple[Term, ...]:
+        """That each handler instance runs, with its bound instances in place and their ranks in order."""
+        facts = [fact for served in group for fact in (served.active, *served.routed)]
+        for first, second in permutations(group, 2):
+            earlier = before(self.solver.time(first.instance), self.solver.time(second.instance))
+            facts += [
+                implies(earlier, less(rank, later))
+                for alias, rank in first.ranks.items()
+                for other, later in second.ranks.items()
+                if first.bound[alias].step == second.bound[other].step
+            ]
+        return tuple(facts)
+
+
+class Served:
+    """A handler at one instance of its step."""
+
+    def __init__(self, routing: Routing, number: int, instance: Instance, tag: str) -> None:
+        self._routing, self.number, self.instance, self._tag = routing, number, instance, tag
+        self.handler: Handler = routing.handlers[number]
+        self.private = replace(instance, side=f"{PRIVATE} {number}")
+
+    def term(self, term: Term) -> Term:
+        """A term of the handler as written, or a condition on one."""
+        values: dict[Var, Term] = dict(zip(self.handler.indices, self.instance.indices, strict=True))
+        values |= {
+            v: replace(v, name=v.name + self._tag) for v in term.free_variables if v.role == Role.BOUND
+        }
+        return self._in_runs(substitute(term, values))
+
+    def terms(self, terms: Iterable[Term]) -> tuple[Term, ...]:
+        return tuple(map(self.term, terms))
+
+    def _in_runs(self, term: Term) -> Term:
+        match term:
+            case Field():
+                reduced, instance = (
+                    self._routing.reduced,
+                    self.instance_of(self.handler.aliases[term.binding]),
+                )
+                return reduced.term(reduced.paradigm.steps[instance.step].fields[term.name], instance)
+            case Var(role=Role.LOCAL):
+                return self.private.value(term)
+            case StepValue() if "." in term.step:
+                return term
+        term = map_children(term, self._in_runs)
+        return (
+            replace(term, step=f"{self.instance.side}.{term.step}") if isinstance(term, StepValue) else term
+        )
+
+    @cached_property
+    def when(self) -> Term:
+        return self.term(self.handler.when or TRUE)
+
+    @cached_property
+    def active(self) -> Term:
+        return conjunction(self._routing.solver.exists(self.instance), self.when)
+
+    @cached_property
+    def ranks(self) -> dict[str, Term]:
+        ranks: dict[str, Term] = {}
+        for stream in self._routing.streams:
+            takers = [b.alias for b in self.handler.bindings if b.step == stream and b.indices is None]
+            if takers:
+                earlier = self._routing.taken(stream, self.instance)
+                ranks |= {alias: collected(earlier + place) for place, alias in enumerate(takers, 1)}
+        return ranks
+
+    def instance_of(self, binding: Binding) -> Instance:
+        if binding.indices is None:
+            return self._routing.instance_at(binding.step, self.ranks[binding.alias])
+        return Instance(self._routing.reduced.label, binding.step, self.terms(binding.indices))
+
+    @cached_property
+    def bound(self) -> dict[str, Instance]:
+        return {binding.alias: self.instance_of(binding) for binding in self.handler.bindings}
+
+    @cached_property
+    def routed(self) -> tuple[Term, ...]:
+        """The bound instances exist, which `overhead` proves, and no rank is beyond the number taken."""
+        routing = self._routing
+        facts = [routing.reduced.exists(instance) for instance in self.bound.values()]
+        for alias, rank in self.ranks.items():
+            stream = self.bound[alias].step
+            facts += [between(1, rank, routing.taken(stream)), between(1, rank, routing.stock(stream))]
+        return tuple(facts)
+
+    def choice_of(self, answer: Answer) -> StepValue:
+        instance = self.bound[answer.binding]
+        return instance.value(self._routing.reduced.paradigm.steps[instance.step].choices[answer.name].var)
+
+    @cached_property
+    def answers(self) -> dict[Term, Term]:
+        return {self.choice_of(answer): self.term(answer.value) for answer in self.handler.answers}
+
+    @cached_property
+    def answered(self) -> tuple[Term, ...]:
+        return tuple(equal(choice, value) for choice, value in self.answers.items())
+
+    def needs(self, terms: Iterable[Term], guards: tuple[Term, ...] = ()) -> Iterator[Need]:
+        """The fields of B and the solver's choices that terms as written read, through indices and coins too."""
+        solver, reduced = self._routing.solver, self._routing.reduced
+        for term in terms:
+            for use in conditions(term, _mark_uses, guards):
+                match use.term if use.fault == _USE else None:
+                    case Field(name, binding=alias):
+                        instance = self.bound[alias]
+                        yield Need(self.terms(use.guards), instance, shown_at(reduced, instance.step, name))
+                        yield from self.needs(self.handler.aliases[alias].indices or (), use.guards)
+                    case StepValue(name, args=indices, step=step):
+                        instance = Instance(solver.label, step, self.terms(indices))
+                        yield Need(self.terms(use.guards), instance, solver.made_at(step, name))
+                    case Var() as private:
+                        line = next(line for line in self.handler.privates if private in introduced(line))
+                        yield from self.needs(terms_of(line), use.guards)
+
+    def needs_of(self, answer: Answer) -> Iterator[Need]:
+        return self.needs((answer.value, *(self.handler.aliases[answer.binding].indices or ())))
+
+
+_USE = "a use"
+
+
+def _mark_uses(term: Term) -> Iterator[tuple[Term, str]]:
+    """The walk that finds conditions of definedness also finds each use, with its guards."""
+    if isinstance(term, Field | StepValue) or (isinstance(term, Var) and term.role == Role.LOCAL):
+        yield TRUE, _USE
+
+
+def shown_at(side: Side, step: str, name: str) -> int:
+    return side.position(
+        step, lambda s: isinstance(s, Show) and any(field.name == name for field in s.fields)
+    )

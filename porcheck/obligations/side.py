@@ -1,0 +1,251 @@
+"""A paradigm at symbolic arguments and budget: its terms, step instances, time order and counts.
+
+Each draw, coin and choice of a run is an uninterpreted function of its step's indices, written as a
+`StepValue` whose step has the side's label in front: `B.sample[i].x`.
+"""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from porcheck.model.logic import at_most, between, conjunction, disjunction, equal, implies, less, negation
+from porcheck.model.paradigms import (
+    Assignment,
+    Choose,
+    Coin,
+    Draw,
+    Loop,
+    Paradigm,
+    Statement,
+    Step,
+    Uniform,
+    introduced,
+    terms_of,
+)
+from porcheck.model.terms import (
+    BUDGET,
+    FALSE,
+    TRUE,
+    Item,
+    Op,
+    Over,
+    Role,
+    StepValue,
+    Term,
+    Truth,
+    Var,
+    map_children,
+    substitute,
+)
+from porcheck.prover.logic.background import is_point_mass, point_of
+from porcheck.prover.logic.linear import total
+from porcheck.prover.logic.matching import Universal
+
+# Positions in the protocol's text alternate with indices; times compare lexicographically.
+Time = tuple[int | Term, ...]
+QUANTIFIED = "#q"  # the tag of the indices of universal facts
+
+
+@dataclass(frozen=True)
+class Instance:
+    side: str
+    step: str
+    indices: tuple[Term, ...]
+
+    def value(self, var: Var) -> StepValue:
+        return StepValue(var.name, var.type, self.indices, f"{self.side}.{self.step}")
+
+    @property
+    def variables(self) -> tuple[Var, ...]:
+        return tuple(index for index in self.indices if isinstance(index, Var))
+
+
+def instance_of(value: StepValue) -> Instance:
+    side, _, step = value.step.partition(".")
+    return Instance(side, step, value.args)
+
+
+def before(first: Time, second: Time) -> Term:
+    if not first or not second:
+        return FALSE
+    mine, theirs = first[0], second[0]
+    if isinstance(mine, int) and isinstance(theirs, int):
+        return Truth(mine < theirs) if mine != theirs else before(first[1:], second[1:])
+    later = before(first[1:], second[1:])
+    return (
+        later if mine == theirs else disjunction(less(mine, theirs), conjunction(equal(mine, theirs), later))
+    )
+
+
+def same(first: tuple[Term, ...], second: tuple[Term, ...]) -> Term:
+    return conjunction(*(equal(a, b) for a, b in zip(first, second, strict=True) if a != b))
+
+
+def possible(statement: Statement, value: Term, law: tuple[Term, ...]) -> Term:
+    """What holds of a value in every run of positive probability. It can always be met."""
+    match statement:
+        case Coin():
+            return conjunction(
+                implies(at_most(law[0], 0), negation(value)), implies(at_most(1, law[0]), value)
+            )
+        case Uniform() | Choose(ends=(_, _)):
+            return implies(at_most(*law), between(law[0], value, law[1]))
+        case Draw(vars=(_,)):
+            return implies(is_point_mass(law[0]), equal(value, point_of(law[0])))
+    return TRUE
+
+
+def has_a_law(statement: Statement, law: tuple[Term, ...]) -> Term:
+    """That a probability is in [0, 1], or that a range is not empty."""
+    if isinstance(statement, Coin):
+        return between(0, law[0], 1)
+    return at_most(*law) if isinstance(statement, Uniform | Choose) and law else TRUE
+
+
+class Side:
+    """`maps` gives the values of the unknowns or thresholds that the reduction sets."""
+
+    def __init__(
+        self,
+        label: str,
+        paradigm: Paradigm,
+        args: tuple[Term, ...],
+        budget: Term = BUDGET,
+        maps: Mapping[Role, tuple[Assignment, ...]] | None = None,
+    ) -> None:
+        self.label, self.paradigm, self.args = label, paradigm, args
+        self._values = {**dict(zip(paradigm.parameters, args, strict=True)), BUDGET: budget}
+        self._maps = {(role, a.name): a for role, assignments in (maps or {}).items() for a in assignments}
+        self._paths = dict(_paths(paradigm.protocol or (), ()))
+        self._prepared: dict[Term, tuple[Term, dict[Var, Var]]] = {}
+
+    def term(self, term: Term, at: Instance | None = None, values: Mapping[Var, Term] | None = None) -> Term:
+        """A term of the paradigm, in the reduction's names. `at` may give only the first few indices."""
+        known = {**self._values, **(values or {})}
+        if at:
+            known |= dict(zip((r.var for r in self.paradigm.ranges[at.step]), at.indices, strict=False))
+            known |= {var: at.value(var) for var in self.paradigm.steps[at.step].locals.values()}
+        if term not in self._prepared:
+            # The paradigm's names are set aside first, since the maps' values may use the same ones.
+            aside = {
+                v: replace(v, name="#" + v.name)
+                for v in term.free_variables
+                if (v.role, v.name) not in self._maps
+            }
+            self._prepared[term] = self._mapped(substitute(term, aside)), aside
+        prepared, aside = self._prepared[term]
+        return substitute(prepared, {hidden: known.get(var, var) for var, hidden in aside.items()})
+
+    def _mapped(self, term: Term) -> Term:
+        term = map_children(term, self._mapped)
+        if isinstance(term, StepValue):
+            return replace(term, step=f"{self.label}.{term.step}")
+        if isinstance(term, Var | Item) and (assignment := self._maps.get((term.role, term.name))):
+            binders = (index for index in assignment.indices if isinstance(index, Var))
+            return substitute(assignment.value, dict(zip(binders, term.children, strict=True)))
+        return term
+
+    def terms(self, terms: tuple[Term, ...], at: Instance | None = None) -> tuple[Term, ...]:
+        return tuple(self.term(term, at) for term in terms)
+
+    @cached_property
+    def given(self) -> tuple[Term, ...]:
+        """A `given` may exclude the values at which an int argument is no nat, so it reads the bare int."""
+        bare = [arg.args[0] if isinstance(arg, Op) and arg.op == "nat" else arg for arg in self.args]
+        values = dict(zip(self.paradigm.parameters, bare, strict=True))
+        return tuple(self.term(condition, values=values) for condition in self.paradigm.given)
+
+    def instance(self, step: str, tag: str = "") -> Instance:
+        """Any instance of a step. Its indices are new variables, apart from those with another tag."""
+        ranges = self.paradigm.ranges[step]
+        return Instance(self.label, step, tuple(replace(r.var, name=r.var.name + tag) for r in ranges))
+
+    def ends(self, instance: Instance) -> list[tuple[Term, Term]]:
+        ranges = self.paradigm.ranges[instance.step]
+        return [(self.term(r.low, instance), self.term(r.high, instance)) for r in ranges]
+
+    def exists(self, instance: Instance) -> Term:
+        pairs = zip(self.ends(instance), instance.indices, strict=True)
+        return conjunction(*(between(low, index, high) for (low, high), index in pairs))
+
+    def time(self, instance: Instance, position: int | None = None) -> Time:
+        """When an instance, or the statement at a position in it, runs."""
+        indices = iter(instance.indices)
+        start = tuple(next(indices) if part is None else part for part in self._paths[instance.step])
+        return start if position is None else (*start, position)
+
+    def position(self, step: str, found: Callable[[Statement], bool]) -> int:
+        return next(n for n, statement in enumerate(self.paradigm.steps[step].body) if found(statement))
+
+    def made_at(self, step: str, name: str) -> int:
+        """The position of the statement that draws, flips or chooses `name`."""
+        return self.position(step, lambda statement: any(var.name == name for var in introduced(statement)))
+
+    def sum_over(self, step: str, weight: Callable[[Instance], Term], prefix: tuple[Term, ...] = ()) -> Term:
+        """The total weight of the instances whose indices start with `prefix`."""
+        instance = self.instance(step, "#sum")
+        instance = replace(instance, indices=prefix + instance.indices[len(prefix) :])
+        result = weight(instance)
+        for var, (low, high) in reversed(
+            list(zip(instance.indices, self.ends(instance), strict=True))[len(prefix) :]
+        ):
+            assert isinstance(var, Var)
+            result = Over("sum", var, low, high, result)
+        return result
+
+    def sum_before(self, step: str, weight: Callable[[Instance], Term], now: Instance) -> Term:
+        """The total weight of the instances of a step that come before `now`, which must exist."""
+        mine, theirs = self._paths[step], self._paths[now.step]
+        fork = next((n for n, (a, b) in enumerate(zip(mine, theirs, strict=False)) if a != b), len(mine))
+        shared = mine[:fork].count(None)
+        parts = []
+        for depth in range(shared):
+            whole = self.sum_over(step, weight, now.indices[:depth])
+            assert isinstance(whole, Over)
+            # Up to and including the index, less its own share: this form stays linear in the index.
+            index = now.indices[depth]
+            parts.append(replace(whole, high=index) - whole.at(index))
+        if step != now.step and (mine[fork] or 0) < (theirs[fork] or 0):
+            parts.append(self.sum_over(step, weight, now.indices[:shared]))
+        return total(parts)
+
+    def facts(self, until: Time | None = None) -> tuple[Universal, ...]:
+        """What holds of the draws, coins and choices, or of those made before a time."""
+        found = []
+        for name, step in self.paradigm.steps.items():
+            instance = self.instance(name, QUANTIFIED)
+            for position, statement in enumerate(step.body):
+                for value in map(instance.value, introduced(statement)):
+                    fact = possible(statement, value, self.terms(terms_of(statement), instance))
+                    earlier = TRUE if until is None else before(self.time(instance, position), until)
+                    formula = implies(conjunction(self.exists(instance), earlier), fact)
+                    found += [Universal(instance.variables, formula, value)] if formula != TRUE else []
+        return tuple(found)
+
+    def in_range(self, term: Term) -> Iterator[tuple[Term, str]]:
+        """The condition on the indices of a member of one of this side's unknowns or thresholds."""
+        if isinstance(term, Item):
+            pairs = zip(self.shape(term.role, term.name), term.args, strict=True)
+            yield (
+                conjunction(*(between(low, index, high) for (low, high), index in pairs)),
+                "an index out of range",
+            )
+
+    def shape(self, role: Role, name: str) -> list[tuple[Term, Term]]:
+        if role == Role.UNKNOWN:
+            shape = self.paradigm.unknowns[name].shape
+        else:
+            over = self.paradigm.thresholds[name]
+            shape = ((over.low, over.high),) if over else ()
+        return [(self.term(low), self.term(high)) for low, high in shape]
+
+
+def _paths(
+    parts: tuple[Step | Loop, ...], start: tuple[int | None, ...]
+) -> Iterator[tuple[str, tuple[int | None, ...]]]:
+    """Each step's time, with None in the place of each index."""
+    for position, part in enumerate(parts):
+        if isinstance(part, Loop):
+            yield from _paths(part.body, (*start, position, None))
+        else:
+            yield part.name, (*start, position, *(None for _ in part.ranges))

@@ -1,0 +1,45 @@
+"""The checker's own terms, in the user's language, for the steps of a proof."""
+
+from dataclasses import replace
+
+from porcheck.model.paradigms import Assignment
+from porcheck.model.terms import ONE, Call, Over, StepValue, Term, Type, Var, map_children
+from porcheck.obligations.routing import PRIVATE
+from porcheck.obligations.side import Instance, instance_of
+from porcheck.prover.logic.closed_sums import PREFIX
+from porcheck.prover.logic.linear import folded
+from porcheck.syntax.term_printer import indexed_text, term_text
+
+
+def said(term: Term) -> str:
+    return term_text(_plain(folded(term, room=1)))
+
+
+def said_instance(instance: Instance) -> str:
+    return indexed_text(instance.step, tuple(map(_plain, instance.indices)))
+
+
+def said_map(assignments: tuple[Assignment, ...]) -> str:
+    return ", ".join(
+        f"{indexed_text(a.name, tuple(map(_plain, a.indices)))} = {said(a.value)}" for a in assignments
+    )
+
+
+def _plain(term: Term) -> Term:
+    term = map_children(term, _plain)
+    match term:
+        case Var(name):
+            return replace(term, name=name.partition("#")[0].rstrip("'") or name)
+        case Over():
+            return replace(term, var=replace(term.var, name=term.var.name.partition("#")[0]))
+        case StepValue() if "." in term.step:
+            instance = instance_of(term)
+            return Var(term.name) if instance.side.startswith(PRIVATE) else replace(term, step=instance.step)
+        case Call(name, args=(last, parts, whole)) if name.startswith(PREFIX):
+            part = Var("k")
+            return Over(
+                "sum", part, ONE, last, Call(name.removeprefix(PREFIX), Type.NAT, (part, parts, whole))
+            )
+        case Call(name):
+            return replace(term, name=name.lstrip("#").replace(" ", "_"))
+    return term

@@ -1,0 +1,118 @@
+"""What the checker knows of the built-in functions and schedules, and which assumptions bear on a goal."""
+
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+
+from porcheck.model.declarations import Assumption
+from porcheck.model.logic import at_most, between, conjunction, disjunction, equal, implies, less, negation
+from porcheck.model.terms import BINARY, INF, Call, Op, Over, Role, Term, Type, subterms
+from porcheck.model.theory import Catalog
+from porcheck.prover.definedness import Condition, Extra, conditions
+from porcheck.prover.logic.closed_sums import PREFIX
+from porcheck.prover.logic.linear import collected
+from porcheck.prover.logic.matching import Universal
+
+
+def is_point_mass(prior: Term) -> Term:
+    return Call("#is point mass", Type.BOOL, (prior,))
+
+
+def point_of(prior: Term) -> Term:
+    return Call("#point", Type.TASK, (prior,))
+
+
+def built_in_facts(terms: Iterable[Term], catalog: Catalog) -> Iterator[Term]:
+    """Facts about these terms, which must have no bound variable."""
+    known = list(terms)
+    sums: dict[tuple[Term, ...], dict[Term, None]] = {}
+    for term in known:
+        match term:
+            case Op("risk", (_, task)):
+                yield conjunction(at_most(0, Op("best", (task,))), between(Op("best", (task,)), term, 1))
+            case Op("risk" | "best"):
+                yield between(0, term, 1)
+            case Op("dirac", (task,)):
+                yield conjunction(is_point_mass(term), equal(point_of(term), task))
+            case Call(name, args=(index, parts, whole)) if name.removeprefix(PREFIX) in catalog.schedules:
+                schedule = Call(name.removeprefix(PREFIX), Type.NAT)
+                ends = sums.setdefault((schedule, parts, whole), {})
+                ends[index] = None
+                if name == schedule.name:
+                    ends[collected(index - 1)] = None
+    for (named, parts, whole), ends in sums.items():
+        assert isinstance(named, Call)
+        yield _schedule_facts(named.name, parts, whole, list(ends))
+    if any(isinstance(term, Op) and term.op in ("flip", "binary") for term in known):
+        yield from _label_facts([term for term in known if term.type == Type.LABEL])
+
+
+def _schedule_facts(name: str, parts: Term, whole: Term, ends: list[Term]) -> Term:
+    """Running totals rise from 0 to the whole. Outside 1..n, where a part is undefined, it counts as 0."""
+
+    def up_to(index: Term) -> Term:
+        return Call(PREFIX + name, Type.NAT, (index, parts, whole))
+
+    facts = []
+    for index in ends:
+        facts.append(at_most(up_to(index), whole))
+        facts.append(implies(at_most(index, 0), equal(up_to(index), 0)))
+        facts.append(implies(at_most(parts, index), equal(up_to(index), whole)))
+        for other in (other for other in ends if other != index):
+            facts.append(implies(at_most(other, index), at_most(up_to(other), up_to(index))))
+            step = equal(up_to(index), up_to(other) + Call(name, Type.NAT, (index, parts, whole)))
+            facts.append(implies(equal(other + 1, index), step))
+    return implies(conjunction(less(0, parts), at_most(0, whole)), conjunction(*facts))
+
+
+def _label_facts(labels: list[Term]) -> Iterator[Term]:
+    for label in labels:
+        if isinstance(label, Op) and label.op == "flip":
+            yield implies(BINARY, negation(equal(label, label.args[0])))
+    if labels:
+        one, other = labels[0], Op("flip", (labels[0],))
+        either = (disjunction(equal(label, one), equal(label, other)) for label in labels[1:])
+        yield implies(BINARY, conjunction(negation(equal(one, other)), *either))
+
+
+def schedule_conditions(term: Term, catalog: Catalog) -> Iterator[tuple[Term, str]]:
+    if isinstance(term, Call) and term.name in catalog.schedules:
+        yield between(1, term.args[0], term.args[1]), f"a part that `{term.name}` does not have"
+
+
+def defined(term: Term, extra: Extra | None = None, wanted: Callable[[Condition], bool] = bool) -> Term:
+    """One formula for the `wanted` conditions under which a term has a value, fit to be a hypothesis."""
+    formulas = []
+    for condition in filter(wanted, conditions(term, extra)):
+        formula = condition.formula
+        for var in formula.free_variables:
+            if var.role == Role.BOUND and var not in term.free_variables:
+                formula = Over("all", var, -INF, INF, formula)
+        formulas.append(formula)
+    return conjunction(*formulas)
+
+
+def as_universal(assumption: Assumption, catalog: Catalog) -> Universal:
+    guard = defined(assumption.condition, partial(schedule_conditions, catalog=catalog))
+    return Universal(assumption.parameters, implies(guard, assumption.condition))
+
+
+def bearing_on(terms: Iterable[Term], catalog: Catalog) -> list[Assumption]:
+    """The assumptions linked to these terms by a declared function, and those that use none, by name."""
+
+    def functions(*parts: Term) -> set[str]:
+        return {part.name for part in subterms(*parts) if isinstance(part, Call)} & catalog.functions.keys()
+
+    if not catalog.assumptions:
+        return []
+    uses = {name: functions(a.condition) for name, a in sorted(catalog.assumptions.items())}
+    # An assumption such as best(D) <= c can bear on a goal that does not name the constant c.
+    reached = functions(*terms)
+    built_in = {part.op for part in subterms(*terms) if isinstance(part, Op) and part.op in ("best", "risk")}
+    for name, used in uses.items():
+        parts = subterms(catalog.assumptions[name].condition)
+        constants_only = not any(catalog.functions[f].parameters for f in used)
+        if constants_only and built_in and any(isinstance(p, Op) and p.op in ("best", "risk") for p in parts):
+            reached |= used
+    while more := {f for used in uses.values() if used & reached for f in used} - reached:
+        reached |= more
+    return [catalog.assumptions[name] for name, used in uses.items() if used <= reached]

@@ -1,0 +1,51 @@
+"""Looks for a contradiction among assumptions, with z3's own search for instances."""
+
+from collections.abc import Sequence
+
+from porcheck.model.declarations import Assumption
+from porcheck.model.terms import Term, Type, Var, widest
+from porcheck.model.theory import Catalog
+from porcheck.prover.logic.background import as_universal, built_in_facts
+from porcheck.prover.logic.decide import Question
+from porcheck.prover.logic.matching import GroundTerms
+from porcheck.solvers.budget import Budget
+from porcheck.solvers.smt import DEFAULT_STEPS, solve
+
+
+def contradiction(
+    assumptions: Sequence[Assumption], given: tuple[Term, ...], catalog: Catalog, budget: Budget
+) -> tuple[str, ...]:
+    """The names of a minimal set of the assumptions that cannot hold with `given`; none if none is found."""
+
+    def clash(chosen: Sequence[Assumption]) -> bool:
+        question = Question(given, (), catalog, budget).assuming(chosen)
+        return question.ask().impossible or _quantified_clash(chosen, given, catalog, budget)
+
+    guilty = list(assumptions)
+    if not guilty or not clash(guilty):
+        return ()
+    for assumption in assumptions:
+        others = [other for other in guilty if other is not assumption]
+        if others and clash(others):
+            guilty = others
+    return tuple(assumption.name for assumption in guilty)
+
+
+def _quantified_clash(
+    assumptions: Sequence[Assumption], given: tuple[Term, ...], catalog: Catalog, budget: Budget
+) -> bool:
+    variables: dict[Var, None] = {}
+    ground = GroundTerms()
+    formulas = list(given)
+    for assumption in assumptions:
+        own = tuple(
+            Var(f"#for all {n}", widest(p.type, Type.INT)) for n, p in enumerate(assumption.parameters)
+        )
+        variables.update(dict.fromkeys(own))
+        formulas.append(as_universal(assumption, catalog).at(own))
+    for formula in formulas:
+        ground.add(formula)
+    formulas += built_in_facts(ground.terms, catalog)
+    return (
+        bool(variables) and solve(formulas, budget, DEFAULT_STEPS // 5, for_all=tuple(variables)).impossible
+    )

@@ -1,0 +1,72 @@
+"""Decides a goal with z3, from the built-in facts and as few of the theory's assumptions as will do."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from porcheck.model.declarations import Assumption
+from porcheck.model.logic import negation
+from porcheck.model.terms import FALSE, Term
+from porcheck.model.theory import Catalog
+from porcheck.prover.goal import Goal, NoProof, Proof
+from porcheck.prover.logic.background import as_universal, bearing_on
+from porcheck.prover.logic.expansion import Expansion
+from porcheck.prover.logic.linear import folded
+from porcheck.prover.logic.matching import Universal
+from porcheck.solvers.budget import Budget
+from porcheck.solvers.smt import DEFAULT_STEPS, Outcome, Strategy, solve
+from porcheck.solvers.smtlib import Script
+
+_ATTEMPTS = ((Strategy.CORE, 1), (Strategy.PORTFOLIO, 2), (Strategy.REALS, 2))
+
+
+@dataclass(frozen=True)
+class Question:
+    """Whether some formulas can hold together with some universal facts."""
+
+    formulas: tuple[Term, ...]
+    facts: tuple[Universal, ...]
+    catalog: Catalog
+    budget: Budget
+
+    @staticmethod
+    def against(goal: Goal, catalog: Catalog, budget: Budget, facts: Sequence[Universal] = ()) -> "Question":
+        return Question((*goal.hypotheses, negation(goal.conclusion)), tuple(facts), catalog, budget)
+
+    def relevant_assumptions(self) -> list[Assumption]:
+        return bearing_on([*self.formulas, *(fact.formula for fact in self.facts)], self.catalog)
+
+    def assuming(self, assumptions: Sequence[Assumption]) -> "Question":
+        return replace(self, facts=self.facts + tuple(as_universal(a, self.catalog) for a in assumptions))
+
+    def ask(self) -> Outcome:
+        narrow = Expansion(self.formulas, self.facts, self.catalog)
+        outcome = self._solve(narrow)
+        if outcome.impossible or not narrow.has_choices:
+            return outcome
+        wide = self._solve(Expansion(self.formulas, self.facts, self.catalog, wide=True))
+        return wide if wide.impossible or wide.model else outcome
+
+    def _solve(self, expansion: Expansion) -> Outcome:
+        script = Script(expansion.formulas())
+        for strategy, effort in _ATTEMPTS:
+            outcome = solve(script, self.budget, effort * DEFAULT_STEPS, strategy)
+            if outcome.impossible or outcome.model:
+                break
+        return outcome
+
+
+def decide(goal: Goal, catalog: Catalog, budget: Budget, facts: Sequence[Universal] = ()) -> Proof | NoProof:
+    question = Question.against(goal, catalog, budget, facts)
+    if folded(question.formulas[-1]) == FALSE:
+        return Proof()
+    outcome = question.ask()
+    used = [] if outcome.impossible else question.relevant_assumptions()
+    if used:
+        outcome = question.assuming(used).ask()
+    if not outcome.impossible:
+        return NoProof("z3 found a possible exception" if outcome.model else "z3 gave up", outcome.model)
+    for assumption in list(used):
+        others = [other for other in used if other is not assumption]
+        if others and (without := question.assuming(others).ask()).impossible:
+            used, outcome = others, without
+    return Proof(assumptions=tuple(a.name for a in used), smt=(outcome.script.exported(),))

@@ -1,0 +1,145 @@
+"""Linear forms and constant folding. Both keep a term's value wherever it is defined."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from fractions import Fraction
+from functools import reduce
+
+from porcheck.evaluate.point import UndecidedError, UndefinedError, evaluate
+from porcheck.model.logic import conjunction, disjunction, implies, ite, negation
+from porcheck.model.terms import (
+    COMPARISONS,
+    ONE,
+    ZERO,
+    Number,
+    Op,
+    Over,
+    Term,
+    Truth,
+    Type,
+    Var,
+    as_term,
+    map_children,
+)
+
+_MAX_UNROLLED = 64
+_RATIONAL = ("+", "-", "*", "/", "neg", "min", "max", "abs", "floor", "ceil", "nat", *COMPARISONS)
+
+
+def linear_form(term: Term) -> dict[Term, Fraction]:
+    """The coefficient of each part that is not a sum or a multiple; the constant is under ONE."""
+    form: dict[Term, Fraction] = defaultdict(Fraction)
+
+    def add(part: Term, factor: Fraction) -> None:
+        match part:
+            case Number(value):
+                form[ONE] += factor * value
+            case Op("+" | "-" as op, (left, right)):
+                add(left, factor)
+                add(right, factor if op == "+" else -factor)
+            case Op("neg", (inner,)):
+                add(inner, -factor)
+            case Op("*", (Number(value), inner)) | Op("*", (inner, Number(value))):
+                add(inner, factor * value)
+            case Op("/", (inner, Number(value))) if value:
+                add(inner, factor / value)
+            case _:
+                form[part] += factor
+
+    add(term, Fraction(1))
+    return {part: factor for part, factor in form.items() if factor}
+
+
+def total(terms: Iterable[Term]) -> Term:
+    parts = [term for term in terms if term != ZERO]
+    return reduce(Term.__add__, parts) if parts else ZERO
+
+
+def _written(form: dict[Term, Fraction]) -> Term:
+    result: Term | None = None
+    for part, factor in sorted(form.items(), key=lambda item: (item[1] < 0, item[0] == ONE)):
+        size = factor if result is None else abs(factor)
+        piece = as_term(size) if part == ONE else part if size == 1 else size * part
+        result = piece if result is None else result + piece if factor > 0 else result - piece
+    return result or ZERO
+
+
+def collected(term: Term) -> Term:
+    """`j + 1 - 1` becomes `j`."""
+    return _written(linear_form(term))
+
+
+def slope_and_rest(term: Term, var: Var) -> tuple[Fraction, Term] | None:
+    """`term` as slope * var + rest, where the slope is a number other than 0."""
+    form = linear_form(term)
+    slope = form.pop(var, None)
+    if slope is None or any(var in part.free_variables for part in form):
+        return None
+    return slope, _written(form)
+
+
+def size_of(low: Term, high: Term) -> Term:
+    """How many integers lie in low..high."""
+    size = collected(high - low + 1)
+    return size if size.type == Type.NAT else folded(Op("max", (ZERO, size)))
+
+
+def folded(term: Term, room: int = _MAX_UNROLLED**2) -> Term:
+    """Work out arithmetic on numbers and logic on truths, and write out short ranges with numbers as ends."""
+    known: dict[Term, Term] = {}
+
+    def fold(part: Term) -> Term:
+        if not part.children:
+            return part
+        if part not in known:
+            known[part] = _over(part, room) if isinstance(part, Over) else _head(map_children(part, fold))
+        return known[part]
+
+    return fold(term)
+
+
+def _head(term: Term) -> Term:
+    match term:
+        case Op("and", args):
+            return conjunction(*args)
+        case Op("or", args):
+            return disjunction(*args)
+        case Op("not", (inner,)):
+            return negation(inner)
+        case Op("implies", (condition, conclusion)):
+            return implies(condition, conclusion)
+        case Op("ite", (condition, then, otherwise)):
+            return then if then == otherwise else ite(condition, then, otherwise)
+        case Op(op, (left, right)) if op in COMPARISONS and left == right:
+            return Truth(op in ("==", "<=", ">="))
+        case Op("^", (Number(), Number(power))) if power.denominator == 1 and abs(power) <= _MAX_UNROLLED:
+            return _value(term)
+        case Op(op, args) if op in _RATIONAL and all(isinstance(arg, Number | Truth) for arg in args):
+            return _value(term)
+        case Op("*", (Number(factor), inner)) | Op("*", (inner, Number(factor))) if factor in (0, 1):
+            return inner if factor else ZERO
+        case Op("+" | "-", (inner, Number(value))) | Op("+", (Number(value), inner)) if value == 0:
+            return inner
+    return term
+
+
+def _value(term: Term) -> Term:
+    try:
+        return as_term(evaluate(term, {}))
+    except (UndefinedError, UndecidedError):
+        return term
+
+
+def _over(term: Over, room: int) -> Term:
+    low, high = folded(term.low, room), folded(term.high, room)
+    if term.op != "integral" and isinstance(low, Number) and isinstance(high, Number):
+        count = max(0, int(high.value - low.value) + 1)
+        if count <= min(room, _MAX_UNROLLED) and (count or term.op != "mean"):
+            members = [folded(term.at(low.value + n), room // count) for n in range(count)]
+            if term.op == "all":
+                return conjunction(*members)
+            if term.op == "product":
+                return folded(reduce(Term.__mul__, members, ONE))
+            return folded(total(members) / count if term.op == "mean" else total(members))
+    body = folded(term.body, room)
+    return body if term.op == "all" and body == Truth(True) else term.with_children((low, high, body))

@@ -1,0 +1,118 @@
+"""Chooses the instances of universal statements, by matching their terms against those of a goal.
+
+Any instance is true, so a poor choice can lose a proof but never make a wrong one.
+"""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Iterator
+from dataclasses import dataclass
+from itertools import islice, product
+
+from porcheck.model.logic import at_most, conjunction, implies
+from porcheck.model.terms import FALSE, TRUE, Op, Over, Role, Term, Type, Var, substitute, subterms
+from porcheck.prover.logic.linear import collected, slope_and_rest
+from porcheck.solvers.smtlib import symbol_of
+
+_MAX_CANDIDATES = 12
+_MAX_INSTANCES = 100
+
+
+@dataclass(frozen=True)
+class Universal:
+    """`formula` holds for all `variables`. With a `trigger`, it is used only where that term occurs."""
+
+    variables: tuple[Var, ...]
+    formula: Term
+    trigger: Term | None = None
+
+    def at(self, values: tuple[Term, ...]) -> Term:
+        pairs = list(zip(self.variables, values, strict=True))
+        naturals = (at_most(0, value) for var, value in pairs if not value.type.within(var.type))
+        return implies(conjunction(*naturals), substitute(self.formula, dict(pairs)))
+
+
+class GroundTerms:
+    """The subterms of some formulas in which no variable is bound, in order of appearance."""
+
+    def __init__(self) -> None:
+        self.terms: dict[Term, None] = {}
+        self._by_symbol: dict[Hashable, list[Term]] = defaultdict(list)
+
+    def add(self, term: Term, bound: frozenset[Var] = frozenset()) -> None:
+        if not bound.intersection(term.free_variables):
+            if term in self.terms:
+                return
+            self.terms[term] = None
+            bound = frozenset()
+            if symbol := symbol_of(term):
+                self._by_symbol[symbol].append(term)
+        for child in term.children:
+            self.add(child, bound | {term.var} if isinstance(term, Over) and child is term.body else bound)
+
+    def like(self, pattern: Term) -> list[Term]:
+        return self._by_symbol.get(symbol_of(pattern), [])
+
+    def instances(self, universal: Universal, wide: bool) -> Iterator[tuple[Term, ...]]:
+        if universal.trigger:
+            for term in list(self.like(universal.trigger)):
+                if values := _matched(universal.variables, universal.trigger, term):
+                    yield values
+                elif not universal.variables:
+                    yield ()
+            return
+        options = [
+            self.candidates(var, universal.formula, universal.variables) for var in universal.variables
+        ]
+        if wide or not all(options):
+            options = [
+                (found + self._others(var, found))[:_MAX_CANDIDATES] if wide or not found else found
+                for var, found in zip(universal.variables, options, strict=True)
+            ]
+        yield from islice(product(*options), _MAX_INSTANCES)
+
+    def candidates(self, var: Var, body: Term, unknown: Iterable[Var] = ()) -> list[Term]:
+        """The values of `var` at which some application in `body` becomes one that is already there."""
+        open_variables = {*unknown, *(part.var for part in subterms(body) if isinstance(part, Over))} - {var}
+        found: dict[Term, None] = {}
+        for pattern in subterms(body):
+            for position, argument in enumerate(pattern.children if symbol_of(pattern) else ()):
+                if var in argument.free_variables and not open_variables.intersection(
+                    argument.free_variables
+                ):
+                    solved = (_solved(var, argument, term.children[position]) for term in self.like(pattern))
+                    found.update(dict.fromkeys(filter(None, solved)))
+        return list(found)[:_MAX_CANDIDATES]
+
+    def _others(self, var: Var, found: list[Term]) -> list[Term]:
+        if var.type == Type.BOOL:
+            return [TRUE, FALSE]
+        named = (t for t in self.terms if not var.type.is_number or isinstance(t, Var))
+        others = [t for t in named if _fits(t, var) and t not in found]
+        return others or ([] if found else [Var(f"#any {var.type}", var.type, Role.FREE)])
+
+
+def _fits(value: Term, var: Var) -> bool:
+    return value.type.within(Type.INT if var.type == Type.NAT else var.type)
+
+
+def _solved(var: Var, pattern: Term, target: Term) -> Term | None:
+    """A value of `var` that is likely to make `pattern` equal `target`."""
+    if isinstance(pattern, Op) and pattern.op == "nat":
+        pattern = pattern.args[0]
+    value = target
+    if pattern.type.is_number and (line := slope_and_rest(pattern, var)):
+        value = collected((target - line[1]) / line[0])
+        if var.type.is_integer and not value.type.is_integer:
+            value = Op("floor", (value,))
+    return value if _fits(value, var) else None
+
+
+def _matched(variables: tuple[Var, ...], trigger: Term, term: Term) -> tuple[Term, ...]:
+    values: dict[Var, Term] = {}
+    pairs = list(zip(trigger.children, term.children, strict=True))
+    for _ in variables:
+        for pattern, target in pairs:
+            left = [var for var in variables if var in pattern.free_variables and var not in values]
+            if len(left) == 1 and (value := _solved(left[0], substitute(pattern, values), target)):
+                values[left[0]] = value
+    return tuple(values[var] for var in variables) if len(values) == len(variables) else ()
