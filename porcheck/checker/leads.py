@@ -11,8 +11,8 @@ from porcheck.obligations.demands import Demand
 from porcheck.obligations.side import instance_of
 from porcheck.prover.logic.decide import Question
 from porcheck.prover.logic.matching import GroundTerms
+from porcheck.prover.logic.session import Session
 from porcheck.prover.logic.small_models import small_models
-from porcheck.prover.session import Session
 from porcheck.solvers.smt import Model
 from porcheck.solvers.smtlib import symbol_of
 

@@ -16,7 +16,7 @@ from porcheck.obligations.setting import Setting
 from porcheck.obligations.side import Side
 from porcheck.obligations.vacuity import Vacuity
 from porcheck.prover.goal import Proof
-from porcheck.prover.session import Session
+from porcheck.prover.logic.session import Session
 from porcheck.solvers.budget import Budget, OutOfTimeError
 
 

@@ -17,7 +17,7 @@ from porcheck.obligations.setting import Setting
 from porcheck.obligations.side import same
 from porcheck.obligations.wording import said
 from porcheck.prover.goal import Proof
-from porcheck.prover.session import Session
+from porcheck.prover.logic.session import Session
 
 
 def check(routing: Routing, session: Session) -> Result:

@@ -17,7 +17,7 @@ from porcheck.obligations.demands import Demand, Result, discharge, is_defined
 from porcheck.obligations.routing import Routing, Served, shown_at
 from porcheck.obligations.side import Time, before, same
 from porcheck.obligations.wording import said_instance
-from porcheck.prover.session import Session
+from porcheck.prover.logic.session import Session
 
 
 @dataclass(frozen=True)

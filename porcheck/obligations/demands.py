@@ -11,7 +11,7 @@ from porcheck.prover.definedness import Condition, Extra, conditions
 from porcheck.prover.goal import Goal, Proof
 from porcheck.prover.logic.closed_sums import is_finite_sum
 from porcheck.prover.logic.matching import Universal
-from porcheck.prover.session import Session
+from porcheck.prover.logic.session import Session
 
 _MAX_GAPS = 3
 

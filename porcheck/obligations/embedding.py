@@ -4,7 +4,7 @@ from porcheck.model.terms import Role
 from porcheck.obligations.demands import Demand, Result, discharge
 from porcheck.obligations.setting import Setting
 from porcheck.obligations.wording import said, said_map
-from porcheck.prover.session import Session
+from porcheck.prover.logic.session import Session
 
 
 def check(setting: Setting, session: Session) -> Result:

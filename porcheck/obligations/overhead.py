@@ -12,7 +12,7 @@ from porcheck.obligations.setting import Setting
 from porcheck.obligations.side import Side
 from porcheck.obligations.wording import said, said_instance
 from porcheck.prover.logic.background import schedule_conditions
-from porcheck.prover.session import Session
+from porcheck.prover.logic.session import Session
 
 
 def check(routing: Routing, session: Session) -> Result:

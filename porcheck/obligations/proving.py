@@ -12,7 +12,7 @@ from porcheck.obligations.demands import Demand, Result, discharge
 from porcheck.obligations.routing import Routing
 from porcheck.obligations.scopes import breaches
 from porcheck.obligations.setting import Setting
-from porcheck.prover.session import Session, is_analytic
+from porcheck.prover.logic.session import Session, is_analytic
 
 # What each obligation's goals take for granted. Without these it has no meaning, or its proof none.
 _ROUTED = ("compiler.independence", "overhead")

@@ -7,7 +7,7 @@ from porcheck.obligations.demands import Demand, Result, discharge, is_defined
 from porcheck.obligations.objectives import Coordinate, coordinates
 from porcheck.obligations.routing import Routing
 from porcheck.obligations.wording import said
-from porcheck.prover.session import Session
+from porcheck.prover.logic.session import Session
 
 
 def check(routing: Routing, coupling: Coupling, session: Session) -> Result:

@@ -47,8 +47,8 @@ from porcheck.prover.logic.consistency import contradiction
 from porcheck.prover.logic.decide import Question
 from porcheck.prover.logic.linear import collected, folded
 from porcheck.prover.logic.matching import Universal
+from porcheck.prover.logic.session import Session
 from porcheck.prover.logic.small_models import small_models
-from porcheck.prover.session import Session
 
 _MAX_POINTS = 48
 _NEAR, _FAR = Fraction(1, 1000), 10**6

@@ -17,7 +17,7 @@ from porcheck.obligations.side import Instance, Side, Time, before, has_a_law, i
 from porcheck.prover.definedness import EMPTY_MEAN, Extra
 from porcheck.prover.logic.background import defined, schedule_conditions
 from porcheck.prover.logic.linear import total
-from porcheck.prover.session import Session
+from porcheck.prover.logic.session import Session
 
 
 def check(side: Side, given: tuple[Term, ...], session: Session) -> Result:

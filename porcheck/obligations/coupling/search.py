@@ -13,7 +13,7 @@ from porcheck.obligations.demands import Demand, Result, discharge
 from porcheck.obligations.objectives import coordinates
 from porcheck.obligations.routing import Routing, Served
 from porcheck.obligations.wording import said_instance
-from porcheck.prover.session import Session
+from porcheck.prover.logic.session import Session
 
 _MAX_GOALS = 150
 _MAX_NODES = 2000
