@@ -28,7 +28,7 @@ reduction realizable_to_agnostic: RealizableSup <= Agnostic
 # Excess risk is never more than risk.
 reduction agnostic_to_sup: Agnostic <= Sup
 
-reduction sup_to_accurate(top: real): Sup <= Accurate(top)
+reduction sup_to_accurate(top: real): Sup <= Accurate(top) { given 0 < top <= 1/2 }
 
 # ---- Unlabelled data ----
 
@@ -98,6 +98,7 @@ reduction label_each_first(n: nat): Selective(n) <= Sup {
 # Buy every label of the pool, and release those that the solver asks for. Here too the saving is
 # at most the size of the pool.
 reduction label_everything(n: nat): Sup <= Active(n) {
+  given n >= 1
   compile {
     pool[i] from sample[i]
     query[q] from sample[k]
@@ -179,6 +180,7 @@ paradigm TwoCandidates(Q: task) extends Sup {
 }
 
 reduction corrupt_labels(eta: real): Sup <= Noisy(eta) {
+  given binary, 0 <= eta < 1/2
   compile {
     sample[i] from s = sample[i] { coin lie with eta; show y = ite(lie, flip(s.y), s.y) }
   }
@@ -186,7 +188,7 @@ reduction corrupt_labels(eta: real): Sup <= Noisy(eta) {
 
 # Two flips cancel, so the second rate is not just high - low.
 reduction add_noise(low: real, high: real): Noisy(low) <= Noisy(high) {
-  given low <= high
+  given low <= high < 1/2
   compile {
     sample[i] from s = sample[i] {
       coin again with (high - low) / (1 - 2*low)
@@ -229,6 +231,7 @@ paradigm PositiveUnlabelled(pos: label, c: real) extends Sup {
 }
 
 reduction mark_positives(pos: label, c: real): Sup <= PositiveUnlabelled(pos, c) {
+  given 0 < c <= 1
   compile {
     sample[i] from s = sample[i] { coin noticed with c; show marked = (noticed and s.y == pos) }
   }
@@ -236,7 +239,7 @@ reduction mark_positives(pos: label, c: real): Sup <= PositiveUnlabelled(pos, c)
 
 reduction erase_marks(pos: label, low: real, high: real):
     PositiveUnlabelled(pos, high) <= PositiveUnlabelled(pos, low) {
-  given low <= high
+  given 0 < low <= high
   compile {
     sample[i] from s = sample[i] { coin kept with low / high; show marked = (kept and s.marked) }
   }
@@ -272,16 +275,18 @@ paradigm RandomisedResponse(level: real) extends Sup {
   }
 }
 
-reduction waive_privacy(level: real): Sup <= Private(level)
+reduction waive_privacy(level: real): Sup <= Private(level) { given level > 0 }
 
-reduction relax_privacy(strict: real, lax: real): Private(lax) <= Private(strict) { given strict <= lax }
+reduction relax_privacy(strict: real, lax: real): Private(lax) <= Private(strict) { given 0 < strict <= lax }
 
 # Randomised response is classification noise under another name.
 reduction response_as_noise(level: real): RandomisedResponse(level) <= Noisy(1 / (1 + exp(level))) {
   given binary, level > 0
 }
 
-reduction noise_as_response(level: real): Noisy(1 / (1 + exp(level))) <= RandomisedResponse(level)
+reduction noise_as_response(level: real): Noisy(1 / (1 + exp(level))) <= RandomisedResponse(level) {
+  given binary, level > 0
+}
 
 # ---- Distribution shift ----
 
@@ -320,7 +325,10 @@ paradigm Adaptation(d: real) extends Shift {
   }
 }
 
-reduction no_shift(W: real): Sup <= BoundedShift(W) { embed S = D, T = D }
+reduction no_shift(W: real): Sup <= BoundedShift(W) {
+  given W >= 1
+  embed S = D, T = D
+}
 
 reduction forget_the_bound(W: real): BoundedShift(W) <= Shift
 
@@ -362,7 +370,10 @@ paradigm Phased(n: nat) extends Cont(n) {
   regime all(0 < eps[j] < 1/2 for j in 1..n)
 }
 
-reduction identical_tasks(n: nat): Sup <= OnDemand(n) { embed D[j] = D }
+reduction identical_tasks(n: nat): Sup <= OnDemand(n) {
+  given n >= 1
+  embed D[j] = D
+}
 
 reduction ask_at_random(n: nat): OnDemand(n) <= Identified(n) {
   compile {
@@ -478,6 +489,7 @@ paradigm ZeroShot(k: nat) extends FewShot(k) {
 
 # The free shots are what the additive overhead pays for.
 reduction one_task_in_episodes(k: nat): Sup <= FewShot(k) {
+  given k >= 1
   embed P = dirac(D)
   compile {
     example[e, i] from next sample
@@ -486,7 +498,7 @@ reduction one_task_in_episodes(k: nat): Sup <= FewShot(k) {
   overhead (k, k)
 }
 
-reduction drop_shots(few: nat, many: nat): FewShot(many) <= FewShot(few) { given few <= many }
+reduction drop_shots(few: nat, many: nat): FewShot(many) <= FewShot(few) { given 1 <= few <= many }
 
 reduction ignore_the_shots(k: nat): FewShot(k) <= ZeroShot(k)
 

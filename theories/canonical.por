@@ -190,4 +190,4 @@ paradigm All(m: nat) extends Sup {
 }
 
 # Proposition 3.13, for every m. That the converse fails is shown in the theory `separations`.
-reduction one_to_all(m: nat): One <= All(m)
+reduction one_to_all(m: nat): One <= All(m) { given m >= 1 }

@@ -262,6 +262,8 @@ class Bound(declarations.Bound, metaclass=Facade):
     ) -> Self:
         if not isinstance(cite, str):
             raise TypeError(f"cite must be a string, not {type(cite).__name__}")
+        if "\n" in cite or "\r" in cite:
+            raise InputError("a citation is one line of text")
         variables, implied = to_parameters(parameters)
         return declaration(
             cls,

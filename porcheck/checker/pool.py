@@ -12,8 +12,9 @@ from concurrent.futures.process import BrokenProcessPool
 from contextlib import closing
 from dataclasses import dataclass
 
-from pebble import ProcessExpired, ProcessPool
+from pebble import CONSTS, ProcessExpired, ProcessPool
 
+from porcheck.checker.declaration import check_declaration
 from porcheck.checker.settings import Settings
 from porcheck.model.source import InputError
 from porcheck.model.theory import Catalog, Checkable, kind_of
@@ -21,6 +22,15 @@ from porcheck.model.verdicts import Status, Verdict
 from porcheck.syntax.limits import make_room_for_depth
 
 GRACE_SECONDS = 2.0  # for a worker to notice its own time limit, and say how far it got
+# A forked worker starts at once, and does not run the user's script again.
+_START_METHOD = "fork" if hasattr(os, "fork") else "spawn"
+# Loaded before forking, so that neither each worker nor each later call pays for it again.
+_MACHINERY = {
+    "paradigm": "porcheck.checker.reductions",
+    "reduction": "porcheck.checker.reductions",
+    "claim": "porcheck.checker.claims",
+}
+_POLL_SECONDS = 0.02  # closing a pool waits for one poll, and pebble's default outlasts most proofs
 
 
 @dataclass(frozen=True)
@@ -30,8 +40,6 @@ class _Work:
     settings: Settings
 
     def check(self, number: int) -> Verdict:
-        from porcheck.checker.declaration import check_declaration
-
         try:
             return check_declaration(self.declarations[number], self.catalog, self.settings)
         except InputError:
@@ -86,10 +94,11 @@ def _in_workers(work: _Work, numbers: range, jobs: int) -> Generator[Verdict, No
     if multiprocessing.current_process().daemon:  # which may have no children
         yield from map(work.check, numbers)
         return
-    # A forked worker starts with these loaded, and does not run the user's script again.
-    for module in ("z3", "porcheck.checker.declaration"):
+    kinds = set(map(kind_of, work.declarations))
+    for module in ("z3", *(name for kind, name in _MACHINERY.items() if kind in kinds)):
         importlib.import_module(module)
-    context = multiprocessing.get_context("fork" if hasattr(os, "fork") else "spawn")
+    CONSTS.sleep_unit = min(CONSTS.sleep_unit, _POLL_SECONDS)
+    context = multiprocessing.get_context(_START_METHOD)
     pool = ProcessPool(min(jobs, len(numbers)), initializer=_start_worker, initargs=(work,), context=context)
     try:
         limit = work.settings.timeout + GRACE_SECONDS

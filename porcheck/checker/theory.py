@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 
+from porcheck.checker.assumptions import assumption_warnings
 from porcheck.checker.pool import check_all
 from porcheck.checker.settings import Settings
 from porcheck.model.source import InputError, likely_spelling
@@ -40,8 +41,6 @@ def check_selections(
     jobs: int | None = None,
     on_verdict: Callable[[Verdict], object] | None = None,
 ) -> Report:
-    from porcheck.checker.assumptions import assumption_warnings
-
     verdicts: list[Verdict] = []
     warnings: list[str] = []
     for selection in selections:

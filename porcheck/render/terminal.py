@@ -1,5 +1,7 @@
 """Verdicts as plain text. Colour is the caller's business, so no text is ever read as markup."""
 
+import os
+import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from enum import IntEnum
@@ -9,12 +11,14 @@ from porcheck.model.reductions import Reduction
 from porcheck.model.source import Span
 from porcheck.model.theory import Checkable
 from porcheck.model.verdicts import Finding, Report, Status, Verdict, Witness
+from porcheck.syntax.loader import BUNDLED_FOLDER
 from porcheck.syntax.printer import use_text
 
 Paint = Callable[[Status], str]
 ONLY_THIS_DATA = (
     "This refutes only these reduction data: another embedding, compiler, threshold map or overhead may work."
 )
+_WIDTH = 100
 _STATUS_WIDTH = max(map(len, Status))
 
 
@@ -28,8 +32,8 @@ def verdict_text(
     verdict: Verdict, declaration: Checkable | None = None, detail: Detail = Detail.NORMAL, paint: Paint = str
 ) -> str:
     """`paint` writes a status. With the declaration at hand, the heading says what was asked."""
-    place = f"  ({verdict.span})" if in_a_file(verdict.span) else ""
-    heading = printable(f"{verdict.kind} {verdict.name}{_subject(declaration)}{place}")
+    where = f"  ({place})" if (place := _place(verdict.span)) else ""
+    heading = printable(f"{verdict.kind} {verdict.name}{_subject(declaration)}{where}")
     lines = [f"{_padded(verdict.status, paint)} {heading}"]
     brief = detail == Detail.BRIEF and verdict.status in (Status.PROVED, Status.ASSUMED)
     if not brief:
@@ -85,9 +89,11 @@ def finding_lines(finding: Finding, around: Span | None, detail: Detail) -> Iter
         yield from finding.steps
 
 
-def in_a_file(span: Span | None) -> bool:
-    """Text that came from an argument has a name in angle brackets."""
-    return span is not None and not span.file.startswith("<")
+def _place(span: Span | None) -> str:
+    """Nothing for text that came from an argument, whose name is in angle brackets."""
+    if span is None or span.file.startswith("<"):
+        return ""
+    return str(span).removeprefix(f"{BUNDLED_FOLDER}{os.sep}")
 
 
 def printable(text: str) -> str:
@@ -117,12 +123,22 @@ def _table(verdict: Verdict, detail: Detail, paint: Paint) -> Iterator[str]:
 
 def _witness_lines(witness: Witness, around: Span | None, clause: Span | None = None) -> Iterator[str]:
     yield witness.message
-    untold = [f"{name} = {value}" for name, value in witness.values]
-    if untold := [pair for pair in untold if pair not in witness.message]:
+    untold = [
+        f"{name} = {value}" for name, value in witness.values if not _tells(witness.message, name, value)
+    ]
+    if sum(map(len, untold)) > _WIDTH:
+        yield "with " + "\n     ".join(untold)
+    elif untold:
         yield "with " + ", ".join(untold)
     span = witness.span or clause
-    if span and span != around and in_a_file(span):
-        yield f"at {span}: {span.text.strip()[:100]}"
+    if span and span != around and (place := _place(span)):
+        yield f"at {place}: {span.text.strip()[:_WIDTH]}"
+
+
+def _tells(message: str, name: str, value: str) -> bool:
+    """Whether the message gives this value already, or quotes it as a name."""
+    name, value = re.escape(name), re.escape(value)
+    return bool(re.search(rf"(?<![\w.]){name} = {value}(?![\w/]|\.\d)|[`.](?=\D){value}`", message))
 
 
 def _padded(status: Status, paint: Paint) -> str:

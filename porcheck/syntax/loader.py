@@ -10,9 +10,11 @@ from porcheck.syntax.builder import ImportLine
 from porcheck.syntax.limits import MAX_DEPTH, MAX_FILE_BYTES
 from porcheck.syntax.parser import parse_declarations
 
+BUNDLED_FOLDER = Path(theories.__file__).parent
+
 
 def bundled_theories() -> dict[str, Path]:
-    return {path.stem: path for path in sorted(Path(theories.__file__).parent.glob("*.por"))}
+    return {path.stem: path for path in sorted(BUNDLED_FOLDER.glob("*.por"))}
 
 
 def load_theory(file_or_name: str | Path) -> Theory:

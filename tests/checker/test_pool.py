@@ -1,0 +1,135 @@
+"""One declaration's trouble harms no other, and no process outlives its parent."""
+
+import multiprocessing
+import os
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+
+from porcheck.checker import pool
+from porcheck.checker.settings import Settings
+from porcheck.model.source import InputError
+from porcheck.model.theory import Catalog
+from porcheck.model.verdicts import Status, Verdict
+from porcheck.syntax.loader import load_theory, parse_theory
+from porcheck.syntax.resolve import resolve
+
+pytestmark = pytest.mark.skipif(
+    not hasattr(os, "fork"), reason="the stand-in checker is inherited by forking"
+)
+
+
+def misbehave(declaration, catalog, settings):
+    match declaration.name.rstrip("0123456789"):
+        case "hangs":
+            sum(range(10**15))  # native code, which no Python signal handler can interrupt
+        case "crashes":
+            os.kill(os.getpid(), signal.SIGKILL)
+        case "raises":
+            raise ZeroDivisionError("oops")
+        case "malformed":
+            raise InputError(f"{declaration.name} is malformed", declaration.span)
+    return Verdict("claim", declaration.name, Status.PROVED)
+
+
+@pytest.fixture
+def run(monkeypatch):
+    monkeypatch.setattr(pool, "check_declaration", misbehave)
+
+    def run(names, jobs=2, timeout=120, on_verdict=None):
+        catalog = resolve(parse_theory("".join(f"claim {name} {{ prove true }}" for name in names.split())))
+        return pool.check_all(catalog.own, catalog, Settings(timeout), jobs, on_verdict)
+
+    yield run
+    assert not multiprocessing.active_children()
+
+
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_a_crash_is_unknown_and_the_others_are_unharmed(run, jobs):
+    seen = []
+    verdicts = run("crashes1 fine1 raises crashes2 fine2", jobs, on_verdict=seen.append)
+    assert [v.status for v in verdicts] == ["unknown", "proved", "unknown", "unknown", "proved"]
+    assert "crashed" in verdicts[0].reason
+    assert "ZeroDivisionError: oops" in verdicts[2].reason
+    assert tuple(seen) == verdicts
+
+
+def test_the_time_limit_is_enforced_from_outside(run):
+    hung, fine = run("hangs fine", jobs=1, timeout=0.5)
+    assert (hung.status, hung.reason) == ("unknown", "the time limit of 0.5 s ran out")
+    assert hung.span.column == 1
+    assert fine
+
+
+def test_the_first_bad_input_is_raised_with_its_place(run):
+    with pytest.raises(InputError, match=r":1:26: malformed1 is malformed"):
+        run("fine malformed1 malformed2 hangs")
+
+
+def test_nothing_to_check(run):
+    assert run("") == ()
+
+
+def test_the_catalog_is_not_sent_with_each_declaration(run, monkeypatch):
+    monkeypatch.setattr(Catalog, "__reduce_ex__", None)
+    assert all(run("a b c"))
+
+
+def canonical_verdicts(jobs=1, order=1):
+    catalog = resolve(load_theory("canonical"))
+    declarations = [catalog.statements[name] for name in ("sup_to_trans", "more_replay", "one_to_all")]
+    return pool.check_all(declarations[::order], catalog, Settings(120), jobs)[::order]
+
+
+def test_verdicts_do_not_depend_on_jobs_order_or_the_kind_of_process(monkeypatch):
+    expected = canonical_verdicts()
+    assert all(expected)
+    assert canonical_verdicts(jobs=3, order=-1) == expected
+    with multiprocessing.get_context("fork").Pool(1) as daemons:
+        assert daemons.apply(canonical_verdicts) == expected
+    monkeypatch.setattr(pool, "_START_METHOD", "spawn")
+    assert canonical_verdicts() == expected
+
+
+STUCK = """
+import ctypes, os, sys
+from porcheck.checker import pool
+from porcheck.cli import main
+
+def stuck(*_):
+    os.write(1, b"%d\\n" % os.getpid())
+    ctypes.CDLL(None).sleep(600)
+
+pool.check_declaration = stuck
+sys.argv[1:] = ["check", "canonical", "--jobs", "2", "--timeout", "600"]
+main()
+"""
+
+
+def is_running(pid):
+    try:
+        return Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[0] != "Z"
+    except OSError:
+        return False
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
+@pytest.mark.parametrize(("send", "number", "code"), [("killpg", "SIGINT", 130), ("kill", "SIGKILL", -9)])
+def test_no_worker_outlives_an_interrupt(send, number, code):
+    restore = "import signal; signal.signal(signal.SIGINT, signal.default_int_handler)"
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    with subprocess.Popen([sys.executable, "-c", restore + STUCK], start_new_session=True, **pipes) as parent:
+        workers = [int(parent.stdout.readline()) for _ in range(2)]
+        assert all(map(is_running, workers))
+        getattr(os, send)(parent.pid, getattr(signal, number))
+        _, errors = parent.communicate(timeout=120)
+    assert parent.returncode == code
+    assert b"Traceback" not in errors
+    deadline = time.monotonic() + 60
+    while any(map(is_running, workers)):
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
