@@ -11,7 +11,8 @@ from porcheck.finite.paths import Path
 from porcheck.finite.protocol import Instance, Protocol, Scope
 from porcheck.finite.readings import output_readings, readings
 from porcheck.finite.scenario import ExcludedError
-from porcheck.finite.wording import equations, listed, quoted, value_text
+from porcheck.finite.wording import equations, listed, quoted
+from porcheck.finite.world import value_text
 from porcheck.model.logic import conjuncts
 from porcheck.model.paradigms import Charge, Choose, Random, Show
 from porcheck.model.terms import MEMORY, Role, Term, Var

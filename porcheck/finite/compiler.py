@@ -15,11 +15,11 @@ from typing import TypeVar
 from porcheck.evaluate.point import Result, UndecidedError, UndefinedError
 from porcheck.finite.effort import Effort
 from porcheck.finite.paths import HANDLER, REDUCED, SOLVER, Decisions, Path, paths
-from porcheck.finite.protocol import Instance, Protocol, Scope, Tables, indexed, outcomes
+from porcheck.finite.protocol import Instance, Protocol, Scope, Tables, ends_text, indexed, outcomes
 from porcheck.finite.scenario import ExcludedError, Heading, Scenario, drawn, has_type, introducer, lazy_run
 from porcheck.finite.wellformed import MAX_PATHS
-from porcheck.finite.wording import decided, quoted, undefined_text, value_text, when
-from porcheck.finite.world import Outcomes
+from porcheck.finite.wording import decided, quoted, undefined_text, when
+from porcheck.finite.world import Outcomes, value_text
 from porcheck.model.paradigms import Assignment, Choose, Random
 from porcheck.model.reductions import Answer, Binding, Handler, Reduction
 from porcheck.model.source import Span
@@ -302,7 +302,7 @@ class CompiledRun:
             members = of_paradigm(lambda: reduced.members(*ends, reduced.scope(target)))
             if not members:
                 raise UndecidedError("a paradigm is not well formed")
-            fits, wanted = value in members, f"in {members.start}..{members.stop - 1}"
+            fits, wanted = value in members, f"in {ends_text(members)}"
         else:
             fits, wanted = not isinstance(value, Fraction) or has_type(value, choice.var.type), "a natural"
         if not fits:

@@ -22,7 +22,8 @@ from porcheck.finite.effort import Effort
 from porcheck.finite.paths import SOLVER, Key, Path, paths
 from porcheck.finite.protocol import Instance, Run
 from porcheck.finite.wellformed import is_total, may_fail
-from porcheck.finite.wording import decision_text, equations, listed, value_text
+from porcheck.finite.wording import equations, listed
+from porcheck.finite.world import value_text
 from porcheck.model.values import Value
 from porcheck.model.verdicts import Witness
 
@@ -209,8 +210,7 @@ class Comparison:
         event = difference(given, own) or ()
         message = (
             f"{self._sharing(group)}the solver sees {transcript_text(cells, event)} with probability"
-            f" {value_text(given.of(event))}, where {compilation.solver.paradigm.name}"
-            f" has {value_text(own.of(event))}"
+            f" {value_text(given.of(event))}, instead of {value_text(own.of(event))}"
         )
         handler = compilation.routes[cells[-1][0]].handler
         span = handler.fields[cells[-1][1]].span if len(group) == 1 else None
@@ -224,9 +224,7 @@ class Comparison:
         compilation, key, both = self._compilation, shared[0], listed(map(str, group))
         if key.side == SOLVER:
             name = compilation.solver.paradigm.name
-            return (
-                f"{both} share {decision_text(key, key.names[0])} in {name}, but are served independently: "
-            )
+            return f"{both} both depend on a draw of {key.instance} in {name}, but are served independently: "
         handlers = [compilation.routes[instance].handler for instance in group]
         copies = all([b.step for b in h.bindings] == [key.instance.step] and not h.privates for h in handlers)
         verb = "are both" if copies else "may both depend on"

@@ -6,19 +6,14 @@ from functools import partial
 
 from porcheck.evaluate.point import Result, sign
 from porcheck.finite.compiler import OVERHEAD, Compilation, CompiledRun
-from porcheck.finite.protocol import Protocol, Tables, indexed
+from porcheck.finite.protocol import Protocol, Tables
 from porcheck.finite.scenario import ExcludedError
-from porcheck.finite.wording import equations, quoted, value_text
+from porcheck.finite.wording import quoted, tables_text
+from porcheck.finite.world import value_text
 from porcheck.model.logic import conjuncts
 from porcheck.model.paradigms import Assignment
 from porcheck.model.terms import Item, Term, Var, subterms
 from porcheck.model.verdicts import Witness
-
-_SHOWN_MEMBERS = 6
-
-
-def members_text(tables: Tables) -> list[tuple[str, str]]:
-    return [(indexed(name, at), value_text(value)) for name in tables for at, value in tables[name].items()]
 
 
 def check_regime(compilation: Compilation) -> None:
@@ -46,7 +41,7 @@ def regime_violation(compilation: Compilation) -> Witness | None:
     if broken is None:
         return None
     message = (
-        f"the solver's {brief(members_text(compilation.scenario.thresholds))} is mapped to"
+        f"the solver's {tables_text(compilation.scenario.thresholds)} is mapped to"
         f" {_image(broken, image)}, which fails {reduced.paradigm.name}'s {quoted(broken)}"
     )
     return _at_map(message, broken, compilation.reduction.threshold, compilation)
@@ -82,10 +77,6 @@ def missing_instance(compilation: Compilation) -> Witness | None:
     return None
 
 
-def brief(pairs: list[tuple[str, str]]) -> str:
-    return equations(pairs[:_SHOWN_MEMBERS]) + (", ..." if len(pairs) > _SHOWN_MEMBERS else "")
-
-
 def _is_fractional(value: Result) -> bool:
     return value.denominator != 1 if isinstance(value, Fraction) else not value.contains_integer()
 
@@ -100,7 +91,7 @@ def _used(condition: Term) -> set[str]:
 
 def _image(condition: Term, tables: Tables) -> str:
     used = {name: table for name, table in tables.items() if name in _used(condition)}
-    return brief(members_text(used or tables)) or "nothing"
+    return tables_text(used or tables) or "nothing"
 
 
 def _at_map(

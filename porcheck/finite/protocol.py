@@ -20,7 +20,7 @@ from porcheck.evaluate.point import (
     sign,
 )
 from porcheck.finite.effort import Effort, operations
-from porcheck.finite.world import FiniteWorld, Interpretation, Outcomes
+from porcheck.finite.world import FiniteWorld, Interpretation, Outcomes, value_text
 from porcheck.model.paradigms import Choose, Coin, Draw, Loop, Objective, Paradigm, Random, Range, Step
 from porcheck.model.terms import BUDGET, Item, Role, StepValue, Term, Var
 from porcheck.model.values import Table, Value
@@ -29,6 +29,10 @@ MAX_MEMBERS = 100_000  # of a range, and step instances of a protocol
 Tables = Mapping[str, Table]  # unknowns or thresholds by name; a scalar has the one key ()
 Scope = Mapping[Var, Value]
 Coordinate = tuple[Objective, tuple[Fraction, ...]]  # with its index, if it has one
+
+
+class OutOfRangeError(UndefinedError):
+    """The term has a value, but a draw, coin or choice cannot use it. The message is a whole sentence."""
 
 
 class Instance(NamedTuple):
@@ -41,6 +45,10 @@ class Instance(NamedTuple):
 
 def indexed(name: str, indices: Sequence[object]) -> str:
     return f"{name}[{', '.join(map(str, indices))}]" if indices else name
+
+
+def ends_text(members: range) -> str:
+    return f"{members.start}..{members.stop - 1}"
 
 
 def integers(low: Result, high: Result) -> range:
@@ -65,11 +73,14 @@ def outcomes(statement: Random, value_of: Callable[[Term], Result], world: Finit
         heads = value_of(statement.probability)
         tails = arithmetic("-", Fraction(1), heads)
         if sign(heads) < 0 or sign(tails) < 0:
-            raise UndefinedError(statement.probability, f"a probability of {heads}")
+            why = f"the coin `{statement.var.name}` has the probability {value_text(heads)}"
+            raise OutOfRangeError(statement.probability, why)
         return tuple(((side,), p) for side, p in ((False, tails), (True, heads)) if sign(p))
     members = integers(value_of(statement.low), value_of(statement.high))
     if not members:
-        raise UndefinedError(statement.high, f"a coin in the empty range {members.start}..{members.stop - 1}")
+        raise OutOfRangeError(
+            statement.high, f"the coin `{statement.var.name}` has the empty range {ends_text(members)}"
+        )
     share = Fraction(1, len(members))
     return tuple(((Fraction(member),), share) for member in members)
 
@@ -147,8 +158,8 @@ class Protocol:
             return None if choice.var.type.is_number else self.meaning.world.members(choice.var.type)
         members = self.members(*choice.ends, self.scope(instance))
         if not members:
-            why = f"a choice in the empty range {members.start}..{members.stop - 1}"
-            raise UndefinedError(choice.ends[1], why)
+            why = f"the choice `{choice.var.name}` has the empty range {ends_text(members)}"
+            raise OutOfRangeError(choice.ends[1], why)
         self.effort.spend(len(members))
         return [Fraction(member) for member in members]
 

@@ -26,10 +26,11 @@ from porcheck.finite.law import (
     own_transcript,
     transcript_text,
 )
-from porcheck.finite.maps import brief, check_regime, members_text
+from porcheck.finite.maps import check_regime
 from porcheck.finite.paths import Key, Path, paths
 from porcheck.finite.protocol import Instance, Run, Tables, indexed, is_met
-from porcheck.finite.wording import quoted, value_text
+from porcheck.finite.wording import quoted, tables_text
+from porcheck.finite.world import value_text
 from porcheck.model.source import Span
 from porcheck.model.verdicts import Witness
 
@@ -92,17 +93,17 @@ class Successes:
 
     def _witness(self, cells: list[Cell], event: Transcript, chances: list[Result], free: Path) -> Witness:
         compilation = self._compilation
-        solver, reduced = compilation.solver.paradigm.name, compilation.reduced.paradigm.name
-        thresholds = brief(members_text(self._scenario.thresholds))
+        reduced = compilation.reduced.paradigm.name
+        thresholds = tables_text(self._scenario.thresholds)
         opening = f"given that the solver sees {transcript_text(cells, event)}, " if cells else ""
-        met = f"the objective of {solver} is met" + (f" at {thresholds}" if thresholds else "")
+        met = "the solver's objective is met" + (f" at {thresholds}" if thresholds else "")
         missed, span = self._missed(cells, event, free)
         if chances == [Fraction(1), Fraction(0)]:
-            message = f"{opening}{met}, but that of {reduced} is not: {missed}"
+            message = f"{opening}{met}, but {reduced}'s is not: {missed}"
         else:
             first, second = map(value_text, chances)
             message = (
-                f"{opening}{met} with probability {first}, but that of {reduced} only with probability"
+                f"{opening}{met} with probability {first}, but {reduced}'s only with probability"
                 f" {second}, so no coupling ties them: on some runs {missed}"
             )
         return compilation.witness(message, span, free.taken)

@@ -2,23 +2,15 @@
 
 from collections.abc import Iterable
 
-from porcheck.evaluate.point import Result, UndefinedError
+from porcheck.evaluate.point import UndefinedError
 from porcheck.finite.paths import FINAL_HYPOTHESIS, HANDLER, REDUCED, Decisions, Key
-from porcheck.model.terms import Term, Type
-from porcheck.model.values import Element, Value
+from porcheck.finite.protocol import OutOfRangeError, Tables, indexed
+from porcheck.finite.world import value_text
+from porcheck.model.terms import Term
 from porcheck.syntax.term_printer import term_text
 
-_SHOWN_DIGITS = 6
 _SHOWN_DECISIONS = 4
-
-
-def value_text(value: Result) -> str:
-    """Labels count from 0, and the other members of a world from 1."""
-    if isinstance(value, Element):
-        return f"{value.type} {value.number + (value.type != Type.LABEL)}"
-    if isinstance(value, Value):
-        return str(value).lower()
-    return f"about {value.str(_SHOWN_DIGITS, radius=False)}"
+_SHOWN_MEMBERS = 5
 
 
 def quoted(term: Term) -> str:
@@ -26,7 +18,7 @@ def quoted(term: Term) -> str:
 
 
 def undefined_text(error: UndefinedError) -> str:
-    return f"{quoted(error.term)} is undefined: {error}"
+    return str(error) if isinstance(error, OutOfRangeError) else f"{quoted(error.term)} is undefined: {error}"
 
 
 def listed(phrases: Iterable[str]) -> str:
@@ -40,6 +32,20 @@ def listed(phrases: Iterable[str]) -> str:
 
 def equations(pairs: Iterable[tuple[str, str]]) -> str:
     return ", ".join(f"{name} = {value}" for name, value in pairs)
+
+
+def members_text(tables: Tables) -> list[tuple[str, str]]:
+    return [(indexed(name, at), value_text(value)) for name in tables for at, value in tables[name].items()]
+
+
+def tables_text(tables: Tables) -> str:
+    """A long list keeps its two ends."""
+    pairs = members_text(tables)
+    return (
+        equations(pairs)
+        if len(pairs) <= _SHOWN_MEMBERS
+        else f"{equations(pairs[:2])}, ..., {equations(pairs[-2:])}"
+    )
 
 
 def decided(decisions: Decisions, reduced: str = "") -> tuple[tuple[str, str], ...]:

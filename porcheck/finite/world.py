@@ -9,10 +9,20 @@ from porcheck.evaluate.point import Result, UndecidedError, UndefinedError
 from porcheck.model.terms import Call, Op, Term, Type
 from porcheck.model.values import Element, Value
 
+_SHOWN_DIGITS = 6
 Matrix = tuple[tuple[Fraction, ...], ...]  # a row for each input, a column for each label
 Outcomes = tuple[tuple[tuple[Value, ...], Result], ...]  # values, each with a positive probability
 Split = Callable[[int, int], tuple[int, ...]]  # (n, M) -> n naturals that add up to M
 Function = Callable[[tuple[Value, ...]], Value]
+
+
+def value_text(value: Result) -> str:
+    """Labels count from 0, and the other members of a world from 1."""
+    if isinstance(value, Element):
+        return f"{value.type} {value.number + (value.type != Type.LABEL)}"
+    if isinstance(value, Value):
+        return str(value).lower()
+    return f"about {value.str(_SHOWN_DIGITS, radius=False)}"
 
 
 @dataclass(frozen=True)

@@ -6,13 +6,14 @@ meet the group: for every member of the world, and, by a proof, for every number
 through the world, and its instances there must be satisfiable.
 """
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 from itertools import product
 
 from porcheck.checker.evidence.grounding import Grounded, Grounder, ask, constant, is_constant, select, typed
+from porcheck.checker.evidence.landmarks import names_in
 from porcheck.checker.evidence.tables import (
     PLAIN_SPLITS,
     SPLIT_VARIABLES,
@@ -37,10 +38,6 @@ from porcheck.solvers.budget import Budget
 
 _ROUNDS = 5  # of guessing tables, and learning from where they fail
 _Point = Mapping[Var, Term]  # values for an assumption's numeric parameters
-
-
-def names_in(terms: Iterable[Term]) -> set[str]:
-    return {part.name for part in subterms(*terms) if isinstance(part, Call)}
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,6 @@ from math import prod
 from porcheck.checker.evidence.assumptions import (
     groups_of,
     instances,
-    names_in,
     numeric_parameters,
     where_defined,
 )
@@ -28,7 +27,7 @@ from porcheck.checker.evidence.grounding import (
     select,
     typed,
 )
-from porcheck.checker.evidence.landmarks import Landmarks, Sizes
+from porcheck.checker.evidence.landmarks import Landmarks, Sizes, names_in
 from porcheck.evaluate.point import EmptyMeanError, UndecidedError, evaluate
 from porcheck.finite.compiler import TRANSFER
 from porcheck.finite.effort import Effort
@@ -46,6 +45,7 @@ from porcheck.model.terms import (
     ZERO,
     Call,
     Item,
+    Role,
     StepValue,
     Term,
     Type,
@@ -205,9 +205,16 @@ class Fitting:
         self._kinds[key] = name.type
         if indices not in self._run[key]:
             step = self._question.heading.uses[side == SOLVER][0].steps[name.step]
-            kind = (name.type, name.name in step.choices) if self._plain else (key, indices)
+            chosen = name.name in step.choices
+            kind: object = name.type, chosen
+            if chosen and name.type != Type.HYPOTHESIS:
+                kind = name.type, indices
+            elif not self._plain:
+                kind = key, indices
             if kind not in self._tied:
-                self._tied[kind] = self._grounder.variable(name.type)
+                # Where the first task is a point mass, this is its example.
+                drawn = not chosen and name.type in (Type.INPUT, Type.LABEL)
+                self._tied[kind] = ZERO if drawn else self._grounder.variable(name.type)
             self._run[key][indices] = self._tied[kind]
         return self._run[key][indices]
 
@@ -223,8 +230,12 @@ class Fitting:
         """Instances at the numbers that the functions are applied to."""
         catalog, used = self._question.catalog, names_in(self._landmarks.parts)
         groups = (group for group in groups_of(catalog) if not group.names or group.names & used)
+        assumptions = [assumption for group in groups for assumption in group.assumptions]
         applied = {name: list(table) for name, table in self._calls.items()}
-        for assumption in (assumption for group in groups for assumption in group.assumptions):
+        for call in subterms(*(assumption.condition for assumption in assumptions)):
+            if isinstance(call, Call):
+                applied.setdefault(call.name, []).append(call.args)
+        for assumption in assumptions:
             statement, parameters = where_defined(assumption, catalog), numeric_parameters(assumption)
             for values in product(*(_matches(assumption, parameter, applied) for parameter in parameters)):
                 yield from instances(
@@ -280,4 +291,8 @@ class Fitting:
 def _matches(assumption: Assumption, parameter: Var, applied: Mapping[str, list[Grounded]]) -> list[Term]:
     calls = (part for part in subterms(assumption.condition) if isinstance(part, Call))
     places = [(call.name, place) for call in calls for place, arg in enumerate(call.args) if arg == parameter]
-    return list(dict.fromkeys(key[place] for name, place in places for key in applied.get(name, ())))
+    found = (key[place] for name, place in places for key in applied[name])
+    # The assumptions' own calls count only for their literals.
+    return [
+        term for term in dict.fromkeys(found) if all(var.role == Role.FREE for var in term.free_variables)
+    ]

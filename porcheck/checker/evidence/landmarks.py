@@ -10,11 +10,12 @@ from porcheck.evaluate.point import UndecidedError, UndefinedError, evaluate
 from porcheck.finite.protocol import Scope
 from porcheck.finite.questions import Question
 from porcheck.finite.world import Interpretation
-from porcheck.model.terms import BUDGET, Number, Op, Term, Type, Var, subterms
+from porcheck.model.terms import BUDGET, Call, Number, Op, Term, Type, Var, subterms
 
 Sizes = tuple[int, ...]  # the integer parameters, then M if the question has it
 _LARGEST_CONSTANT = 5_000
 _SMALL = 3
+_NEAR = Fraction(1, 100)
 
 
 def terms_in(value: object) -> Iterator[Term]:
@@ -26,6 +27,11 @@ def terms_in(value: object) -> Iterator[Term]:
             yield from terms_in(member)
     elif is_dataclass(value):
         yield from terms_in(tuple(getattr(value, field.name) for field in fields(value)))
+
+
+def names_in(terms: Iterable[Term]) -> set[str]:
+    """Of functions and schedules."""
+    return {part.name for part in subterms(*terms) if isinstance(part, Call)}
 
 
 def closed_values(
@@ -42,10 +48,10 @@ def closed_values(
     return {value for value in found if isinstance(value, Fraction)}
 
 
-def around(landmarks: Iterable[Fraction]) -> list[Fraction]:
+def around(landmarks: Iterable[Fraction], closeness: int = 1) -> list[Fraction]:
     """The landmarks, and points inside and near the ends of each interval that they make."""
     marks = sorted({Fraction(0), *landmarks})
-    shares = Fraction(1, 2), Fraction(1, 100), Fraction(99, 100)
+    shares = Fraction(1, 2), _NEAR**closeness, 1 - _NEAR**closeness
     inside = [low + (high - low) * share for low, high in pairwise(marks) for share in shares]
     return [*marks, *inside, marks[0] - 1, marks[-1] + 1]
 
@@ -53,12 +59,17 @@ def around(landmarks: Iterable[Fraction]) -> list[Fraction]:
 class Landmarks:
     def __init__(self, question: Question) -> None:
         self.parts = list(subterms(*terms_in((question.declaration, question.heading.uses))))
+        used = names_in(self.parts)
+        assumed = (assumption.condition for assumption in question.catalog.assumptions.values())
+        self._assumed = list(subterms(*(condition for condition in assumed if names_in([condition]) & used)))
         integers = [parameter for parameter in question.heading.parameters if parameter.type.is_integer]
         self.variables: list[Var] = [*integers, *([BUDGET] if question.uses_budget else [])]
 
     @cached_property
     def constants(self) -> list[Fraction]:
-        literals = (part for part in self.parts if isinstance(part, Number) or _is_ratio(part))
+        literals = (
+            part for part in (*self.parts, *self._assumed) if isinstance(part, Number) or _is_ratio(part)
+        )
         return sorted(closed_values(literals, {}))
 
     @cached_property

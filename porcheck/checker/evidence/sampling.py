@@ -54,6 +54,7 @@ class Sample:
         self._question, self._landmarks, self._world = question, landmarks, world
         self._seed, self._lead, self._effort = seed, lead, effort
         self._random = Random(seed)
+        self._closeness = 1 + seed // 8 % 3
 
     def scenario(self, sizes: Sizes) -> Scenario | None:
         """None if no values were found that meet the premises."""
@@ -235,14 +236,18 @@ class Sample:
 
     def _near(self, protocol: Protocol, conditions: Sequence[Term]) -> list[Fraction]:
         """Where the conditions may change their truth."""
-        return around(closed_values(conditions, protocol.values, protocol.meaning)) if conditions else []
+        return (
+            around(closed_values(conditions, protocol.values, protocol.meaning), self._closeness)
+            if conditions
+            else []
+        )
 
     def _pool(self, kind: Type, near: Sequence[Fraction] = ()) -> Sequence[Value]:
         if not kind.is_number:
             return self._world.members(kind)
         numbers = [*near, *_SHARES, *_OTHER_NUMBERS]
         if self._seed % 2:
-            numbers += around(self._landmarks.constants)
+            numbers += around(self._landmarks.constants, self._closeness)
         if kind.is_integer:
             numbers += [Fraction(int(number) + step) for number in near for step in (-1, 1)]
         return [number for number in numbers if has_type(number, kind)]

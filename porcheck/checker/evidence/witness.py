@@ -6,11 +6,10 @@ from collections.abc import Iterable, Iterator
 from porcheck.checker.evidence.search import Counterexample
 from porcheck.checker.evidence.tables import Recording
 from porcheck.finite.compiler import LAW, TRANSFER
-from porcheck.finite.maps import members_text
 from porcheck.finite.questions import EMBEDDING, REGIME
 from porcheck.finite.scenario import Scenario
-from porcheck.finite.wording import equations, value_text
-from porcheck.finite.world import FiniteWorld
+from porcheck.finite.wording import equations, members_text
+from porcheck.finite.world import FiniteWorld, value_text
 from porcheck.model.terms import Type
 from porcheck.model.values import Element, Value
 from porcheck.model.verdicts import Witness
