@@ -393,6 +393,8 @@ reduction stock_every_task(n: nat): EvenSplit(n) <= OnDemand(n) {
 
 reduction allow_forgetting(n: nat): Phased(n) <= Cont(n)
 
+reduction lift_the_memory_limit(n: nat, r: nat): Cont(n) <= Replay(n, r)
+
 # ---- Federated learning ----
 
 # In a round, each of n clients contributes one example. The budget counts rounds, and the worst

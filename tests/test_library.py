@@ -1,0 +1,21 @@
+"""The bundled theories as one library."""
+
+from collections import Counter
+
+import porcheck
+from porcheck.syntax.loader import bundled_theories
+
+
+def test_all_the_theories_can_be_imported_together():
+    """It would be an error if two of them declared one name."""
+    library = porcheck.Theory(imports=list(bundled_theories()))
+    assert len(library.closure()) == len(bundled_theories()) + 1
+
+
+def test_the_atlas_is_large_and_each_of_its_paradigms_is_in_a_reduction():
+    atlas = porcheck.load("atlas")
+    counts = Counter(type(declaration).__name__ for declaration in atlas)
+    assert counts["Paradigm"] >= 30
+    assert counts["Reduction"] >= 40
+    related = {use.name for d in atlas if isinstance(d, porcheck.Reduction) for use in (d.reduced, d.solver)}
+    assert {d.name for d in atlas if isinstance(d, porcheck.Paradigm)} <= related
