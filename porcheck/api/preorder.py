@@ -1,0 +1,248 @@
+"""`compare`, `bounds`, `diagram` and `explain`. Each checks the declarations that it needs, and no others."""
+
+import os
+from collections.abc import Callable, Iterable
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from porcheck.api.terms import TermLike, to_conditions, to_name, to_use
+from porcheck.api.theories import TheoryLike, as_theory
+from porcheck.checker.pool import check_all
+from porcheck.checker.settings import Settings
+from porcheck.checker.theory import select
+from porcheck.model.declarations import Bound
+from porcheck.model.paradigms import Paradigm, Use
+from porcheck.model.reductions import Reduction
+from porcheck.model.source import InputError
+from porcheck.model.theory import Catalog, Checkable, Theory
+from porcheck.model.verdicts import Status, Verdict
+from porcheck.preorder import comparison, hasse
+from porcheck.preorder.conditions import Conditions, spelled_out
+from porcheck.preorder.contradictions import contradictions
+from porcheck.preorder.graph import Barrier, Preorder, reductions_between
+from porcheck.preorder.questions import resolve_question
+from porcheck.preorder.transport import carried_bounds
+from porcheck.render.diagrams.formats import format_of, rendered
+from porcheck.render.explain.documents import latex_document, plain_text
+from porcheck.render.explain.proofs import explanation
+from porcheck.render.json_form import JSON_FORMAT
+from porcheck.render.preorder import bounds_json, bounds_text, comparison_json, comparison_text
+from porcheck.solvers.budget import DEFAULT_SECONDS
+from porcheck.syntax.printer import use_text
+from porcheck.syntax.resolve import resolve
+
+ParadigmLike = str | Use | Paradigm
+# Given the number of declarations, it yields a function to call with each verdict.
+Progress = Callable[[int], AbstractContextManager[Callable[[object], None] | None]]
+
+
+@dataclass(frozen=True, repr=False)
+class _Result:
+    _text: str
+    _keys: dict[str, Any]
+
+    def to_json(self) -> dict[str, Any]:
+        """What the command prints with `--json`."""
+        return {"format": JSON_FORMAT, **self._keys}
+
+    def __repr__(self) -> str:
+        return self._text
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("_") or name not in self._keys:
+            raise AttributeError(f"{type(self).__name__} has no attribute {name!r}")
+        return self._keys[name]
+
+    def __dir__(self) -> list[str]:
+        return ["to_json", *self._keys]
+
+
+class Comparison(_Result):
+    """Each key of the JSON is an attribute. It is truthy only if the relation is "reduces"."""
+
+    def __bool__(self) -> bool:
+        return bool(self.relation == "reduces")
+
+
+class Bounds(_Result):
+    """Each key of the JSON is an attribute: `paradigm`, `lower`, `upper`, `contradictions`."""
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Diagram:
+    """A Hasse diagram. A notebook shows it inline."""
+
+    _preorder: Preorder
+    _hasse: hasse.Hasse
+    _title: str
+
+    @property
+    def left_out(self) -> tuple[Verdict, ...]:
+        """The verdicts of the reductions and obstructions that are not drawn because they are not proved."""
+        return self._preorder.left_out
+
+    def render(self, extension: str) -> bytes:
+        """The contents of a file of this kind: svg, png, pdf, dot, tex, mmd, html or json."""
+        return rendered(format_of(f".{extension.lstrip('.')}"), self._preorder, self._hasse, self._title)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """The file's extension gives the format."""
+        contents = self.render(format_of(os.fspath(path)))
+        try:
+            Path(path).write_bytes(contents)
+        except OSError as error:
+            raise InputError(f"cannot write {path}: {error.strerror}") from None
+
+    def _repr_svg_(self) -> str:
+        return self.render("svg").decode()
+
+    def __repr__(self) -> str:
+        return f"<Diagram of {self._title}: {len(self._hasse.nodes)} nodes, {len(self._hasse.arrows)} edges>"
+
+
+@dataclass(frozen=True)
+class Inquiry:
+    """What the functions below and the commands share."""
+
+    catalog: Catalog
+    title: str
+    settings: Settings
+    jobs: int | None
+    progress: Progress
+
+    @staticmethod
+    def into(
+        sources: Iterable[TheoryLike],
+        settings: Settings,
+        jobs: int | None = None,
+        progress: Progress = lambda _: nullcontext(),
+    ) -> "Inquiry":
+        """What several of the theories declare alike counts once."""
+        theories = [as_theory(source) for source in sources]
+        if len(theories) == 1:
+            catalog = resolve(theories[0])
+        else:
+            everything = (d for theory in theories for part in theory.closure() for d in part)
+            catalog = resolve(Theory(tuple(dict.fromkeys(everything))))
+            own = {(type(d), d.name) for theory in theories for d in theory}
+            catalog.own[:] = [d for d in catalog.own if (type(d), d.name) in own]
+        title = ", ".join(Path(theory.file).stem or "a theory" for theory in theories)
+        return Inquiry(catalog, title, settings, jobs, progress)
+
+    def compare(self, reduced: ParadigmLike, solver: ParadigmLike, given: TermLike) -> Comparison:
+        (below, above), conditions = self._asked(given, reduced, solver)
+        names = [below.name], [above.name]
+        reductions = (
+            *reductions_between(self.catalog, *names),
+            *reductions_between(self.catalog, *names[::-1]),
+        )
+        barriers = (
+            statement
+            for statement in self.catalog.statements.values()
+            if isinstance(statement, Barrier) and ([statement.reduced.name], [statement.solver.name]) == names
+        )
+        preorder = self._preorder((*reductions, *barriers), (below, above), conditions)
+        answer = comparison.compare(preorder, below, above, conditions)
+        return Comparison(comparison_text(answer), comparison_json(answer))
+
+    def bounds(self, paradigm: ParadigmLike, given: TermLike) -> Bounds:
+        (use,), conditions = self._asked(given, paradigm)
+        needed: list[Checkable] = []
+        for bound in (s for s in self.catalog.statements.values() if isinstance(s, Bound)):
+            ends = [bound.paradigm.name], [use.name]
+            needed += reductions_between(self.catalog, *ends) if bound.lower else []
+            needed += reductions_between(self.catalog, *ends[::-1]) if bound.upper else []
+            needed.append(bound)
+        preorder = self._preorder(needed, (use,), conditions)
+        carried = list(carried_bounds(preorder, use, conditions))
+        parts = use, carried, list(contradictions(preorder.reasoner, carried)), preorder
+        return Bounds(bounds_text(*parts), bounds_json(*parts))
+
+    def diagram(self, given: TermLike) -> Diagram:
+        _, conditions = self._asked(given)
+        needed = (s for s in self.catalog.statements.values() if isinstance(s, Reduction | Barrier | Bound))
+        preorder = self._preorder(needed, (), conditions)
+        own = [declaration.name for declaration in self.catalog.own if isinstance(declaration, Paradigm)]
+        return Diagram(
+            preorder, hasse.hasse(preorder, own, spelled_out(preorder.reasoner, conditions)), self.title
+        )
+
+    def explain(self, name: str, latex: bool) -> tuple[str, Status]:
+        (selection,) = select([self.catalog], [to_name(name)])
+        # A paradigm and a statement may share a name, and the statement is then the one with a proof to read.
+        declaration = min(selection.declarations, key=lambda found: isinstance(found, Paradigm))
+        (verdict,) = self._checked([declaration])
+        document = explanation(declaration, verdict, self.catalog)
+        return latex_document(document) if latex else plain_text(document), verdict.status
+
+    def _asked(self, given: TermLike, *paradigms: ParadigmLike) -> tuple[tuple[Use, ...], Conditions]:
+        return resolve_question(self.catalog, map(to_use, paradigms), to_conditions(given, "given"))
+
+    def _checked(self, declarations: list[Checkable]) -> tuple[Verdict, ...]:
+        with self.progress(len(declarations)) as advance:
+            return check_all(declarations, self.catalog, self.settings, self.jobs, advance)
+
+    def _preorder(
+        self, statements: Iterable[Checkable], uses: tuple[Use, ...], given: Conditions
+    ) -> Preorder:
+        """Refuses a question about nothing, of which anything could be proved."""
+        needed = [*{use.name: self.catalog.paradigms[use.name] for use in uses}.values()]
+        preorder = Preorder(self.catalog, self._checked([*needed, *dict.fromkeys(statements)]), self.settings)
+        for use in uses:
+            if (verdict := preorder.verdicts["paradigm", use.name]).status == Status.REFUTED:
+                why = verdict.witness.message if verdict.witness else verdict.reason
+                raise InputError(f"{use.name} is not well formed: {why}", verdict.span)
+        reasoner = preorder.reasoner
+        conditions = (*(term for use in uses for term in reasoner.exists(use)), *given)
+        if conditions and reasoner.impossible(spelled_out(reasoner, conditions)):
+            parts = [*(f"the givens of {use_text(use)}" for use in uses), *(["`given`"] if given else [])]
+            raise InputError(f"nothing meets {' and '.join(parts)}")
+        return preorder
+
+
+def compare(
+    theory: TheoryLike,
+    reduced: ParadigmLike,
+    solver: ParadigmLike,
+    *,
+    given: TermLike = (),
+    timeout: float = DEFAULT_SECONDS,
+    jobs: int | None = None,
+) -> Comparison:
+    """Whether `reduced <= solver`: by a chain of proved reductions, else by a reduction found by search.
+
+    >>> answer = compare("canonical", "Sup", "Cont(3)")
+    >>> answer.relation, answer.chain, answer.overhead
+    ('reduces', ['sup_to_trans', 'trans_to_cont'], ['1', '0'])
+    """
+    return Inquiry.into([theory], Settings(timeout), jobs).compare(reduced, solver, given)
+
+
+def bounds(
+    theory: TheoryLike,
+    paradigm: ParadigmLike,
+    *,
+    given: TermLike = (),
+    timeout: float = DEFAULT_SECONDS,
+    jobs: int | None = None,
+) -> Bounds:
+    """The cited bounds that reach a paradigm along proved reductions, and any that contradict each other."""
+    return Inquiry.into([theory], Settings(timeout), jobs).bounds(paradigm, given)
+
+
+def diagram(
+    theory: TheoryLike,
+    *others: TheoryLike,
+    given: TermLike = (),
+    timeout: float = DEFAULT_SECONDS,
+    jobs: int | None = None,
+) -> Diagram:
+    """The Hasse diagram of the proved reductions of some theories, their imports included."""
+    return Inquiry.into([theory, *others], Settings(timeout), jobs).diagram(given)
+
+
+def explain(theory: TheoryLike, name: str, *, latex: bool = False, timeout: float = DEFAULT_SECONDS) -> str:
+    """A declaration's statement and proof for a reader without the tool, as text or a LaTeX document."""
+    return Inquiry.into([theory], Settings(timeout)).explain(name, latex)[0]

@@ -1,0 +1,57 @@
+"""A cited bound is assumed, not proved. What can be checked is that it says something, and has a value."""
+
+from dataclasses import replace
+
+from porcheck.checker.algebra import as_scalars
+from porcheck.checker.settings import Settings
+from porcheck.checker.side_conditions import Reasoner, at_use, confidence_range
+from porcheck.model.declarations import Bound, Claim
+from porcheck.model.logic import at_most, conjunction, equal
+from porcheck.model.terms import DELTA, FALSE, Call, Role, Term, Var, substitute, subterms
+from porcheck.model.theory import Catalog
+from porcheck.model.verdicts import Status, Verdict, Witness
+
+_UNDEFINED = "could not show that it is defined everywhere; where it is carried, that becomes a condition"
+
+
+def check_bound(bound: Bound, catalog: Catalog, settings: Settings) -> Verdict:
+    reasoner = Reasoner(catalog, settings.timeout)
+    paradigm = catalog.paradigms[bound.paradigm.name]
+    own = (*reasoner.exists(bound.paradigm), *at_use(paradigm, bound.paradigm, paradigm.regime))
+    granted = (
+        *(part for term in own for part in (*reasoner.definedness(term), term)),
+        confidence_range(DELTA),
+    )
+    verdict = Verdict(
+        "bound", bound.name, Status.ASSUMED, steps=(f"cited: {bound.cite}",) if bound.cite else ()
+    )
+    if proof := reasoner.proof((*granted, *bound.given), FALSE):
+        reason = f"no parameters, thresholds in the regime of {paradigm.name} and delta meet its givens"
+        return replace(verdict, status=Status.VACUOUS, reason=reason, assumes=proof.assumptions)
+    values = [value for value in (bound.lower, bound.upper) if value]
+    whole = conjunction(*bound.given, *(equal(value, value) for value in values))
+    defined = reasoner.proof(granted, *reasoner.definedness(whole))
+    # With a constant of the theory in it, one side exceeding the other at some meaning refutes nothing.
+    comparable = len(values) == 2 and not any(isinstance(part, Call) for part in subterms(whole))
+    if comparable or not defined:
+        conclusion = at_most(*values) if comparable else conjunction(*(equal(v, v) for v in values))
+        if witness := _counterexample((*granted, *bound.given), conclusion, catalog, settings):
+            return replace(verdict, status=Status.REFUTED, witness=witness)
+    return (
+        replace(verdict, assumes=defined.assumptions) if defined else replace(verdict, warnings=(_UNDEFINED,))
+    )
+
+
+def _counterexample(
+    given: tuple[Term, ...], conclusion: Term, catalog: Catalog, settings: Settings
+) -> Witness | None:
+    from porcheck.checker.claims import check_claim
+
+    terms = [as_scalars(term) for term in (*given, conclusion)]
+    names: dict[Var, Term] = {
+        var: replace(var, role=Role.PARAMETER) for t in terms for var in t.free_variables
+    }
+    *lines, goal = (substitute(term, names) for term in terms)
+    parameters = tuple(replace(var, role=Role.PARAMETER) for var in names)
+    verdict = check_claim(Claim("bound", parameters, tuple(lines), goal), catalog, settings)
+    return verdict.witness if verdict.status == Status.REFUTED else None

@@ -1,0 +1,30 @@
+"""`porcheck bounds`."""
+
+from typing import Annotated
+
+import typer
+
+from porcheck.cli.inquiry import Given, inquiry_into
+from porcheck.cli.shared import AsJson, Jobs, Source, Timeout, exit_for, print_json
+from porcheck.model.verdicts import Status
+from porcheck.solvers.budget import DEFAULT_SECONDS
+
+
+def command(
+    source: Source,
+    paradigm: Annotated[str, typer.Argument(metavar="PARADIGM", help='Such as Meta or "Trans(K)".')],
+    given: Given = None,
+    as_json: AsJson = False,
+    timeout: Timeout = DEFAULT_SECONDS,
+    jobs: Jobs = None,
+) -> None:
+    """Carry cited bounds to a paradigm along proved reductions.
+
+    A lower bound that provably exceeds an upper one is a contradiction (exit code 1).
+    """
+    found = inquiry_into([source], timeout, jobs).bounds(paradigm, given or ())
+    if as_json:
+        print_json(found.to_json())
+    else:
+        typer.echo(str(found))
+    raise exit_for([Status.REFUTED if found.contradictions else Status.ASSUMED])

@@ -1,0 +1,39 @@
+"""`porcheck diagram`."""
+
+from typing import Annotated
+
+import typer
+
+from porcheck.cli.inquiry import Given, inquiry_into
+from porcheck.cli.shared import Jobs, Sources, Timeout
+from porcheck.solvers.budget import DEFAULT_SECONDS
+
+
+def command(
+    sources: Sources,
+    outputs: Annotated[
+        list[str],
+        typer.Option(
+            "--output",
+            "-o",
+            metavar="OUT",
+            help="A file ending in .svg, .png, .pdf, .dot, .tex, .mmd, .html or .json; may be repeated.",
+        ),
+    ],
+    given: Given = None,
+    timeout: Timeout = DEFAULT_SECONDS,
+    jobs: Jobs = None,
+) -> None:
+    """Draw the proved reductions as a Hasse diagram, harder above."""
+    from porcheck.render.diagrams.formats import format_of
+    from porcheck.render.preorder import left_out_text
+    from porcheck.render.terminal import printable
+
+    for output in outputs:
+        format_of(output)  # A wrong name is better found before the work.
+    drawing = inquiry_into(sources, timeout, jobs).diagram(given or ())
+    for output in outputs:
+        drawing.save(output)
+        typer.echo(printable(f"Wrote {output}"))
+    if drawing.left_out:
+        typer.echo(left_out_text(drawing.left_out), err=True)

@@ -1,0 +1,123 @@
+"""Is B no harder than A? A chain, else a reduction found by search, else what is known against one."""
+
+from dataclasses import dataclass, replace
+
+from porcheck.model.paradigms import Use
+from porcheck.model.terms import FALSE, Term, Var, substitute
+from porcheck.model.verdicts import Verdict
+from porcheck.preorder.chains import Chain, Link, variables_of
+from porcheck.preorder.conditions import Conditions, fresh, pins, solved, spelled_out, unproved
+from porcheck.preorder.differences import Difference, differences
+from porcheck.preorder.flatten import flattened
+from porcheck.preorder.graph import Barrier, Preorder
+from porcheck.preorder.questions import Question
+from porcheck.preorder.search import Attempt, Search
+from porcheck.preorder.sources import Source
+from porcheck.preorder.vacuity import unless_vacuous
+
+_SHARE_FOR_THE_CONVERSE = 0.5  # of the time limit, for a search that the user did not ask for
+
+
+@dataclass(frozen=True)
+class Equivalence:
+    """The two paradigms reduce to each other where `given` holds (Corollary 3.11)."""
+
+    exact: bool
+    given: Conditions
+    assumes: frozenset[str]
+    converse: Chain
+    found: Source | None
+
+
+@dataclass(frozen=True)
+class Answer:
+    """`chains` has the best first. `source` is that one as a single checked reduction, perhaps `found`.
+
+    A chain that holds at just one value of a variable of the question is only one of the `special_cases`.
+    """
+
+    reduced: Use
+    solver: Use
+    given: Conditions
+    chains: tuple[Chain, ...] = ()
+    source: Source | None = None
+    found: bool = False
+    equivalence: Equivalence | None = None
+    special_cases: tuple[Chain, ...] = ()
+    differences: tuple[Difference, ...] = ()
+    nearest: Attempt | None = None
+    timed_out: bool = False
+    barriers: tuple[Barrier, ...] = ()
+    left_out: tuple[Verdict, ...] = ()
+
+
+def compare(preorder: Preorder, reduced: Use, solver: Use, given: Conditions = ()) -> Answer:
+    reasoner = preorder.reasoner
+    known = spelled_out(reasoner, (*reasoner.exists(reduced), *reasoner.exists(solver), *given))
+    question = Question(reduced, solver, known)
+    answer = _one_way(preorder, question, explained=True)
+    barriers = tuple(barrier for barrier in preorder.barriers() if _bears_on(preorder, barrier, question))
+    answer = replace(answer, barriers=barriers, left_out=preorder.left_out)
+    if not answer.chains:
+        return replace(answer, differences=differences(preorder.catalog, reduced, solver))
+    best = answer.chains[0]
+    source = answer.source or (flattened(best, preorder) if len(best.links) > 1 else None)
+    return replace(answer, source=source, equivalence=_equivalence(preorder, answer, question))
+
+
+def _one_way(preorder: Preorder, question: Question, explained: bool) -> Answer:
+    assert question.solver
+    chains = preorder.chains(question)
+    special = tuple(chain for chain in chains if _is_special(preorder, chain, question))
+    given, _ = unproved(preorder.reasoner, (), question.known)
+    answer = Answer(question.reduced, question.solver, given, special_cases=special)
+    if general := tuple(chain for chain in chains if chain not in special):
+        return replace(answer, chains=general)
+    seconds = preorder.settings.timeout * (1 if explained else _SHARE_FOR_THE_CONVERSE)
+    search = Search(preorder, question.reduced, question.solver, given, seconds)
+    if (found := search.find()) is None:
+        nearest = search.nearest() if explained else None
+        return replace(answer, nearest=nearest, timed_out=search.timed_out)
+    reduction = found.source.reduction
+    link = Link(reduction, reduction.parameters)
+    conditions = spelled_out(preorder.reasoner, reduction.given)
+    chain = Chain(
+        link.reduced, link.solver, (link,), conditions, link.overhead, frozenset(found.verdict.assumes)
+    )
+    chain = preorder.settle(chain, question.known)
+    chain = unless_vacuous(chain, preorder.reasoner) or chain
+    return replace(answer, chains=(chain,), source=found.source, found=True)
+
+
+def _is_special(preorder: Preorder, chain: Chain, question: Question) -> bool:
+    asked = variables_of(*chain.reduced.args, *chain.solver.args)
+    narrowed = any(pins(preorder.reasoner, var, question.known, chain.extra) for var in asked)
+    return narrowed or bool(chain.extra and not chain.links)
+
+
+def _equivalence(preorder: Preorder, answer: Answer, question: Question) -> Equivalence | None:
+    """The way back is asked under the conditions of the way there, so that the two hold together."""
+    if answer.reduced == answer.solver:
+        return None
+    closed = []
+    for chain in answer.chains:
+        back = _one_way(preorder, Question(answer.solver, answer.reduced, chain.given), explained=False)
+        for converse in (*back.chains, *back.special_cases):
+            exact = chain.exact and converse.exact
+            assumes = chain.assumes | converse.assumes
+            closed.append(Equivalence(exact, converse.given, assumes, converse, back.source))
+    return min(closed, key=lambda e: (len(e.given), len(e.assumes), not e.exact), default=None)
+
+
+def _bears_on(preorder: Preorder, barrier: Barrier, question: Question) -> bool:
+    """Whether it is about these two paradigms, at arguments that the question allows."""
+    assert question.solver
+    if (barrier.reduced.name, barrier.solver.name) != (question.reduced.name, question.solver.name):
+        return False
+    asked = (*question.reduced.args, *question.solver.args)
+    stated = (*barrier.reduced.args, *barrier.solver.args)
+    taken = {var.name for var in variables_of(*asked)}
+    names: dict[Var, Term] = {var: fresh(var, taken) for var in variables_of(*stated)}
+    equations = zip(asked, (substitute(term, names) for term in stated), strict=True)
+    _, needed = solved(preorder.reasoner, equations, variables_of(*names.values()))
+    return FALSE not in needed and not preorder.reasoner.impossible((*question.known, *needed))

@@ -1,0 +1,218 @@
+"""The graph of proved reductions, and the search for chains in it.
+
+The search is symbolic and asks the prover nothing. `settle` then proves what it can of a chain's conditions.
+"""
+
+from __future__ import annotations
+
+import heapq
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import replace
+from fractions import Fraction
+from functools import cached_property
+from itertools import count
+
+import networkx as nx
+
+from porcheck.checker.algebra import plainly_at_most, typical_size
+from porcheck.checker.settings import Settings
+from porcheck.checker.side_conditions import Reasoner
+from porcheck.model.declarations import Obstruction
+from porcheck.model.logic import at_most
+from porcheck.model.paradigms import Use
+from porcheck.model.reductions import Reduction
+from porcheck.model.terms import FALSE, ONE, Term
+from porcheck.model.theory import Catalog, kind_of
+from porcheck.model.verdicts import Status, Verdict
+from porcheck.preorder.chains import Chain, Edge, variables_of
+from porcheck.preorder.conditions import Conditions, fitted, spelled_out, unproved, witness
+from porcheck.preorder.questions import Question, top_level_names
+from porcheck.preorder.vacuity import unless_vacuous
+
+MAX_CHAINS_FOR_EACH_PARADIGM = 32
+
+Barrier = Obstruction
+# Whether a search may lengthen this chain by this edge.
+Allowed = Callable[[Chain, Edge], bool]
+
+
+def cost(chain: Chain) -> tuple[Fraction, Fraction]:
+    """For ranking only."""
+    return typical_size(chain.overhead[0]), typical_size(chain.overhead[1])
+
+
+class Preorder:
+    """`graph` has a node for each paradigm, and an edge from B to A for each proved `B <= A`."""
+
+    def __init__(self, catalog: Catalog, verdicts: Iterable[Verdict], settings: Settings) -> None:
+        self.catalog, self.settings = catalog, settings
+        self.reasoner = Reasoner(catalog, settings.timeout)
+        self.verdicts = {(verdict.kind, verdict.name): verdict for verdict in verdicts}
+        self.edges: dict[str, Edge] = {}
+        self.graph = nx.MultiDiGraph()
+        self.graph.add_nodes_from(catalog.paradigms)
+        self._leaving: dict[str, list[Edge]] = defaultdict(list)
+        self._distances: dict[str, Mapping[str, int]] = {}
+        for name, statement in sorted(catalog.statements.items()):
+            if isinstance(statement, Reduction) and (verdict := self.verdict(name)):
+                self._add(statement, verdict)
+
+    def _add(self, reduction: Reduction, verdict: Verdict) -> None:
+        ends = (*self.reasoner.exists(reduction.reduced), *self.reasoner.exists(reduction.solver))
+        given = spelled_out(self.reasoner, (*reduction.given, *ends))
+        edge = self.edges[reduction.name] = Edge(reduction, given, frozenset(verdict.assumes))
+        self.graph.add_edge(reduction.reduced.name, reduction.solver.name, reduction.name)
+        self._leaving[reduction.reduced.name].append(edge)
+
+    def verdict(self, statement: str) -> Verdict | None:
+        return self.verdicts.get((kind_of(self.catalog.statements[statement]), statement))
+
+    @property
+    def left_out(self) -> tuple[Verdict, ...]:
+        """The statements that were checked and cannot be used."""
+        usable = (Status.PROVED, Status.ASSUMED)
+        return tuple(v for v in self.verdicts.values() if v.kind != "paradigm" and v.status not in usable)
+
+    def barriers(self) -> tuple[Barrier, ...]:
+        """The proved obstructions and separations."""
+        statements = self.catalog.statements.values()
+        return tuple(s for s in statements if isinstance(s, Barrier) and self.verdict(s.name))
+
+    @cached_property
+    def reserved(self) -> frozenset[str]:
+        """Names that a new variable must avoid, so that what is printed reads one way only."""
+        local = (name for p in self.catalog.paradigms.values() for name in (*p.unknowns, *p.thresholds))
+        return frozenset({*top_level_names(self.catalog), *local})
+
+    def distances_to(self, name: str) -> Mapping[str, int]:
+        if name not in self._distances:
+            self._distances[name] = nx.shortest_path_length(self.graph, target=name)
+        return self._distances[name]
+
+    def candidates(
+        self, question: Question, allowed: Allowed | None = None, by_threshold: bool = False
+    ) -> Iterator[Chain]:
+        """Chains that answer the question under their conditions, the most promising first.
+
+        One that is plainly no better than an earlier one is left out, unless its threshold map differs and
+        `by_threshold` is set.
+        """
+        goal = question.solver
+        distances = self.distances_to(goal.name) if goal else defaultdict(int, dict.fromkeys(self.graph, 0))
+        asked = variables_of(*question.reduced.args, *(goal.args if goal else ()), *question.known)
+        taken = self.reserved | {var.name for var in (*asked, *question.free)}
+        known, order = set(question.known), count()
+        start = Chain(question.reduced, question.reduced, free=question.free, tracked=question.free)
+        queue = [((0, 0, cost(start), 0, 0), next(order), start)] if start.solver.name in distances else []
+        kept: dict[str, list[Chain]] = defaultdict(list)
+        while queue:
+            *_, chain = heapq.heappop(queue)
+            rivals = kept[chain.solver.name]
+            if len(rivals) >= MAX_CHAINS_FOR_EACH_PARADIGM or any(
+                _plainly_covers(rival, chain, known, by_threshold) for rival in rivals
+            ):
+                continue
+            rivals.append(chain)
+            if goal is None:
+                yield chain
+            elif goal.name == chain.solver.name:
+                ended = chain.ending_at(self.reasoner, goal)
+                yield from [ended] if FALSE not in ended.given else []
+            for edge in self._leaving[chain.solver.name]:
+                distance = distances.get(edge.reduction.solver.name)
+                if distance is None or (allowed and not allowed(chain, edge)):
+                    continue
+                longer = chain.then(self.reasoner, edge, taken)
+                # Going round a loop again is worth it only if that leaves no new variable open.
+                circles = len(longer.free) > len(chain.free) and edge.reduction.name in chain.names
+                if FALSE not in longer.given and not circles:
+                    conditions = sum(term not in known for term in longer.given)
+                    rank = (
+                        conditions,
+                        len(longer.assumes),
+                        cost(longer),
+                        len(longer.links) + distance,
+                        distance,
+                    )
+                    heapq.heappush(queue, (rank, next(order), longer))
+
+    def settle(self, chain: Chain, known: Conditions) -> Chain:
+        """Give values to the variables that the question left open, and drop the conditions that are proved.
+
+        The result is stated under `known` too, which must not mention a free variable.
+        """
+        reasoner = self.reasoner
+        for var in reversed(chain.free):
+            if var in chain.parameters and var not in variables_of(*chain.tracked, *chain.solver.args):
+                others = [other for other in chain.parameters if other not in chain.free]
+                value = witness(reasoner, var, tuple(dict.fromkeys((*known, *chain.given))), others)
+                if value and (fit := fitted(reasoner, var, value)):
+                    chain = chain.at(reasoner, {var: fit[0]}, fit[1])
+        extra, assumed = unproved(reasoner, known, chain.given)
+        shown, also_assumed = unproved(reasoner, (), known)
+        return replace(
+            chain, given=(*shown, *extra), extra=extra, assumes=chain.assumes | assumed | also_assumed
+        )
+
+    def chains(self, question: Question, by_threshold: bool = False) -> list[Chain]:
+        """The settled chains that are not vacuous and that no other beats, the best first."""
+        found = (self.settle(c, question.known) for c in self.candidates(question, by_threshold=by_threshold))
+        best: list[Chain] = []
+        for chain in sorted(
+            found, key=lambda c: (bool(c.extra), bool(c.assumes), cost(c), len(c.extra), len(c.links))
+        ):
+            rivals = (r for r in best if r.tracked == chain.tracked)
+            if any(
+                self.covers(r, chain) for r in rivals if not by_threshold or r.threshold == chain.threshold
+            ):
+                continue
+            if checked := unless_vacuous(chain, self.reasoner):
+                best.append(checked)
+        return best
+
+    def above(self, use: Use, given: Conditions = ()) -> Iterator[Chain]:
+        """For each other paradigm that a chain reaches, the most promising chain that is not vacuous."""
+        known = spelled_out(self.reasoner, (*given, *self.reasoner.exists(use)))
+        reached = {use.name}
+        for candidate in self.candidates(Question(use, None, known)):
+            if candidate.solver.name not in reached and (
+                chain := unless_vacuous(self.settle(candidate, known), self.reasoner)
+            ):
+                reached.add(chain.solver.name)
+                yield chain
+
+    def covers(self, better: Chain, other: Chain) -> bool:
+        """Of two settled chains with the same ends: whether one holds wherever the other does, as cheaply."""
+        cheaper = spelled_out(self.reasoner, map(at_most, better.overhead, other.overhead))
+        # Every proved overhead has a >= 1 and b >= 0.
+        facts = spelled_out(self.reasoner, (*other.given, *map(at_most, (1, 0), other.overhead)))
+        if FALSE in cheaper or not better.assumes <= other.assumes:
+            return False
+        proof = self.reasoner.proof(facts, *better.extra, *cheaper)
+        return proof is not None and other.assumes.issuperset(proof.assumptions)
+
+
+def _plainly_covers(better: Chain, other: Chain, known: set[Term], by_threshold: bool) -> bool:
+    (a1, b1), (a2, b2) = better.overhead, other.overhead
+    return (
+        better.solver == other.solver
+        and better.tracked == other.tracked
+        and better.assumes <= other.assumes
+        and all(term in known or term in other.given for term in better.given)
+        and (a1 in (ONE, a2) or plainly_at_most(a1, a2))
+        and (b1 == b2 or plainly_at_most(b1, b2))
+        and (not by_threshold or better.threshold == other.threshold)
+    )
+
+
+def reductions_between(catalog: Catalog, below: Iterable[str], above: Iterable[str]) -> list[Reduction]:
+    """The reductions that could lie on a chain from one of these paradigms to one of those, if proved."""
+    reductions = [s for s in catalog.statements.values() if isinstance(s, Reduction)]
+    graph = nx.DiGraph((reduction.reduced.name, reduction.solver.name) for reduction in reductions)
+    graph.add_nodes_from(catalog.paradigms)
+    reached, reaching = (
+        {name for layer in nx.bfs_layers(view, list(ends)) for name in layer}
+        for view, ends in ((graph, below), (graph.reverse(copy=False), above))
+    )
+    return [r for r in reductions if r.reduced.name in reached and r.solver.name in reaching]

@@ -1,0 +1,197 @@
+"""Finds a reduction from the two paradigms alone, by trying templates against the checker.
+
+Obligations that do not depend on each other are tried apart, so that the guesses add instead of multiplying.
+A guess is reported as a reduction only with a verdict of `proved` on the very text that is printed.
+"""
+
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from itertools import islice, product
+
+from porcheck.checker.algebra import typical_size
+from porcheck.checker.declaration import check_declaration
+from porcheck.checker.reductions import unproved
+from porcheck.checker.suggestions import suggest_overhead
+from porcheck.model.logic import at_most
+from porcheck.model.paradigms import Use
+from porcheck.model.reductions import Reduction
+from porcheck.model.terms import FALSE
+from porcheck.model.verdicts import Status, Verdict
+from porcheck.preorder.chains import variables_of
+from porcheck.preorder.conditions import Conditions, pins, spelled_out
+from porcheck.preorder.differences import paradigm_at
+from porcheck.preorder.graph import Preorder
+from porcheck.preorder.routes import Handlers, compilers
+from porcheck.preorder.sources import Source, name_for, source_of
+from porcheck.preorder.templates import NoGuessError, embeddings, outputs, threshold_maps
+from porcheck.solvers.budget import Budget, OutOfTimeError
+
+_MAX_COMPILERS, _FEW_COMPILERS = 24, 3
+_MAX_MAPS_TRIED, _MAX_MAPS_KEPT = 24, 6
+# In the order in which a guess meets them. The further it gets, the nearer it is.
+_STAGES = (
+    "embedding",
+    "threshold.regime",
+    "compiler.causality",
+    "compiler.admissibility",
+    "compiler.law",
+    "threshold.transfer",
+    "overhead",
+    "vacuity",
+)
+
+
+@dataclass(frozen=True)
+class Found:
+    source: Source
+    verdict: Verdict
+
+
+@dataclass(frozen=True)
+class Attempt:
+    """The guess that came nearest, if there was one, and what stops it."""
+
+    obligation: str
+    status: Status
+    reason: str
+    source: Source | None = None
+
+
+def _cost(found: Found) -> tuple[Fraction, ...]:
+    return tuple(map(typical_size, found.source.reduction.overhead))
+
+
+class Search:
+    """`given` has the conditions of the question. Call `nearest` after `find` has found nothing."""
+
+    def __init__(
+        self, preorder: Preorder, reduced: Use, solver: Use, given: Conditions, seconds: float
+    ) -> None:
+        self._preorder, self._catalog, self._given = preorder, preorder.catalog, given
+        self._budget = Budget(seconds)
+        self._paradigms = paradigm_at(self._catalog, reduced), paradigm_at(self._catalog, solver)
+        own = spelled_out(
+            preorder.reasoner, (term for paradigm in self._paradigms for term in paradigm.given)
+        )
+        self._blank = Reduction(
+            name_for(reduced.name, solver.name, self._catalog),
+            reduced,
+            solver,
+            variables_of(*reduced.args, *solver.args),
+            tuple(term for term in given if term not in own),
+        )
+        self._furthest: tuple[int, Source] | None = None
+        self._blocked = Attempt(_STAGES[0], Status.UNKNOWN, "no guess could be tried")
+        self.timed_out = False
+
+    def find(self) -> Found | None:
+        try:
+            embeddings(*self._paradigms, self._blank.parameters)  # its complaint comes first
+            routes = list(islice(compilers(*self._paradigms), _MAX_COMPILERS))
+            plans = [((), routes), *((extra, routes[:_FEW_COMPILERS]) for extra in self._orderings())]
+            # Between two members of one family, a condition on the parameters is likelier than a new route.
+            if len(plans) > 1:
+                plans = [((), routes[:_FEW_COMPILERS]), *plans[1:], ((), routes[_FEW_COMPILERS:])]
+            for extra, some in plans:
+                blank = replace(self._blank, given=(*self._blank.given, *extra))
+                if some and (found := self._cheapest(self._sound(blank, some))):
+                    return found
+        except NoGuessError as error:
+            self._blocked = Attempt(error.obligation, Status.UNKNOWN, error.reason)
+        except OutOfTimeError:
+            self.timed_out = True
+        return None
+
+    def nearest(self) -> Attempt:
+        if self._furthest is None:
+            return self._blocked
+        stage, source = self._furthest
+        verdict = self._verdict(source)
+        stopped = [finding for finding in verdict.obligations if finding.status != Status.PROVED]
+        if not stopped:
+            return Attempt("vacuity", verdict.status, verdict.reason, source)
+        finding = min(stopped, key=lambda f: (f.name != _STAGES[stage], f.status != Status.REFUTED))
+        reason = finding.witness.message if finding.witness else finding.reason
+        return Attempt(finding.name, finding.status, reason, source)
+
+    def _orderings(self) -> Iterator[Conditions]:
+        """Where both paradigms have a parameter of one name: that one of its two values is the larger."""
+        blank, reasoner = self._blank, self._preorder.reasoner
+        below, above = (
+            dict(zip((p.name for p in self._catalog.paradigms[use.name].parameters), use.args, strict=True))
+            for use in (blank.reduced, blank.solver)
+        )
+        pairs = [(a, above[n]) for n, a in below.items() if n in above and a != above[n] and a.type.is_number]
+        pairs = [pair for pair in pairs if pair[1].type.is_number]
+        for orders in islice(product(*((at_most(a, b), at_most(b, a)) for a, b in pairs)), 8):
+            extra = spelled_out(reasoner, orders)
+            narrow = any(pins(reasoner, var, self._given, extra) for var in blank.parameters)
+            yield from [extra] if extra and FALSE not in extra and not narrow else []
+
+    def _sound(self, blank: Reduction, routes: list[Handlers]) -> Iterator[Iterator[Reduction]]:
+        """For each compiler, the guesses that pass every obligation but `overhead`."""
+        embeds = list(islice(embeddings(*self._paradigms, blank.parameters), _MAX_MAPS_TRIED))
+        maps = list(islice(threshold_maps(*self._paradigms, blank.parameters), _MAX_MAPS_TRIED))
+        first = replace(blank, embed=embeds[0], threshold=maps[0], handlers=routes[0])
+        embeds = [r.embed for r in self._passing((replace(first, embed=e) for e in embeds), "embedding")]
+        mapped = (replace(first, embed=e, threshold=m) for e in embeds[:1] for m in maps)
+        maps = [r.threshold for r in self._passing(mapped, "threshold.regime")]
+        endings = list(product(outputs(self._paradigms[1]), maps))
+        for route in routes if maps else ():
+            guess = replace(first, embed=embeds[0], handlers=route, threshold=maps[0])
+            timely = self._passes(guess, "compiler.causality", "compiler.admissibility")
+            lawful = self._passing((replace(guess, embed=e) for e in embeds if timely), "compiler.law")
+            whole = (replace(r, output=output, threshold=m) for r in lawful for output, m in endings)
+            yield self._passing(whole, "threshold.transfer")
+
+    def _cheapest(self, by_compiler: Iterator[Iterator[Reduction]]) -> Found | None:
+        """After a first reduction with an overhead, a few more compilers may beat it."""
+        best = next(filter(None, map(self._priced, by_compiler)), None)
+        if best is None:
+            return None
+        with suppress(OutOfTimeError):
+            for guesses in islice(by_compiler, 0 if _cost(best) == (1, 0) else _FEW_COMPILERS):
+                best = min(best, self._priced(guesses) or best, key=_cost)
+        return best
+
+    def _priced(self, guesses: Iterator[Reduction]) -> Found | None:
+        """The first that is proved, at the least overhead that its compiler allows."""
+        for guess in guesses:
+            if not self._passes(guess, "overhead"):
+                source = source_of(guess, self._catalog)
+                overhead = source and suggest_overhead(source.reduction, self._catalog, self._budget)
+                if not overhead:
+                    return None
+                guess = replace(guess, overhead=overhead)
+            if found := self._confirmed(guess):
+                return found
+        return None
+
+    def _passing(self, guesses: Iterable[Reduction], *obligations: str) -> Iterator[Reduction]:
+        return islice((guess for guess in guesses if self._passes(guess, *obligations)), _MAX_MAPS_KEPT)
+
+    def _passes(self, guess: Reduction, *obligations: str) -> bool:
+        source = source_of(guess, self._catalog)
+        if source is None:
+            return False
+        failed = next(unproved(source.reduction, self._catalog, self._budget, obligations), None)
+        if failed:
+            self._note(failed, source)
+        return failed is None
+
+    def _note(self, stage: str, source: Source) -> None:
+        if self._furthest is None or _STAGES.index(stage) > self._furthest[0]:
+            self._furthest = _STAGES.index(stage), source
+
+    def _confirmed(self, guess: Reduction) -> Found | None:
+        source = source_of(guess, self._catalog)
+        if source and (verdict := self._verdict(source)):
+            return Found(source, verdict)
+        if source:
+            self._note("vacuity", source)
+        return None
+
+    def _verdict(self, source: Source) -> Verdict:
+        return check_declaration(source.reduction, self._catalog, self._preorder.settings)

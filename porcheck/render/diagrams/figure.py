@@ -1,0 +1,184 @@
+"""A Hasse diagram's boxes, lines, labels and legend, before any format or position."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import StrEnum
+from itertools import accumulate
+from textwrap import wrap
+
+import networkx as nx
+
+from porcheck.model.paradigms import Use
+from porcheck.preorder.graph import Barrier
+from porcheck.preorder.hasse import Arrow, Hasse, Node
+from porcheck.render.phrases import barrier_scope, conditions_text, overhead_text, provisos, relation_text
+from porcheck.render.terminal import printable
+from porcheck.syntax.printer import use_text
+
+_SYMBOLS = {"<=": "≤", ">=": "≥", "==": "=", "!=": "≠", "*": "·", " - ": " − "}
+_LABEL_WIDTH = 32  # characters
+_MAX_NOTES = 4
+
+
+class Kind(StrEnum):
+    EXACT = "exact"
+    AFFINE = "affine"
+    OBSTRUCTION = "obstruction"
+
+
+@dataclass(frozen=True)
+class Style:
+    """Weight, dashes and the head tell the kinds apart, so a diagram needs no colour."""
+
+    kind: Kind
+    conditional: bool = False
+
+    @property
+    def width(self) -> float:
+        return {Kind.EXACT: 0.8, Kind.AFFINE: 2.2, Kind.OBSTRUCTION: 1.0}[self.kind]
+
+    @property
+    def dashes(self) -> tuple[float, ...]:
+        return (1.0, 2.2) if self.kind == Kind.OBSTRUCTION else (4.5, 3.0) if self.conditional else ()
+
+
+@dataclass(frozen=True)
+class Box:
+    name: str
+    lines: tuple[str, ...]
+    notes: tuple[str, ...]
+    merged: bool
+
+
+@dataclass(frozen=True)
+class Line:
+    """From the box of B to the box of A, for `B <= A`. It is `upward` unless A must be drawn below."""
+
+    name: str
+    source: str
+    target: str
+    style: Style
+    label: tuple[str, ...]
+    upward: bool
+
+
+@dataclass(frozen=True)
+class Figure:
+    """The legend has a sample and a meaning for each style in use, then remarks."""
+
+    boxes: tuple[Box, ...]
+    lines: tuple[Line, ...]
+    legend: tuple[tuple[Style, str], ...]
+    remarks: tuple[str, ...]
+
+
+def symbols(text: str) -> str:
+    return printable(re.sub("|".join(map(re.escape, _SYMBOLS)), lambda match: _SYMBOLS[match[0]], text))
+
+
+def style_of(link: Arrow | Barrier) -> Style:
+    if not isinstance(link, Arrow):
+        return Style(Kind.OBSTRUCTION)
+    return Style(Kind.EXACT if link.chain.exact else Kind.AFFINE, link.conditional)
+
+
+def homes(hasse: Hasse) -> dict[str, Node]:
+    return {use.name: node for node in hasse.nodes for use in node.members}
+
+
+def figure(hasse: Hasse) -> Figure:
+    lines = tuple(_lines(hasse))
+    styles = {line.style for line in lines}
+    kinds = {style.kind for style in styles}
+    legend = [
+        (Kind.EXACT in kinds, Style(Kind.EXACT), "exact reduction, from the easier paradigm to the harder"),
+        (Kind.AFFINE in kinds, Style(Kind.AFFINE), "affine reduction: at (a, b), a budget M becomes a·M + b"),
+        (
+            any(style.conditional for style in styles),
+            Style(Kind.EXACT, conditional=True),
+            "conditional reduction: holds as its label says",
+        ),
+        (
+            Kind.OBSTRUCTION in kinds,
+            Style(Kind.OBSTRUCTION),
+            "obstruction: no reduction this way, for the overhead and world in its label only",
+        ),
+    ]
+    text = " ".join(word for line in lines for word in line.label)
+    remarks = [
+        (any(len(node.exact) > 1 for node in hasse.nodes) or "≡" in text, "≡ exactly equivalent"),
+        (any(node.affine for node in hasse.nodes) or "≈" in text, "≈ equivalent up to an affine overhead"),
+        (bool(hasse.given), symbols(f"Everything is given {conditions_text(hasse.given)}.")),
+    ]
+    return Figure(
+        tuple(map(_box, hasse.nodes)),
+        lines,
+        tuple((style, meaning) for used, style, meaning in legend if used),
+        tuple(remark for used, remark in remarks if used),
+    )
+
+
+def _box(node: Node) -> Box:
+    members = [
+        use_text(node.exact[0]),
+        *(f"≡ {use_text(use)}" for use in node.exact[1:]),
+        *(f"≈ {use_text(use)}" for use in node.affine),
+    ]
+    lines = [" ".join(members)] if len(" ".join(members)) <= _LABEL_WIDTH else members
+    costly = [chain for chain in node.inner if node.affine and not chain.exact]
+    notes = [f"{relation_text(c.reduced, c.solver)} at {overhead_text(c.overhead)}" for c in costly]
+    if len(notes) > _MAX_NOTES:
+        notes[_MAX_NOTES - 1 :] = [f"and {len(notes) - _MAX_NOTES + 1} more with an overhead"]
+    return Box(node.name, tuple(map(symbols, lines)), tuple(map(symbols, notes)), len(members) > 1)
+
+
+def _lines(hasse: Hasse) -> Iterator[Line]:
+    """Where lines form a cycle, those that always hold, and cheaply, decide which end is above."""
+    home = homes(hasse)
+    order = nx.DiGraph()
+    order.add_nodes_from(node.name for node in hasse.nodes)
+    arrows = sorted(hasse.arrows, key=lambda arrow: (arrow.conditional, not arrow.chain.exact))
+    links: list[Arrow | Barrier] = [*arrows, *hasse.barriers]
+    for link in links:
+        ends = link.chain if isinstance(link, Arrow) else link
+        source, target = home[ends.reduced.name], home[ends.solver.name]
+        if isinstance(link, Arrow):
+            upward = not nx.has_path(order, target.name, source.name)
+            name, label = link.chain.names[0], _arrow_label(link, source, target, upward)
+        else:
+            upward = nx.has_path(order, source.name, target.name)
+            name, label = link.name, [relation_text(link.reduced, link.solver), *barrier_scope(link)]
+        order.add_edge(*((source.name, target.name) if upward else (target.name, source.name)))
+        wrapped = tuple(line for part in label for line in _wrapped(symbols(part)))
+        yield Line(name, source.name, target.name, style_of(link), wrapped, upward)
+
+
+def _wrapped(text: str) -> Iterator[str]:
+    """Lines break only outside brackets."""
+    depths = accumulate((c in "([") - (c in ")]") for c in text)
+    glued = "".join("\0" if c == " " and depth else c for c, depth in zip(text, depths, strict=True))
+    lines = wrap(glued, _LABEL_WIDTH, break_long_words=False, break_on_hyphens=False)
+    return (line.replace("\0", " ") for line in lines)
+
+
+def _arrow_label(arrow: Arrow, source: Node, target: Node, upward: bool) -> list[str]:
+    chain, converse = arrow.chain, arrow.converse
+    named = [
+        use for use, node in ((chain.reduced, source), (chain.solver, target)) if _needs_naming(use, node)
+    ]
+    if len(named) == 2 or source is target:
+        label = [relation_text(chain.reduced, chain.solver)]
+    else:
+        label = [f"for {use_text(use)}" for use in named]
+    label += [] if chain.exact else ["at " * bool(label) + overhead_text(chain.overhead)]
+    label += provisos(chain.extra, chain.assumes)
+    if converse and source is not target and (arrow.conditional or not upward):
+        label.append(f"({'≡' if chain.exact and converse.exact else '≈'} in this case)")
+    return label
+
+
+def _needs_naming(use: Use, node: Node) -> bool:
+    """An edge without a name is about the first member of its box, at the arguments shown there."""
+    first = node.exact[0]
+    return use != first and not (use in node.exact and not use.args and not first.args)

@@ -1,0 +1,217 @@
+"""Positions for a figure. Graphviz places each connected part; the parts and the legend are then stacked.
+
+Graphviz gets only numbers and sizes, never the user's text.
+"""
+
+import json
+import math
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
+
+import networkx as nx
+from pygraphviz import AGraph
+
+from porcheck.render.diagrams.figure import Box, Figure, Line
+from porcheck.render.diagrams.scene import (
+    LABEL_SIZE,
+    LEADING,
+    NAME_SIZE,
+    Curve,
+    Frame,
+    Group,
+    Point,
+    Scene,
+    Text,
+    text_width,
+)
+
+_Rows = Sequence[tuple[str, float]]  # lines of text, each with its size
+
+_PADDING = 7.0, 4.0
+_GAP, _SMALL_GAP, _MARGIN = 20.0, 6.0, 6.0
+_WIDE_FAN = 4  # lines from one box
+_PAGE_WIDTH = 470.0  # of a paper's text
+_SAMPLE, _HEAD = 34.0, 7.0  # the lengths of a line in the legend, and of its head
+_MANY_LINES = 150  # past this, Graphviz is told not to polish
+_POINTS_IN_AN_INCH = 72
+
+
+def layout(figure: Figure) -> Scene:
+    """A line from a box to itself is written inside the box, where no other line can cross it."""
+    lines = [line for line in figure.lines if line.source != line.target]
+    loops = [line for line in figure.lines if line.source == line.target]
+    cells = [_Cell(box, tuple(loop for loop in loops if loop.source == box.name)) for box in figure.boxes]
+    graph = nx.Graph((line.source, line.target) for line in lines)
+    parts = [
+        _compact([c for c in cells if c.box.name in part], [line for line in lines if line.source in part])
+        for part in nx.connected_components(graph)
+    ]
+    parts += [cell.alone() for cell in cells if cell.box.name not in graph and not cell.is_bare]
+    parts.sort(key=lambda part: (-part.height, -part.width))
+    lone = [cell.alone() for cell in cells if cell.box.name not in graph and cell.is_bare]
+    area = sum((part.width + _GAP) * (part.height + _GAP) for part in (*parts, *lone))
+    width = max(_PAGE_WIDTH, math.sqrt(area), *(part.width for part in parts))
+    rows = list(_shelves(parts, width, _GAP))
+    if lone:
+        caption = _caption("No proved reduction touches these:")
+        rows.append(_stacked([caption, *_shelves(lone, width, _SMALL_GAP)], _SMALL_GAP, 0))
+    return _stacked([*rows, *_legend(figure)], _GAP, _MARGIN)
+
+
+def _shelves(parts: list[Scene], width: float, gap: float) -> list[Scene]:
+    """Each part joins the first row that has room for it."""
+    shelves: list[Scene] = []
+    for part in parts:
+        place = next((n for n, shelf in enumerate(shelves) if shelf.width + gap + part.width <= width), None)
+        if place is None:
+            shelves.append(part)
+        else:
+            shelf = shelves[place]
+            groups = (*shelf.groups, *(group.moved(shelf.width + gap, 0) for group in part.groups))
+            shelves[place] = Scene(shelf.width + gap + part.width, max(shelf.height, part.height), groups)
+    return shelves
+
+
+def _stacked(rows: list[Scene], gap: float, margin: float) -> Scene:
+    width = max((row.width for row in rows), default=0) + 2 * margin
+    groups: list[Group] = []
+    bottom = margin
+    for row in reversed(rows):
+        groups[:0] = (group.moved((width - row.width) / 2, bottom) for group in row.groups)
+        bottom += row.height + gap
+    return Scene(width, max(bottom - gap, 0) + margin, tuple(groups))
+
+
+def _small(lines: Sequence[str]) -> _Rows:
+    return [(line, LABEL_SIZE) for line in lines]
+
+
+def _extent(rows: _Rows) -> tuple[float, float]:
+    return max(text_width(*row) for row in rows), sum(size * LEADING for _, size in rows)
+
+
+def _texts(rows: _Rows, centre: Point, centred: bool) -> Iterator[Text]:
+    width, height = _extent(rows)
+    top = centre[1] + height / 2
+    for text, size in rows:
+        left = centre[0] - (text_width(text, size) if centred else width) / 2
+        yield Text((left, top - 0.88 * size), text, size, centred)
+        top -= size * LEADING
+
+
+def _caption(text: str) -> Scene:
+    width, height = _extent(_small([text]))
+    texts = tuple(_texts(_small([text]), (width / 2, height / 2), centred=True))
+    return Scene(width, height, (Group("legend", "caption", texts),))
+
+
+@dataclass(frozen=True)
+class _Cell:
+    box: Box
+    loops: tuple[Line, ...]
+
+    @property
+    def is_bare(self) -> bool:
+        return not (self.loops or self.box.merged)
+
+    @cached_property
+    def _rows(self) -> _Rows:
+        notes = (*self.box.notes, *(text for loop in self.loops for text in loop.label))
+        return [*((line, NAME_SIZE) for line in self.box.lines), *_small(notes)]
+
+    @cached_property
+    def size(self) -> tuple[float, float]:
+        width, height = _extent(self._rows)
+        return width + 2 * _PADDING[0], height + 2 * _PADDING[1]
+
+    def groups(self, centre: Point) -> Iterator[Group]:
+        width, height = self.size
+        frame = Frame((centre[0] - width / 2, centre[1] - height / 2), width, height)
+        texts = _texts(self._rows, centre, centred=True)
+        own = tuple(islice(texts, len(self.box.lines) + len(self.box.notes)))
+        yield Group("node", self.box.name, own, (frame,))
+        yield from (Group("edge", loop.name, tuple(islice(texts, len(loop.label)))) for loop in self.loops)
+
+    def alone(self) -> Scene:
+        width, height = self.size
+        return Scene(width, height, tuple(self.groups((width / 2, height / 2))))
+
+
+def _compact(cells: list[_Cell], lines: list[Line]) -> Scene:
+    """Where many lines leave one box, their ends are spread over several levels, if a page is too narrow."""
+    flat = _placed(cells, lines, 1)
+    if flat.width <= 1.3 * _PAGE_WIDTH or len(lines) > _MANY_LINES:
+        return flat
+    tries = (flat, *(_placed(cells, lines, levels) for levels in (2, 3, 4)))
+    return min(tries, key=lambda scene: max(scene.width, scene.height))
+
+
+def _placed(cells: list[_Cell], lines: list[Line], levels: int) -> Scene:
+    result = json.loads(AGraph(string=_skeleton(cells, lines, levels)).draw(format="json0", prog="dot"))
+    centres = {int(node["name"]): _point(node["pos"]) for node in result["objects"]}
+    routes = {int(edge["id"]): edge for edge in result["edges"]}
+    edges = (_edge(line, routes[number]) for number, line in enumerate(lines))
+    nodes = (group for number, cell in enumerate(cells) for group in cell.groups(centres[number]))
+    left, bottom, right, top = map(float, result["bb"].split(","))
+    return Scene(right - left, top - bottom, tuple(group.moved(-left, -bottom) for group in (*edges, *nodes)))
+
+
+def _skeleton(cells: list[_Cell], lines: list[Line], levels: int) -> str:
+    number = {cell.box.name: place for place, cell in enumerate(cells)}
+    many = len(lines) > _MANY_LINES
+    effort = "nslimit=0.5 nslimit1=2 mclimit=0.1 splines=line" if many else "mclimit=4"
+    text = [f"graph [rankdir=BT nodesep=0.2 ranksep=0.3 {effort}]"]
+    text.append('node [shape=box fixedsize=true label=""] edge [arrowsize=0.6]')
+    for place, cell in enumerate(cells):
+        width, height = (side / _POINTS_IN_AN_INCH for side in cell.size)
+        text.append(f"{place} [width={width:.4f} height={height:.4f}]")
+    ends = [
+        (number[e.source], number[e.target]) if e.upward else (number[e.target], number[e.source])
+        for e in lines
+    ]
+    fans, seen = Counter(tail for tail, _ in ends), Counter[int]()
+    for place, (line, (tail, head)) in enumerate(zip(lines, ends, strict=True)):
+        length = 1 + seen[tail] % levels if fans[tail] > _WIDE_FAN else 1
+        seen[tail] += 1
+        # Without any label, Graphviz would set the levels of a part closer than those of its neighbours.
+        label = _blank_label(line.label) if line.label or (place == 0 and not many) else ""
+        direction = "forward" if line.upward else "back"
+        text.append(f"{tail} -> {head} [id={place} dir={direction} minlen={length} {label}]")
+    return "digraph {\n" + "\n".join(text) + "\n}"
+
+
+def _blank_label(label: Sequence[str]) -> str:
+    width, height = _extent(_small(label or [""]))
+    size = f'width="{min(math.ceil(width) + 12 * bool(label) + 1, 65535)}" height="{min(math.ceil(height) + 4, 65535)}"'
+    return f'label=<<table border="0" cellpadding="0" cellspacing="0" {size}><tr><td></td></tr></table>>'
+
+
+def _point(text: str) -> Point:
+    x, y = text.split(",")[-2:]
+    return float(x), float(y)
+
+
+def _edge(line: Line, route: dict[str, str]) -> Group:
+    tip, *points = map(_point, route["pos"].split())
+    curve = Curve(tuple(points if line.upward else reversed(points)), tip, line.style)
+    rows = _small(line.label)
+    texts = tuple(_texts(rows, _point(route["lp"]), centred=False)) if rows else ()
+    return Group("edge", line.name, texts, curves=(curve,))
+
+
+def _legend(figure: Figure) -> Iterator[Scene]:
+    entries = [*figure.legend, *((None, remark) for remark in figure.remarks)]
+    step, indent = LABEL_SIZE * 1.45, _SAMPLE + 8
+    texts, curves = [], []
+    for place, (style, meaning) in enumerate(reversed(entries)):
+        baseline = 3 + place * step
+        texts.append(Text((indent, baseline), meaning, LABEL_SIZE, centred=False))
+        if style:
+            y, end = baseline + 0.3 * LABEL_SIZE, _SAMPLE - _HEAD
+            curves.append(Curve(tuple((end * part / 3, y) for part in range(4)), (_SAMPLE, y), style))
+    if entries:
+        group = Group("legend", "legend", tuple(reversed(texts)), curves=tuple(curves))
+        yield Scene(indent + max(text.width for text in texts), len(entries) * step, (group,))

@@ -1,0 +1,136 @@
+"""A diagram as one HTML file that needs no network. Its script puts all text in as text."""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from html import escape
+from importlib.resources import files
+from string import Template
+from typing import Any
+
+from porcheck.model.declarations import Bound
+from porcheck.model.verdicts import Verdict
+from porcheck.preorder.chains import Chain
+from porcheck.preorder.contradictions import contradictions
+from porcheck.preorder.graph import Barrier, Preorder
+from porcheck.preorder.hasse import Hasse, Node
+from porcheck.preorder.sources import source_text
+from porcheck.preorder.transport import carried_bounds
+from porcheck.render.diagrams.figure import homes
+from porcheck.render.phrases import barrier_text, chain_text, condition_texts
+from porcheck.render.preorder import bound_lines, contradiction_text, inequality_text
+from porcheck.render.terminal import printable
+from porcheck.syntax.printer import declaration_text, use_text
+
+# A page is a title and sections; an entry of a section has text, and may have code, details and links.
+Entry = dict[str, Any]
+
+
+def page(preorder: Preorder, hasse: Hasse, picture: str, title: str) -> str:
+    home = homes(hasse)
+    above = {use.name: list(preorder.above(use, hasse.given)) for n in hasse.nodes for use in n.members}
+    below = defaultdict(list)
+    for chain in (chain for chains in above.values() for chain in chains):
+        below[chain.solver.name].append(chain)
+    panels = {
+        f"node:{name}": _paradigm(preorder, hasse, node, name, above[name], below[name])
+        for name, node in home.items()
+    }
+    inner = (chain for node in hasse.nodes for chain in node.inner)
+    for chain in (*(arrow.chain for arrow in hasse.arrows), *inner, *hasse.implied):
+        panels[f"edge:{chain.names[0]}"] = _reduction(preorder, chain, implied=chain in hasse.implied)
+    panels |= {f"edge:{barrier.name}": _barrier(preorder, barrier) for barrier in hasse.barriers}
+    # Inside a script element, `<` could begin its end tag or a comment.
+    data = json.dumps(panels).replace("<", "\\u003c")
+    template, script = (files(__package__).joinpath(n).read_text("utf-8") for n in ("page.html", "page.js"))
+    return Template(template).substitute(
+        title=escape(printable(title)), picture=picture, data=data, script=script
+    )
+
+
+def _entry(text: str = "", code: str = "", details: Iterable[str] = (), links: Iterable[str] = ()) -> Entry:
+    return {
+        "text": printable(text),
+        "code": code,
+        "details": list(map(printable, details)),
+        "links": list(links),
+    }
+
+
+def _panel(title: str, shape: str, sections: dict[str, Iterable[Entry]]) -> dict[str, Any]:
+    return {
+        "title": title,
+        "shape": shape,
+        "sections": [[name, list(rows)] for name, rows in sections.items()],
+    }
+
+
+def _paradigm(
+    preorder: Preorder, hasse: Hasse, node: Node, name: str, above: list[Chain], below: list[Chain]
+) -> dict[str, Any]:
+    (use,) = (use for use in node.members if use.name == name)
+    catalog = preorder.catalog
+    cited = any(isinstance(statement, Bound) for statement in catalog.statements.values())
+    bounds = list(carried_bounds(preorder, use, hasse.given)) if cited else []
+    equivalent = [
+        _entry(use_text(other), links=[f"node:{other.name}"]) for other in node.members if other != use
+    ]
+    sections = {
+        "Definition": [_entry(code=declaration_text(replace(catalog.paradigms[name], parent=None)))],
+        **({"Equivalent": equivalent} if equivalent else {}),
+        "Bounds": [
+            *(_entry(inequality_text(bound), details=bound_lines(bound, catalog)) for bound in bounds),
+            *(
+                _entry(f"Contradiction: {contradiction_text(c)}")
+                for c in contradictions(preorder.reasoner, bounds)
+            ),
+        ],
+        "Above: at least as hard": (_chain(chain, chain.solver.name) for chain in above),
+        "Below: no harder": (_chain(chain, chain.reduced.name) for chain in below),
+    }
+    return _panel(use_text(use), f"node:{node.name}", sections)
+
+
+def _chain(chain: Chain, other: str) -> Entry:
+    return _entry(chain_text(chain), links=[f"node:{other}", *(f"edge:{name}" for name in chain.names)])
+
+
+def _reduction(preorder: Preorder, chain: Chain, implied: bool) -> dict[str, Any]:
+    (link,) = chain.links
+    verdict = preorder.verdict(link.reduction.name)
+    assert verdict
+    remarks = [*(["Not drawn: other edges imply it."] if implied else []), *verdict.warnings]
+    ends = dict.fromkeys(f"node:{use.name}" for use in (chain.reduced, chain.solver))
+    sections = {
+        "Statement": [
+            _entry(chain_text(chain), source_text(link.reduction, preorder.catalog), remarks, ends)
+        ],
+        "Givens": map(_entry, condition_texts(chain.given)),
+        "Assumptions": _assumptions(preorder, chain.assumes),
+        "Obligations": _obligations(verdict),
+    }
+    return _panel(link.reduction.name, f"edge:{link.reduction.name}", sections)
+
+
+def _barrier(preorder: Preorder, barrier: Barrier) -> dict[str, Any]:
+    verdict = preorder.verdict(barrier.name)
+    assert verdict
+    sections = {
+        "Ruled out": [_entry(barrier_text(barrier), declaration_text(barrier))],
+        "Assumptions": _assumptions(preorder, verdict.assumes),
+        "Proof": map(_entry, verdict.steps),
+    }
+    return _panel(barrier.name, f"edge:{barrier.name}", sections)
+
+
+def _obligations(verdict: Verdict) -> Iterator[Entry]:
+    return (
+        _entry(f"{finding.name}: {finding.status}", details=finding.steps) for finding in verdict.obligations
+    )
+
+
+def _assumptions(preorder: Preorder, names: Iterable[str]) -> Iterator[Entry]:
+    for name in sorted(names):
+        stated = preorder.catalog.assumptions.get(name) or preorder.catalog.statements.get(name)
+        yield _entry(code=declaration_text(stated)) if stated else _entry(name)

@@ -1,0 +1,69 @@
+"""A scene as a LaTeX document with one TikZ picture, which can be copied into a paper as it is."""
+
+from collections.abc import Iterator
+
+from porcheck.render.diagrams.figure import Kind, Style
+from porcheck.render.diagrams.scene import BOX_LINE, CORNER, Curve, Group, Point, Scene
+from porcheck.render.latex import escaped
+
+_WIDER = 1.12  # Computer Modern is wider than the font that the layout measures
+_MAX_SIDE = 14000  # points; a PDF page has at most 14400, and TeX's lengths end soon after
+
+
+def tikz(scene: Scene) -> str:
+    unit = min(1.0, _MAX_SIDE / max(scene.width, scene.height))
+    dashed, dotted = Style(Kind.EXACT, conditional=True), Style(Kind.OBSTRUCTION)
+    styles = [
+        f"x={unit:.4f}pt, y={unit:.4f}pt",
+        f"paradigm/.style={{line width={BOX_LINE}pt, fill=white, rounded corners={CORNER * unit:.2f}pt}}",
+        *(f"{kind}/.style={{line width={Style(kind).width}pt}}" for kind in Kind),
+        *(
+            f"{name}/.style={{dash pattern=on {style.dashes[0]}pt off {style.dashes[1]}pt}}"
+            for name, style in (("conditional", dashed), ("ruled out", dotted))
+        ),
+        "words/.style={anchor=base, inner sep=0pt}",
+    ]
+    paper = f"paperwidth={scene.width * unit + 2:.0f}pt, paperheight={scene.height * unit + 2:.0f}pt"
+    lines = [
+        r"\documentclass{article}",
+        rf"\usepackage[{paper}, margin=0pt]{{geometry}}",
+        r"\usepackage{tikz}",
+        r"\pagestyle{empty}",
+        r"\begin{document}",
+        r"\noindent",
+        "\\begin{tikzpicture}[\n  " + ",\n  ".join(styles) + "]",
+        rf"\useasboundingbox (0, 0) rectangle {_point((scene.width, scene.height))};",
+        *(line for group in scene.groups for line in _group(group, unit)),
+        r"\end{tikzpicture}",
+        r"\end{document}",
+    ]
+    return "\n".join(lines) + "\n"
+
+
+def _point(point: Point) -> str:
+    return f"({point[0]:.1f}, {point[1]:.1f})"
+
+
+def _group(group: Group, unit: float) -> Iterator[str]:
+    for frame in group.frames:
+        far = frame.corner[0] + frame.width, frame.corner[1] + frame.height
+        yield rf"\draw[paradigm] {_point(frame.corner)} rectangle {_point(far)};"
+    for curve in group.curves:
+        yield from _curve(curve)
+    for text in group.texts:
+        x, y = text.at
+        anchor, at = ("", (x + text.width / 2, y)) if text.centred else (", anchor=base west", (x, y))
+        scale = text.size / 10 / _WIDER * unit
+        yield rf"\node[words{anchor}, scale={scale:.3f}] at {_point(at)} {{{escaped(text.text)}}};"
+
+
+def _curve(curve: Curve) -> Iterator[str]:
+    start, *rest = map(_point, curve.points)
+    path = "".join(f" .. controls {a} and {b} .. {c}" for a, b, c in zip(*[iter(rest)] * 3, strict=True))
+    kind = curve.style.kind
+    cross = kind == Kind.OBSTRUCTION
+    pattern = ", ruled out" if cross else ", conditional" if curve.style.conditional else ""
+    yield rf"\draw[{kind}{pattern}] {start}{path};"
+    for part in curve.head():
+        corners = " -- ".join(map(_point, part))
+        yield rf"\draw[{kind}] {corners};" if cross else rf"\fill {corners} -- cycle;"

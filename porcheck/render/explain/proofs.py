@@ -1,0 +1,234 @@
+"""What a referee needs: the statement and all that it rests on, the definitions, and the steps."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+from porcheck.checker.algebra import simplified
+from porcheck.checker.side_conditions import at_use
+from porcheck.model.logic import conjuncts
+from porcheck.model.paradigms import Paradigm, Use
+from porcheck.model.reductions import Reduction
+from porcheck.model.terms import BUDGET, Var
+from porcheck.model.theory import Catalog, Checkable, Declaration, kind_of
+from porcheck.model.verdicts import Finding, Status, Verdict
+from porcheck.preorder.chains import Chain, Link
+from porcheck.preorder.graph import Barrier
+from porcheck.preorder.sources import written_out
+from porcheck.render.explain.documents import Block, Document, Entry, Listing, Math, Name, Words
+from porcheck.render.phrases import barrier_text, condition_texts, overhead_text, relation_text
+from porcheck.render.terminal import ONLY_THIS_DATA
+from porcheck.syntax.printer import assignment_text, declaration_text, handler_text, use_text
+from porcheck.syntax.term_printer import term_text
+
+Section = tuple[str, Iterable[Block]]
+
+_TYPE_WORDS = {"nat": "natural number", "int": "integer", "real": "real number", "bool": "truth value"}
+_READING = (
+    "A protocol runs its steps in order, for each value of their indices, at budget M. `draw` and `coin` "
+    "make fresh independent values, hidden until `show` reveals them; `choose` is a move of the learner; "
+    "`charge` spends budget. The learner ends with a hypothesis h, and succeeds if every objective is at "
+    "most its threshold. risk(h, D) is the expected loss of h on the task D, in [0, 1], and best(D) is the "
+    "least risk of any hypothesis. The paradigms share their inputs, labels, hypotheses and loss."
+)
+_READING_HANDLERS = (
+    "Each line serves a step of the solver from the steps named after `from`; `next` takes the first "
+    "instance not yet taken. A field or a choice that is not mentioned is passed on under its own name."
+)
+
+
+def explanation(declaration: Checkable, verdict: Verdict, catalog: Catalog) -> Document:
+    if isinstance(declaration, Reduction):
+        sections = list(_reduction(declaration, verdict, catalog))
+    else:
+        sections = list(_other(declaration, verdict, catalog))
+    filled = ((heading, tuple(blocks)) for heading, blocks in sections)
+    title = (f"{kind_of(declaration).capitalize()} ", Name(declaration.name), f": {verdict.status}")
+    return Document(title, tuple(section for section in filled if section[1]))
+
+
+def _words(sentence: str) -> Words:
+    """The checker puts names between backticks."""
+    return tuple(
+        Name(part) if place % 2 else part for place, part in enumerate(re.split(r"`([^`]+)`", sentence))
+    )
+
+
+def _listed(parts: Iterable[Words]) -> Words:
+    return tuple(word for part in parts for word in (", ", *part))[1:]
+
+
+def _maths(texts: Iterable[str]) -> Words:
+    return _listed((Math(text),) for text in texts)
+
+
+def _steps(steps: Iterable[str]) -> Iterator[Block]:
+    return (Entry(_words(step)) for step in steps)
+
+
+def _source(declaration: Declaration) -> Listing:
+    return Listing(
+        declaration_text(
+            replace(declaration, parent=None) if isinstance(declaration, Paradigm) else declaration
+        )
+    )
+
+
+def _definitions(uses: Iterable[Use], catalog: Catalog) -> Iterator[Block]:
+    sources = [_source(catalog.paradigms[name]) for name in dict.fromkeys(use.name for use in uses)]
+    yield from sources
+    yield from [_words(_READING)] if sources else []
+    for name in catalog.schedules:
+        if any(re.search(rf"\b{re.escape(name)}\(", source.text) for source in sources):
+            yield (
+                Math(f"{name}(j, n, M)"),
+                " is the j-th of n natural numbers that add up to M, and any such split will do.",
+            )
+
+
+def _assumed(verdict: Verdict, catalog: Catalog) -> Iterator[Block]:
+    if verdict.status == Status.PROVED:
+        yield ("The proof takes these on trust:",) if verdict.assumes else ("The proof needs no assumption.",)
+    for name in verdict.assumes:
+        stated = catalog.assumptions.get(name) or catalog.statements.get(name)
+        kept = name.removeprefix("keeps ")
+        yield (
+            _source(stated)
+            if stated
+            else ("The compiler preserves the attribute ", Name(kept), " of the learner.")
+        )
+    yield from (_words(f"Warning: {warning}.") for warning in verdict.warnings)
+
+
+def _outcome(verdict: Verdict) -> Iterator[Block]:
+    if verdict.status in (Status.PROVED, Status.ASSUMED):
+        return
+    why = verdict.witness.message if verdict.witness else verdict.reason
+    failed = f" It fails {', '.join(verdict.failed)}:" if verdict.failed else ""
+    yield _words(f"This statement is not proved: it is {verdict.status}.{failed}")
+    yield from _steps([why] if why else [])
+    if verdict.kind == "reduction" and verdict.status == Status.REFUTED:
+        yield (ONLY_THIS_DATA,)
+
+
+def _finding(verdict: Verdict, name: str, opening: str = "") -> Iterator[Block]:
+    finding = next((f for f in verdict.obligations if f.name == name), Finding(name, Status.UNKNOWN))
+    if finding.status == Status.PROVED:
+        yield from [(opening,)] if opening and finding.steps else []
+        yield from _steps(step for step in finding.steps if not step.startswith("set "))
+    else:
+        why = finding.witness.message if finding.witness else finding.reason
+        status = f"is {finding.status}: {why}" if why else "cannot be stated, because another one fails"
+        yield _words(f"The obligation `{name}` {status}.")
+
+
+def _reduction(reduction: Reduction, verdict: Verdict, catalog: Catalog) -> Iterator[Section]:
+    uses = reduction.reduced, reduction.solver
+    below, above = (Math(use_text(use)) for use in uses)
+    chain = Chain(*uses, (Link(reduction, reduction.parameters),))
+    cap = Math(term_text(simplified(reduction.overhead[0] * BUDGET + reduction.overhead[1])))
+    yield "Statement", (*_statement(reduction, cap, catalog), *_assumed(verdict, catalog), *_outcome(verdict))
+    yield "The paradigms", _definitions(uses, catalog)
+    embedding = ("Given an environment of ", below, ", take the environment of ", above, " with ")
+    yield (
+        "The embedding",
+        (
+            *([(*embedding, *_maths(map(assignment_text, chain.embed)), ".")] if chain.embed else []),
+            *_finding(verdict, "embedding"),
+        ),
+    )
+    yield (
+        "The compiler",
+        (
+            *_compiler(reduction, catalog),
+            *_finding(verdict, "compiler.independence", "It is a learner, and an admissible one:"),
+            *_finding(verdict, "compiler.causality"),
+            *_finding(verdict, "compiler.admissibility"),
+        ),
+    )
+    law = "The solver sees what its own protocol would show in the embedded environment:"
+    yield "The pairing of draws", _finding(verdict, "compiler.law", law)
+    yield "The budget count", _finding(verdict, "overhead", "Let the solver have budget M. Then:")
+    thresholds = ("For thresholds in the regime of ", above, ", give ", below, " the thresholds ")
+    yield (
+        "The closing inequality",
+        (
+            *(
+                [(*thresholds, *_maths(map(assignment_text, chain.threshold)), ".")]
+                if chain.threshold
+                else []
+            ),
+            *_finding(verdict, "threshold.regime"),
+            *_finding(verdict, "threshold.transfer", "In every run, under that pairing:"),
+            *([_conclusion(reduction, below, above)] if verdict else []),
+        ),
+    )
+
+
+def _statement(reduction: Reduction, cap: Math, catalog: Catalog) -> Iterator[Block]:
+    uses = reduction.reduced, reduction.solver
+    below, above = (Math(use_text(use)) for use in uses)
+    ends = (
+        term
+        for use in uses
+        for term in at_use(catalog.paradigms[use.name], use, catalog.paradigms[use.name].given)
+    )
+    given = condition_texts(dict.fromkeys(conjuncts(*map(simplified, (*reduction.given, *ends)))))
+    each = _listed((f"every {_TYPE_WORDS.get(p.type, p.type)} ", Math(p.name)) for p in reduction.parameters)
+    clauses = [*([("for ", *each)] if each else []), *([("given ", *_maths(given))] if given else [])]
+    claim = (Math(relation_text(*uses)), " with overhead ", Math(overhead_text(reduction.overhead)), ".")
+    yield ("Claim: ", *_listed([*clauses, claim]))
+    yield (
+        *("That is, any learner for ", above, " with budget ", Math("M"), " gives a learner for ", below),
+        *(" with budget ", cap, ", which succeeds in every run in which the first does."),
+    )
+    if any(re.search(r"\bbinary\b", text) for text in given):
+        yield (
+            Math("binary"),
+            " says that there are exactly two labels; ",
+            Math("flip(y)"),
+            " is the other one.",
+        )
+
+
+def _compiler(reduction: Reduction, catalog: Catalog) -> Iterator[Block]:
+    handlers = written_out(reduction, catalog)
+    output = term_text(reduction.output) if reduction.output else "h"
+    yield (
+        "The new learner runs the solver, and returns ",
+        Math(output),
+        ". It serves the solver's steps as follows.",
+    )
+    if handlers:
+        yield Listing("\n".join(map(handler_text, handlers)))
+        yield _words(_READING_HANDLERS)
+
+
+def _conclusion(reduction: Reduction, below: Math, above: Math) -> Words:
+    total = simplified(reduction.overhead[0] * Var("N") + reduction.overhead[1])
+    return (
+        *("So if ", above, " can be solved with budget ", Math("N"), " and probability at least "),
+        *(Math("1 - delta"), ", then ", below, " can be, at the mapped thresholds, with budget "),
+        *(Math(term_text(total)), " and the same probability."),
+    )
+
+
+def _other(declaration: Checkable, verdict: Verdict, catalog: Catalog) -> Iterator[Section]:
+    meaning = (
+        [_words(f"Ruled out: {barrier_text(declaration)}.")]
+        if isinstance(declaration, Barrier) and verdict
+        else []
+    )
+    value = [("Its value is ", Math(verdict.value), ".")] if verdict.value else []
+    yield (
+        "Statement",
+        (_source(declaration), *meaning, *value, *_assumed(verdict, catalog), *_outcome(verdict)),
+    )
+    named = (getattr(declaration, side, None) for side in ("reduced", "solver", "paradigm"))
+    yield "The paradigms", _definitions(filter(None, named), catalog)
+    world = getattr(declaration, "world", None)
+    yield "The world", [_source(catalog.worlds[world.name])] if world else []
+    steps = [*verdict.steps, *(step for finding in verdict.obligations for step in finding.steps)]
+    if isinstance(declaration, Paradigm) and verdict:
+        steps.append("at all parameters and budgets M, every term is defined and no run costs more than M")
+    yield "Proof" if verdict else "Notes", _steps(dict.fromkeys(steps))

@@ -1,0 +1,76 @@
+"""How chains, conditions and obstructions are put into words, the same in every output."""
+
+from collections.abc import Iterable
+
+from porcheck.model.logic import conjunction
+from porcheck.model.paradigms import Assignment, Use
+from porcheck.model.terms import COMPARISONS, Op, Term
+from porcheck.preorder.chains import Chain, Link
+from porcheck.preorder.graph import Barrier
+from porcheck.syntax.printer import assignment_text, use_text
+from porcheck.syntax.term_printer import term_text, terms_text
+
+
+def condition_texts(conditions: Iterable[Term]) -> list[str]:
+    """Neighbours such as `0 < eps` and `eps < 1/2` are joined again."""
+    groups: list[list[Term]] = []
+    for term in conditions:
+        if groups and _continues(groups[-1][-1], term):
+            groups[-1].append(term)
+        else:
+            groups.append([term])
+    return [term_text(conjunction(*group)) for group in groups]
+
+
+def _continues(left: Term, right: Term) -> bool:
+    if not (isinstance(left, Op) and isinstance(right, Op) and {left.op, right.op} <= set(COMPARISONS)):
+        return False
+    rising = left.op[0] == right.op[0] == "<"
+    return rising and left.args[1] == right.args[0] and bool(left.args[1].free_variables)
+
+
+def conditions_text(conditions: Iterable[Term]) -> str:
+    return ", ".join(condition_texts(conditions))
+
+
+def map_text(assignments: Iterable[Assignment]) -> str:
+    return ", ".join(map(assignment_text, assignments))
+
+
+def relation_text(reduced: Use, solver: Use) -> str:
+    return f"{use_text(reduced)} <= {use_text(solver)}"
+
+
+def overhead_text(overhead: tuple[Term, Term]) -> str:
+    return f"({terms_text(overhead)})"
+
+
+def link_text(link: Link) -> str:
+    call = use_text(Use(link.reduction.name, link.arguments))
+    return f"{call}: {relation_text(link.reduced, link.solver)} at {overhead_text(link.overhead)}"
+
+
+def provisos(given: Iterable[Term], assumes: Iterable[str]) -> list[str]:
+    """`given ...` and `assuming ...`, each if there is any."""
+    parts = {"given": conditions_text(given), "assuming": ", ".join(sorted(assumes))}
+    return [f"{word} {text}" for word, text in parts.items() if text]
+
+
+def chain_text(chain: Chain) -> str:
+    """The whole statement, in one line."""
+    head = f"{relation_text(chain.reduced, chain.solver)} at {overhead_text(chain.overhead)}"
+    return ", ".join([head, *provisos(chain.given, chain.assumes)])
+
+
+def barrier_scope(barrier: Barrier) -> list[str]:
+    """What exactly is ruled out."""
+    return [
+        f"not at {overhead_text(barrier.overhead)}",
+        f"in {use_text(barrier.world)}, delta = {term_text(barrier.delta)}",
+    ]
+
+
+def barrier_text(barrier: Barrier) -> str:
+    return (
+        f"{barrier.name}: {relation_text(barrier.reduced, barrier.solver)} {' '.join(barrier_scope(barrier))}"
+    )
