@@ -1,33 +1,179 @@
-"""A claim's verdict."""
+"""A claim's verdict: definedness first, then a point of its domain, then its conclusion.
 
+Proof and refutation take turns, each with little work at first, so an easy answer of either kind comes quickly.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+
+from flint import ctx
+
+from porcheck.checker.claim_evidence import at_point, on_path, undefined_at
 from porcheck.checker.settings import Settings
 from porcheck.model.declarations import Claim
-from porcheck.model.terms import Op, Over, Term, subterms
+from porcheck.model.logic import at_most, conjunction, disjunction, less
+from porcheck.model.terms import FALSE, TRUE, Op, Over, Term, as_term
 from porcheck.model.theory import Catalog
-from porcheck.model.verdicts import Status, Verdict
-from porcheck.prover.definedness import conditions
-from porcheck.prover.goal import Goal
-from porcheck.prover.prove import prove
-from porcheck.solvers.budget import Budget
-from porcheck.solvers.smt import solve
+from porcheck.model.verdicts import Status, Verdict, Witness
+from porcheck.prover.algebra.numeric import PRECISION
+from porcheck.prover.convergence import doubtful_parts, may_diverge
+from porcheck.prover.definedness import Condition, conditions
+from porcheck.prover.goal import Goal, NoProof, Proof
+from porcheck.prover.logic.background import schedule_conditions
+from porcheck.prover.order import Order
+from porcheck.prover.prove import QUICK_WORK, Prover
+from porcheck.prover.refute.refuter import Refuter
+from porcheck.prover.refute.tables import Interpretation
+from porcheck.solvers.budget import Budget, OutOfTimeError
+from porcheck.syntax.term_printer import term_text
+
+_ROUNDS = (
+    (QUICK_WORK, False),
+    (3 * QUICK_WORK, True),
+    (2_400, None),
+)  # work, and whether to search thoroughly
+_PATH_TRIES = {False: 60, True: 500}
+_DIVERGENT = "divergent"
+_TRIED = "Algebra, calculus, intervals and a search for a counterexample were tried"
 
 
 def check_claim(claim: Claim, catalog: Catalog, settings: Settings) -> Verdict:
-    budget = Budget(settings.timeout)
-    unknown = Verdict("claim", claim.name, Status.UNKNOWN, reason="no proof was found", span=claim.span)
-    terms = [line if isinstance(line, Term) else line.value for line in (*claim.lines, claim.conclusion)]
-    if any(isinstance(t, Over) or (isinstance(t, Op) and t.op == "<~") for t in subterms(*terms)):
-        return unknown
-    given: tuple[Term, ...] = ()
-    for line, term in zip((*claim.lines, None), terms, strict=True):
-        if not all(prove(Goal(given, c.formula), catalog, budget) for c in conditions(term)):
-            return unknown
-        if isinstance(line, Term):
-            given += (line,)
-    domain = solve(given, budget)
-    if domain.impossible:
-        return Verdict("claim", claim.name, Status.VACUOUS, reason="the givens contradict each other")
-    proof = prove(Goal(given, claim.conclusion), catalog, budget)
-    if proof and domain.model and domain.script.exact:
-        return Verdict("claim", claim.name, Status.PROVED, span=claim.span)
-    return unknown
+    check = _Check(claim, Prover(catalog, Budget(settings.timeout)), settings.keep_smt)
+    try:
+        with ctx.workprec(PRECISION):
+            return check.verdict()
+    except OutOfTimeError as error:
+        return check.answer(Status.UNKNOWN, reason="; ".join((str(error), *check.remaining)))
+
+
+@dataclass
+class _Check:
+    claim: Claim
+    prover: Prover
+    keep_smt: bool
+    proofs: list[Proof] = field(default_factory=list)
+    doubts: list[str] = field(default_factory=list)
+    remaining: tuple[str, ...] = ()
+
+    @property
+    def refuter(self) -> Refuter:
+        return Refuter(self.prover, self.claim.parameters)
+
+    def answer(self, status: Status, reason: str = "", witness: Witness | None = None) -> Verdict:
+        return Verdict("claim", self.claim.name, status, reason=reason, witness=witness, span=self.claim.span)
+
+    def verdict(self) -> Verdict:
+        for given, condition in dict.fromkeys(self._conditions()):
+            if witness := self._undefined(given, condition):
+                return self.answer(Status.REFUTED, witness=witness)
+        domain = Goal(self.claim.given, FALSE)
+        inhabited = self.refuter.is_inhabited(domain, self.claim.conclusion)
+        if not inhabited:
+            emptiness = self._settle(domain, for_existence=True)
+            if isinstance(emptiness, Proof):
+                return self._vacuous(emptiness)
+            inhabited = isinstance(emptiness, Interpretation)
+        result, constant = self._conclusion()
+        if isinstance(result, Witness):
+            return self.answer(Status.REFUTED, witness=result)
+        if isinstance(result, NoProof):
+            self.doubts.append(result.reason)
+        elif not inhabited:
+            self.doubts.append("the conclusion follows, but no point was found that meets the givens")
+        if self.doubts or isinstance(result, NoProof):
+            return self.answer(Status.UNKNOWN, reason=f"{'; '.join(self.doubts)}. {_TRIED}")
+        return replace(self._resting_on(result, self.answer(Status.PROVED)), value=constant)
+
+    def _resting_on(self, proof: Proof, verdict: Verdict) -> Verdict:
+        whole = sum(self.proofs, proof)
+        scripts = dict.fromkeys((*whole.smt, *self.prover.engine.scripts())) if self.keep_smt else {}
+        labelled = tuple((f"step {number}", script) for number, script in enumerate(scripts, 1))
+        return replace(verdict, steps=proof.steps, assumes=whole.assumptions, smt=labelled)
+
+    def _vacuous(self, proof: Proof) -> Verdict:
+        if self.doubts:
+            return self.answer(Status.UNKNOWN, reason="; ".join((*self.doubts, "no point meets the givens")))
+        who = "the givens and assumptions" if proof.assumptions else "the givens"
+        return self._resting_on(proof, self.answer(Status.VACUOUS, reason=f"{who} contradict each other"))
+
+    def _conditions(self) -> Iterator[tuple[tuple[Term, ...], Condition]]:
+        def extra(term: Term) -> Iterator[tuple[Term, str]]:
+            yield from schedule_conditions(term, self.prover.catalog)
+            if may_diverge(term):
+                yield TRUE, _DIVERGENT
+
+        given: tuple[Term, ...] = ()
+        for line in (*self.claim.lines, self.claim.conclusion):
+            yield from ((given, c) for c in conditions(line if isinstance(line, Term) else line.value, extra))
+            given += (line,) if isinstance(line, Term) else ()
+
+    def _undefined(self, given: tuple[Term, ...], condition: Condition) -> Witness | None:
+        """A condition that is neither proved nor refuted leaves a doubt."""
+        goal = Goal((*given, *condition.guards), condition.needed)
+        if condition.fault == _DIVERGENT:
+            assert isinstance(condition.term, Over)
+            condition = replace(condition, fault=f"a divergent {condition.term.op}")
+            result = self._convergence(condition.term, goal.hypotheses)
+        else:
+            result = self._settle(goal)
+        if isinstance(result, Interpretation):
+            return undefined_at(condition, result)
+        if isinstance(result, Proof):
+            self.proofs.append(result)
+        else:
+            self.doubts.append(f"{term_text(condition.term)} may involve {condition.fault}")
+        return None
+
+    def _convergence(self, total: Term, hypotheses: tuple[Term, ...]) -> Proof | NoProof | Interpretation:
+        engine, goal = self.prover.engine, Goal(hypotheses, FALSE)
+        used = self.prover.relevant_assumptions(Goal(hypotheses, less(total, 0)))
+        for assumptions in ((), used) if used else ((),):
+            known = self.prover.with_background(Goal(hypotheses, less(total, 0)), assumptions).hypotheses
+            doubtful = [
+                part for part in doubtful_parts(total, known, engine.everywhere) if not engine.is_empty(part)
+            ]
+            if not doubtful:
+                return Proof(assumptions=tuple(a.name for a in assumptions))
+        return self.refuter.divergence(total, goal, doubtful) or NoProof("")
+
+    def _settle(self, goal: Goal, for_existence: bool = False) -> Proof | NoProof | Interpretation:
+        for work, thorough in _ROUNDS:
+            result = self.prover.prove(goal, work)
+            if isinstance(result, Proof):
+                break
+            self.remaining = (result.reason,)
+            if point := self.refuter.counterexample(goal, bool(thorough), for_existence):
+                return point
+        return result
+
+    def _conclusion(self) -> tuple[Proof | NoProof | Witness, str | None]:
+        conclusion, everywhere = self.claim.conclusion, self.prover.engine.everywhere
+        if isinstance(conclusion, Op) and conclusion.op == "<~":
+            return self._order(*conclusion.args)
+        result = self._settle(Goal(self.claim.given, conclusion))
+        return (
+            at_point(conclusion, result, everywhere) if isinstance(result, Interpretation) else result
+        ), None
+
+    def _order(self, small: Term, large: Term) -> tuple[Proof | NoProof | Witness, str | None]:
+        given, everywhere = self.claim.given, self.prover.engine.everywhere
+        order = Order(self.prover, self.claim.parameters, given, small, large)
+        # At a point where this fails, no positive constant will do.
+        some_constant = disjunction(
+            less(0, large), less(small, 0), conjunction(at_most(small, 0), at_most(0, large))
+        )
+        constants: list[Fraction] = order.constants()
+        for number, (work, thorough) in enumerate(_ROUNDS):
+            if point := self.refuter.counterexample(Goal(given, some_constant), number == 1):
+                return at_point(self.claim.conclusion, point, everywhere), None
+            if thorough is not None and (path := order.escape(_PATH_TRIES[thorough])):
+                return on_path(self.claim.conclusion, path, self.claim.parameters), None
+            for constant in constants:
+                result = self.prover.prove(Goal(given, at_most(small, as_term(constant) * large)), work // 2)
+                if isinstance(result, Proof):
+                    return replace(result, steps=(f"take the constant {constant}", *result.steps)), str(
+                        constant
+                    )
+                self.remaining = (f"with the constant {constant}, {result.reason}",)
+        return NoProof(self.remaining[0]), None

@@ -1,17 +1,128 @@
-"""The one full prover, for claims and obligations alike."""
+"""The one full prover, for claims and obligations alike: z3 with the theory's facts, and the calculus."""
 
-from porcheck.model.logic import negation
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from porcheck.model.declarations import Assumption
+from porcheck.model.logic import conjunction, conjuncts, implies
+from porcheck.model.terms import Number, Op, Over, Term, Var, subterms
 from porcheck.model.theory import Catalog
+from porcheck.prover.definedness import inside
 from porcheck.prover.goal import Goal, NoProof, Proof
+from porcheck.prover.logic.background import as_universal, bearing_on, built_in_facts, defined
+from porcheck.prover.logic.decide import decide
+from porcheck.prover.logic.expansion import Expansion
 from porcheck.solvers.budget import Budget
-from porcheck.solvers.smt import Strategy, solve
+from porcheck.solvers.smtlib import symbol_of
+
+if TYPE_CHECKING:
+    from porcheck.prover.engine import Engine
+
+QUICK_WORK = 150
+_ANALYTIC = ("exp", "log", "log2", "factorial", "binomial", "pi")
+_MAX_PLAIN_POWER = 12
+_MAX_BACKGROUND = 40
 
 
 def prove(goal: Goal, catalog: Catalog, budget: Budget) -> Proof | NoProof:
-    for strategy in (Strategy.CORE, Strategy.PORTFOLIO):
-        outcome = solve((*goal.hypotheses, negation(goal.conclusion)), budget, strategy=strategy)
-        if outcome.impossible:
-            return Proof(("z3 finds that the opposite is impossible",), smt=(outcome.script.exported(),))
-        if outcome.model:
-            break
-    return NoProof("z3 found no proof", outcome.model)
+    prover = Prover(catalog, budget)
+    result = prover.prove(goal, QUICK_WORK)
+    return replace(result, smt=result.smt or prover.engine.scripts()) if isinstance(result, Proof) else result
+
+
+class Prover:
+    """Remembers its work, so that a goal may be asked again with more."""
+
+    def __init__(self, catalog: Catalog, budget: Budget) -> None:
+        self.catalog, self.budget = catalog, budget
+        self._decided: dict[Goal, Proof | NoProof] = {}
+
+    @cached_property
+    def engine(self) -> "Engine":
+        from porcheck.prover.engine import Engine
+
+        return Engine(self.budget)
+
+    def decide(self, goal: Goal) -> Proof | NoProof:
+        if goal not in self._decided:
+            found = decide(goal, self.catalog, self.budget)
+            shown = ("by logic and arithmetic (z3)",)
+            self._decided[goal] = (
+                replace(found, steps=found.steps or shown) if isinstance(found, Proof) else found
+            )
+        return self._decided[goal]
+
+    def prove(self, goal: Goal, work: int) -> Proof | NoProof:
+        terms = (*goal.hypotheses, goal.conclusion)
+        if (is_abstract(*terms) or not is_analytic(*terms)) and (found := self.decide(goal)):
+            return found
+        result = self._by_calculus(goal, work)
+        if isinstance(result, Proof):
+            return result
+        found = self.decide(goal)
+        return found if isinstance(found, Proof) else NoProof(result.reason, found.model)
+
+    def _by_calculus(self, goal: Goal, work: int) -> Proof | NoProof:
+        used = self.relevant_assumptions(goal)
+        result = self.engine.prove(self.with_background(goal, used), work)
+        if isinstance(result, NoProof):
+            return result
+        for assumption in list(used):
+            others = [other for other in used if other is not assumption]
+            without = self.engine.prove(self.with_background(goal, others), min(work, QUICK_WORK))
+            if isinstance(without, Proof):
+                used, result = others, without
+        return replace(result, assumptions=tuple(a.name for a in used))
+
+    def relevant_assumptions(self, goal: Goal) -> list[Assumption]:
+        return bearing_on((*goal.hypotheses, goal.conclusion), self.catalog)
+
+    def with_background(self, goal: Goal, assumptions: Sequence[Assumption]) -> Goal:
+        """With instances of the assumptions, of each `all`, and of what is known of the built-in functions."""
+        terms = (*goal.hypotheses, goal.conclusion)
+        if not assumptions and not is_abstract(*terms):
+            return goal
+        expansion = Expansion(terms, [as_universal(a, self.catalog) for a in assumptions], self.catalog)
+        if assumptions:
+            expansion.formulas()
+        extra = [*expansion.instances, *_members(goal)][:_MAX_BACKGROUND]
+        extra += built_in_facts(ground_terms(*terms, *extra), self.catalog)
+        # These may name terms that the goal never evaluates.
+        return Goal((*goal.hypotheses, *(implies(defined(fact), fact) for fact in extra)), goal.conclusion)
+
+
+def is_abstract(*terms: Term) -> bool:
+    """Whether they use anything but arithmetic on numbers."""
+    return any(
+        (not part.type.is_number if isinstance(part, Var) else symbol_of(part) is not None)
+        or (isinstance(part, Over) and part.op == "all")
+        for part in subterms(*terms)
+    )
+
+
+def is_analytic(*terms: Term) -> bool:
+    """Whether they use anything that z3 cannot interpret."""
+    for part in subterms(*terms):
+        match part:
+            case Op("^", (_, Number(n))) if n.denominator == 1 and n <= _MAX_PLAIN_POWER:
+                pass
+            case Op(op) if op == "^" or op in _ANALYTIC:
+                return True
+            case Over():
+                return True
+    return False
+
+
+def ground_terms(*terms: Term) -> list[Term]:
+    free = {var for term in terms for var in term.free_variables}
+    return [part for part in subterms(*terms) if free.issuperset(part.free_variables)]
+
+
+def _members(goal: Goal) -> Iterator[Term]:
+    applications = (part for part in ground_terms(*goal.hypotheses, goal.conclusion) if symbol_of(part))
+    indices = dict.fromkeys(arg for part in applications for arg in part.children if arg.type.is_integer)
+    for over in conjuncts(*goal.hypotheses):
+        if isinstance(over, Over):
+            yield from (implies(conjunction(*inside(over, index)), over.at(index)) for index in indices)

@@ -1,0 +1,1 @@
+"""A normal form for real terms, and exact calculus on it. Nothing here searches."""

@@ -1,0 +1,265 @@
+"""Terms to normal form. The result is defined, and equals the term, wherever the term is defined.
+
+A choice (ite, abs, min, max, the sign of a base, an empty range) that the known signs do not settle raises
+CaseSplitError. Inside a sum or an integral, a choice that turns on its variable cuts the range in two.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+
+from porcheck.model.terms import (
+    COMPARISONS,
+    INF,
+    Number,
+    Op,
+    Over,
+    Term,
+    Truth,
+    Type,
+    Var,
+    substitute,
+    subterms,
+)
+from porcheck.model.terms import ZERO as ZERO_TERM
+from porcheck.prover.algebra import functions
+from porcheck.prover.algebra.expr import (
+    HALF,
+    ONE,
+    PI,
+    ZERO,
+    Atom,
+    Expr,
+    UnsupportedError,
+    as_expr,
+    fresh_symbol,
+    product,
+    symbol,
+    total,
+)
+from porcheck.prover.algebra.factor import inverse, quotient
+from porcheck.prover.algebra.integrals import integrated
+from porcheck.prover.algebra.isolate import isolate
+from porcheck.prover.algebra.limits import DivergentError
+from porcheck.prover.algebra.signs import NO_SIGNS, CaseSplitError, Fact, Signs, above
+from porcheck.prover.algebra.spans import Span
+from porcheck.prover.algebra.sums import MAX_WRITTEN_OUT, aligned, summed
+
+_MAX_CUTS = 5
+
+
+@dataclass(frozen=True)
+class Converter:
+    """With `opaque`, a part that has no normal form becomes a symbol; without, it raises UnsupportedError.
+
+    Uninterpreted applications are always symbols. `values` replaces variables.
+    """
+
+    signs: Signs
+    opaque: bool = True
+    values: Mapping[Var, Expr] = field(default_factory=dict)
+    _done: dict[Term, Expr] = field(default_factory=dict, init=False)
+
+    def fact(self, comparison: Op) -> Fact:
+        left, right = map(self.number, comparison.args)
+        difference = aligned(right - left if comparison.op in ("<", "<=") else left - right, self.signs)
+        if comparison.op in ("==", "!="):
+            return Fact(difference, "==" if comparison.op == "==" else "!=")
+        return above(difference, comparison.op in ("<", ">"))
+
+    def truth(self, term: Term) -> bool:
+        match term:
+            case Truth(value):
+                return value
+            case Op("not", (inner,)):
+                return not self.truth(inner)
+            case Op("and" | "or" as op, args):
+                return (all if op == "and" else any)(map(self.truth, args))
+            case Op("implies", (condition, conclusion)):
+                return not self.truth(condition) or self.truth(conclusion)
+            case Op(op, args) if op in COMPARISONS and args[0].type.is_number:
+                return self.signs.decide(self.fact(term))
+            case Op("==" | "!=" as op, (left, right)) if left.type == Type.BOOL:
+                return (self.truth(left) == self.truth(right)) == (op == "==")
+            case Op("ite", (condition, then, otherwise)):
+                return self.truth(then if self.truth(condition) else otherwise)
+            case Over("all") if not self.opaque and (members := self._members(term)) is not None:
+                return all(member.truth(term.body) for member in members)
+        return self.signs.decide(indicator(self._symbol(term)))
+
+    def number(self, term: Term) -> Expr:
+        if term not in self._done:
+            try:
+                self._done[term] = self._converted(term)
+            except UnsupportedError:
+                if not self.opaque:
+                    raise
+                self._done[term] = self._symbol(term).expr
+        return self._done[term]
+
+    def _symbol(self, term: Term) -> Atom:
+        numbers: dict[Var, Term] = {}
+        for var in (var for var in term.free_variables if var in self.values):
+            if (value := self.values[var].rational) is None:
+                raise UnsupportedError("an uninterpreted term varies")
+            numbers[var] = Number(value)
+        return symbol(substitute(term, numbers))
+
+    def _converted(self, term: Term) -> Expr:
+        match term:
+            case Number(value):
+                return as_expr(value)
+            case Var() if term in self.values:
+                return self.values[term]
+            case Over():
+                return self._over(term)
+            case Op("ite", (condition, then, otherwise)):
+                return self.number(then if self.truth(condition) else otherwise)
+            case Op("/", (top, bottom)):
+                return quotient(self.number(top), self.number(bottom))
+            case Op(op, args) if op in _FUNCTIONS:
+                return _FUNCTIONS[op](self.signs, *map(self.number, args))
+        if not self.opaque and any(isinstance(part, Over) for part in subterms(term)):
+            raise UnsupportedError("a total stands inside an uninterpreted term")
+        return self._symbol(term).expr
+
+    def _over(self, term: Over) -> Expr:
+        inner = replace(self, opaque=False)
+        if term.low == -INF:
+            # What lies below 0, or below the upper end, is mirrored.
+            top = ZERO_TERM if term.high == INF else term.high
+            below = inner._range(term, -inner.number(top), None, mirrored=True)
+            rest = (
+                inner._range(term, ZERO if term.op == "integral" else ONE, None) if term.high == INF else None
+            )
+            return below if rest is None else below * rest if term.op == "product" else below + rest
+        return inner._range(term, self.number(term.low), None if term.high == INF else self.number(term.high))
+
+    def _range(self, term: Over, low: Expr, high: Expr | None, mirrored: bool = False) -> Expr:
+        if term.op != "integral" and not all(end.is_integer for end in (low, high or ZERO)):
+            raise UnsupportedError("the end of a sum is not plainly an integer")
+        count = None if high is None else high - low + 1
+        if (members := self._members(term)) is not None:
+            value = (product if term.op == "product" else total)(m.number(term.body) for m in members)
+        else:
+            named = (symbol(part) for part in term.free_variables)
+            taken = {*self.signs.symbols, *named, *(s for v in self.values.values() for s in v.symbols)}
+            var = fresh_symbol(term.var.name, Type.REAL if term.op == "integral" else Type.INT, taken)
+            value = self._total(term, Span(var, low, high), var.expr * (-1 if mirrored else 1), (), _MAX_CUTS)
+            value = functions.exp(value) if term.op == "product" else value
+        return quotient(value, count) if term.op == "mean" and count is not None else value
+
+    def _members(self, term: Over) -> list[Converter] | None:
+        """One for each index of a short range."""
+        if term.op == "integral" or term.low == -INF or term.high == INF:
+            return None
+        low = self.number(term.low)
+        count = (self.number(term.high) - low + 1).rational
+        if count is None or count > MAX_WRITTEN_OUT:
+            return None
+        return [self._bound(term.var, low + i, self.signs) for i in range(int(count))]
+
+    def _bound(self, var: Var, value: Expr, signs: Signs) -> Converter:
+        return Converter(signs, False, {**self.values, var: value})
+
+    def _total(self, term: Over, span: Span, index: Expr, known: tuple[Fact, ...], cuts: int) -> Expr:
+        if not self.signs.decide(span.filled):
+            return ZERO
+        if span.low == span.high:
+            member = self._bound(term.var, index * span.var.expr**-1 * span.low, self.signs).number(term.body)
+            return self._summand(term, member, self.signs)
+        inside = self.signs.assume(*span.facts, *known)
+        try:
+            body = self._summand(term, self._bound(term.var, index, inside).number(term.body), inside)
+        except CaseSplitError as split:
+            if span.var not in split.fact.expr.symbols:
+                raise
+            if not cuts:
+                raise UnsupportedError("a range has too many cases") from split
+            pieces = self._cut(span, split.fact, inside)
+            return total(self._total(term, piece, index, (*known, fact), cuts - 1) for piece, fact in pieces)
+        try:
+            return (integrated if term.op == "integral" else summed)(body, span, self.signs)
+        except DivergentError as error:
+            raise UnsupportedError("a product may tend to 0") if term.op == "product" else error from None
+
+    @staticmethod
+    def _summand(term: Over, member: Expr, signs: Signs) -> Expr:
+        if term.op != "product":
+            return member
+        if not signs.shows(member, True):
+            raise UnsupportedError("a factor of a product may not be positive")
+        return functions.log(member, signs)
+
+    def _cut(self, span: Span, fact: Fact, inside: Signs) -> list[tuple[Span, Fact]]:
+        """The two parts of a range, each with what holds in it."""
+        if not fact.is_order:
+            fact = above(-fact.expr if inside.shows(-fact.expr) else fact.expr, True)
+        solved = isolate(fact.expr, span.var, inside)
+        if solved is None:
+            self._split_on_parameters(fact.expr, span.var, inside)
+            raise UnsupportedError("a condition inside a total cannot be solved for its variable")
+        side, root = solved
+        upper = fact if side > 0 else fact.opposite
+        last = first = root
+        if span.var.is_integer:
+            first = functions.floor(root) + 1 if upper.strict else -functions.floor(-root)
+            last = first - 1
+        if self.signs.decide(above(span.low - first)):
+            return [(span, upper)]
+        if span.high is not None and self.signs.decide(above(last - span.high)):
+            return [(span, upper.opposite)]
+        return [(replace(span, high=last), upper.opposite), (replace(span, low=first), upper)]
+
+    def _split_on_parameters(self, expr: Expr, var: Atom, inside: Signs) -> None:
+        for coefficient in expr.by_dependence(var).values():
+            if not (inside.sign(coefficient) or self.signs.decide(above(coefficient, True))):
+                self.signs.decide(above(-coefficient, True))
+
+
+def indicator(condition: Atom) -> Fact:
+    """A condition that is not arithmetic stands for a number that is positive just where it holds."""
+    return above(condition.expr, True)
+
+
+def _power(signs: Signs, base: Expr, exponent: Expr) -> Expr:
+    if exponent.rational is not None:
+        return functions.power(base, exponent.rational, signs)
+    if signs.decide(above(base, True)):
+        return functions.exp(exponent * functions.log(base, signs))
+    if signs.decide(above(base)):
+        return ZERO if signs.decide(above(exponent, True)) else ONE
+    return functions.parity(exponent) * functions.exp(exponent * functions.log(-base, signs))
+
+
+def _larger(signs: Signs, first: Expr, second: Expr) -> Expr:
+    if signs.shows(second - first):
+        return second
+    return first if signs.decide(above(first - second)) else second
+
+
+def _largest(signs: Signs, first: Expr, *others: Expr) -> Expr:
+    return _largest(signs, _larger(signs, first, others[0]), *others[1:]) if others else first
+
+
+_FUNCTIONS: dict[str, Callable[..., Expr]] = {
+    "+": lambda signs, a, b: a + b,
+    "-": lambda signs, a, b: a - b,
+    "*": lambda signs, a, b: a * b,
+    "neg": lambda signs, a: -a,
+    "nat": lambda signs, a: a,
+    "pi": lambda signs: PI,
+    "^": _power,
+    "sqrt": lambda signs, a: functions.power(a, HALF, signs),
+    "exp": lambda signs, a: functions.exp(a),
+    "log": lambda signs, a: functions.log(a, signs),
+    "log2": lambda signs, a: functions.log(a, signs) * inverse(functions.log(as_expr(2), NO_SIGNS)),
+    "abs": lambda signs, a: _larger(signs, a, -a),
+    "max": _largest,
+    "min": lambda signs, *args: -_largest(signs, *(-arg for arg in args)),
+    "floor": lambda signs, a: functions.floor(a),
+    "ceil": lambda signs, a: -functions.floor(-a),
+    "factorial": lambda signs, a: functions.exp(functions.log_factorial(a, signs)),
+    "binomial": lambda signs, n, k: functions.binomial(n, k, signs),
+}

@@ -1,0 +1,140 @@
+"""Integrals in normal form: a closed form where an antiderivative checks, else atoms."""
+
+import math
+from collections.abc import Iterator
+from contextlib import suppress
+from fractions import Fraction
+
+from porcheck.prover.algebra import functions
+from porcheck.prover.algebra.calculus import derivative, is_elementary, is_smooth
+from porcheck.prover.algebra.expr import (
+    HALF,
+    ONE,
+    PI,
+    ZERO,
+    Atom,
+    Expr,
+    Kind,
+    UnsupportedError,
+    monomial,
+    total,
+)
+from porcheck.prover.algebra.factor import inverse, is_zero, quotient
+from porcheck.prover.algebra.hints import antiderivative_hints
+from porcheck.prover.algebra.limits import Approach, require_convergence
+from porcheck.prover.algebra.rewrite import renormalised, substitute
+from porcheck.prover.algebra.signs import CaseSplitError, Signs
+from porcheck.prover.algebra.spans import Span
+
+_MAX_PARTS = 8
+_MAX_GAMMA = 40
+
+
+def integrated(body: Expr, span: Span, signs: Signs) -> Expr:
+    """The body must be defined between the ends. It raises unless the integral is shown to converge."""
+    if not signs.decide(span.filled):
+        return ZERO
+    if not is_elementary(body, span.var):
+        raise UnsupportedError("an integrand may not be continuous")
+    require_convergence(body, span, signs)
+    parts = body.by_dependence(span.var)
+    try:
+        for m in parts if len(parts) > 1 else ():
+            require_convergence(monomial(m), span, signs)
+    except (CaseSplitError, UnsupportedError):
+        return _of_part(body, span, signs)
+    return total(_of_part(monomial(m), span, signs) * c for m, c in parts.items())
+
+
+def _of_part(body: Expr, span: Span, signs: Signs) -> Expr:
+    if (value := _gamma_integral(body, span, signs)) is not None:
+        return value
+    with suppress(UnsupportedError, CaseSplitError):
+        primitive = antiderivative(body, span.var, signs.assume(*span.facts))
+        top = _at_end(primitive, Approach(span.var, 1, span.high), signs)
+        return top - _at_end(primitive, Approach(span.var, -1, span.low), signs)
+    return span.closed(body)
+
+
+def _at_end(primitive: Expr, approach: Approach, signs: Signs) -> Expr:
+    if approach.end is not None:
+        with suppress(UnsupportedError):
+            return substitute(primitive, {approach.x: approach.end}, signs, check=True)
+    if isinstance(value := approach.limit(primitive, signs), Expr):
+        return value
+    raise UnsupportedError("an antiderivative is unbounded")
+
+
+def antiderivative(body: Expr, x: Atom, signs: Signs) -> Expr:
+    """Defined and smooth wherever `signs` is right, with `body` as its derivative."""
+    for candidate in _candidates(body, x, signs):
+        with suppress(UnsupportedError):
+            candidate = renormalised(candidate, signs, check=True)
+            if is_smooth(candidate, x, signs) and is_zero(derivative(candidate, x) - body):
+                return candidate
+    raise UnsupportedError("no antiderivative was found")
+
+
+def _candidates(body: Expr, x: Atom, signs: Signs) -> Iterator[Expr]:
+    with suppress(UnsupportedError):
+        yield _by_parts(body, x, signs, _MAX_PARTS)
+        return
+    # Products of powers, exponentials and logs that the step above missed have no elementary one.
+    if any(a.kind == Kind.GROUP and x in a.symbols for a in body.atoms):
+        yield from antiderivative_hints(body, x, signs)
+
+
+def _by_parts(body: Expr, x: Atom, signs: Signs, depth: int) -> Expr:
+    """Each summand is `other * u^k * u'` for one of its atoms u, where `other` gets simpler when derived."""
+    if not depth:
+        raise UnsupportedError("no antiderivative was found")
+    return total(_of_monomial(monomial(m), x, signs, depth) * c for m, c in body.by_dependence(x).items())
+
+
+def _of_monomial(part: Expr, x: Atom, signs: Signs, depth: int) -> Expr:
+    if x not in part.symbols:
+        return part * x.expr
+    ((m, _),) = part.ordered
+    exponent = total(a.arg * k for a, k in m if a.kind == Kind.EXP)
+    if exponent:
+        if x not in (rate := quotient(derivative(part, x), part) * x.expr + 1).symbols and rate:
+            return part * x.expr * inverse(rate)  # a power with a symbolic exponent
+        pairs = [
+            (functions.exp(exponent), quotient(part * functions.exp(-exponent), derivative(exponent, x)))
+        ]
+    else:
+        pairs = []
+        for a, k in (*m, (x, 0)):
+            other = quotient(monomial({**dict(m), a: 0}), derivative(a.expr, x))
+            main = (
+                functions.log(a.expr * (signs.sign(a.expr) or 1), signs) if k == -1 else monomial({a: k + 1})
+            )
+            pairs.append((main * (1 if k == -1 else 1 / Fraction(k + 1)), other))
+    for main, other in sorted(pairs, key=lambda pair: x in pair[1].symbols):
+        if x not in other.symbols:
+            return main * other
+        kinds = (Kind.SYMBOL,) if exponent else (Kind.LOG,)
+        powers = [(a, k) for n in other.by_dependence(x) for a, k in n]
+        if all(a.kind in kinds and k > 0 and k.denominator == 1 for a, k in powers):
+            return main * other - _by_parts(main * derivative(other, x), x, signs, depth - 1)
+    raise UnsupportedError("no antiderivative was found")
+
+
+def _gamma_integral(body: Expr, span: Span, signs: Signs) -> Expr | None:
+    """The integral of x^a exp(-b x^c) from 0 on is Gamma(s)/(c b^s), where s = (a + 1)/c."""
+    x = span.var
+    if span.low or span.high is not None or len(body.terms) != 1:
+        return None
+    ((m, scale),) = body.ordered
+    exponent = total(a.arg * k for a, k in m if a.kind == Kind.EXP).by_dependence(x)
+    if len(exponent) != 1 or any(a != x and a.kind != Kind.EXP for a, _ in m):
+        return None
+    ((inner, rate),) = exponent.items()
+    if len(inner) != 1 or inner[0][0] != x or inner[0][1] <= 0 or not signs.shows(-rate, True):
+        return None
+    c = Fraction(inner[0][1])
+    s = (dict(m).get(x, 0) + 1) / c
+    if s.denominator > 2 or not 0 < s <= _MAX_GAMMA:
+        return None
+    gamma = (ONE if s.denominator == 1 else PI**HALF) * math.prod(s - i for i in range(1, math.ceil(s)))
+    return gamma * functions.power(-rate, -s, signs) * (scale / c)

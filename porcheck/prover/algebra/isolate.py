@@ -1,0 +1,166 @@
+"""Solving for one variable, by undoing the functions around it."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import lru_cache
+
+from porcheck.prover.algebra import functions
+from porcheck.prover.algebra.expr import (
+    HALF,
+    ONE,
+    ZERO,
+    Atom,
+    Expr,
+    Kind,
+    Rational,
+    UnsupportedError,
+    monomial,
+    product,
+    total,
+)
+from porcheck.prover.algebra.factor import factors, quotient
+from porcheck.prover.algebra.signs import NO_SIGNS, Signs
+
+_MAX_STEPS = 8
+_MAX_LOG_MULTIPLE = 6
+
+
+def isolate(expr: Expr, x: Atom, signs: Signs) -> tuple[int, Expr] | None:
+    """A side and a root without `x` such that `expr` has the sign of side*(x - root) wherever it is defined."""
+    try:
+        return _Solver(x, signs, trusting=False).solve(expr, _MAX_STEPS)
+    except UnsupportedError:
+        return None
+
+
+@lru_cache(maxsize=20_000)
+def likely_roots(expr: Expr, x: Atom) -> tuple[Expr, ...]:
+    """Values of `x` at which the expression may vanish. They are hints, and may not even be defined."""
+    found: list[Expr] = []
+    solver = _Solver(x, NO_SIGNS, trusting=True)
+    try:
+        bases = [base for base, k in factors(expr)[1] if k > 0 and x in base.symbols]
+    except UnsupportedError:
+        return ()
+    for base in bases:
+        try:
+            found += _quadratic_roots(base, x) or [solver.solve(base, _MAX_STEPS)[1]]
+        except UnsupportedError:
+            continue
+    return tuple(dict.fromkeys(found))
+
+
+def _quadratic_roots(expr: Expr, x: Atom) -> list[Expr]:
+    groups = expr.by_dependence(x)
+    for k in (1, HALF):
+        square, plain = ((x, 2 * k),), ((x, k),)
+        if square in groups and set(groups) <= {square, plain, ()} and (k == 1 or plain in groups):
+            a, b, c = (groups.get(m, ZERO) for m in (square, plain, ()))
+            root = functions.power(b * b - a * c * 4, HALF, NO_SIGNS)
+            return [quotient(root * side - b, a * 2) ** int(1 / k) for side in (1, -1)]
+    return []
+
+
+def sides(expr: Expr, signs: Signs) -> tuple[Expr, Expr]:
+    """`expr` as a difference, with the summands that are shown to be negative on the right."""
+    right = total(-part for part in expr.summands() if signs.sign(part, strict=False) < 0)
+    return expr + right, right
+
+
+def log_ratio(expr: Expr, signs: Signs) -> Expr:
+    """An expression of the same sign: the difference of the logs of two positive sides."""
+    left, right = sides(expr, signs)
+    if not (signs.shows(left, True) and signs.shows(right, True)):
+        raise UnsupportedError("a side may not be positive")
+    return functions.log(left, signs) - functions.log(right, signs)
+
+
+@dataclass(frozen=True)
+class _Solver:
+    x: Atom
+    signs: Signs
+    trusting: bool
+
+    def _side(self, expr: Expr) -> int:
+        if side := 1 if self.trusting else self.signs.sign(expr):
+            return side
+        raise UnsupportedError("a sign is not known")
+
+    def _need(self, expr: Expr, strict: bool) -> None:
+        if not (self.trusting or self.signs.shows(expr, strict)):
+            raise UnsupportedError("a sign is not known")
+
+    def solve(self, expr: Expr, steps: int) -> tuple[int, Expr]:
+        if expr.by_dependence(self.x).keys() <= {()} or not steps:
+            raise UnsupportedError("the variable cannot be isolated")
+        side, simpler = self._undone(expr)
+        groups = simpler.by_dependence(self.x)
+        if groups.keys() <= {((self.x, 1),), ()} and groups.get(((self.x, 1),)) == ONE:
+            return side, self.x.expr - simpler
+        inner, root = self.solve(simpler, steps - 1)
+        return side * inner, root
+
+    def _undone(self, expr: Expr) -> tuple[int, Expr]:
+        groups = expr.by_dependence(self.x)
+        rest = groups.pop((), ZERO)
+        (first, scale), *others = groups.items()
+        if not others and len(first) == 1 and rest:
+            side, simpler = self._undone_power(*first[0], quotient(-rest, scale))
+            return side * self._side(scale), simpler
+        if not others and first == ((self.x, 1),):
+            return self._side(scale), self.x.expr
+        if all(len(m) == 1 and m[0][0].kind == Kind.LOG and m[0][1] == 1 for m in groups):
+            return self._without_logs({m[0][0].arg: c for m, c in groups.items()}, rest)
+        number, parts = factors(expr)
+        if len(parts) > 1 or (parts and parts[0][1] != 1):
+            return self._one_factor(1 if number > 0 else -1, list(parts))
+        if len(groups) + bool(rest) == 2:
+            left = monomial(first)
+            right = quotient(left * scale - expr, scale)
+            self._need(left, True)
+            self._need(right, True)
+            return self._side(scale), functions.log(left, self.signs) - functions.log(right, self.signs)
+        raise UnsupportedError("the variable cannot be isolated")
+
+    def _undone_power(self, a: Atom, k: Rational, value: Expr) -> tuple[int, Expr]:
+        """For a^k - value."""
+        if a.kind == Kind.EXP:
+            self._need(value, True)
+            return 1, a.arg * k - functions.log(value, self.signs)
+        if k != 1:
+            self._need(a.expr, False)
+            self._need(value, k < 0)
+            return (1 if k > 0 else -1), a.expr - functions.power(value, 1 / Fraction(k), self.signs)
+        if a.kind == Kind.LOG:
+            return 1, a.arg - functions.exp(value)
+        if a.kind != Kind.SYMBOL:
+            raise UnsupportedError("a function has no inverse")
+        return 1, a.expr - value
+
+    def _without_logs(self, logs: dict[Expr, Expr], rest: Expr) -> tuple[int, Expr]:
+        scale = next(iter(logs.values()))
+        powers = {arg: quotient(c, scale).rational for arg, c in logs.items()}
+        if any(k is None or abs(k) > _MAX_LOG_MULTIPLE for k in powers.values()):
+            raise UnsupportedError("the logs do not combine")
+        top = product(arg**k for arg, k in powers.items() if k and k > 0)
+        bottom = product(arg**-k for arg, k in powers.items() if k and k < 0)
+        return self._side(scale), top - bottom * functions.exp(quotient(-rest, scale))
+
+    def _one_factor(self, side: int, parts: list[tuple[Expr, Rational]]) -> tuple[int, Expr]:
+        unsigned = []
+        for base, k in parts:
+            if self.trusting:
+                known = int(k < 0 or self.x not in base.symbols or _is_exponential(base))
+            else:
+                known = self.signs.sign(base)
+            if not known:
+                unsigned.append((base, k))
+            elif k.denominator == 1 and k % 2:
+                side *= known
+        if len(unsigned) != 1 or not (self.trusting or unsigned[0][1].numerator % 2):
+            raise UnsupportedError("several factors change sign")
+        return side, unsigned[0][0]
+
+
+def _is_exponential(expr: Expr) -> bool:
+    return expr.lone_atom is not None and expr.lone_atom.kind == Kind.EXP

@@ -1,0 +1,189 @@
+"""Sums in normal form: a closed form where one is known, else one atom for each kind of summand."""
+
+import math
+from collections.abc import Iterator
+from contextlib import suppress
+from fractions import Fraction
+from itertools import permutations
+
+from flint import fmpq, fmpz
+
+from porcheck.prover.algebra import functions
+from porcheck.prover.algebra.expr import (
+    ONE,
+    PI,
+    ZERO,
+    Atom,
+    Expr,
+    Kind,
+    Monomial,
+    UnsupportedError,
+    as_expr,
+    atom,
+    monomial,
+    product,
+    total,
+)
+from porcheck.prover.algebra.factor import factors, inverse, is_zero
+from porcheck.prover.algebra.hints import antidifference
+from porcheck.prover.algebra.limits import Approach, converges, require_convergence
+from porcheck.prover.algebra.rewrite import opened, renormalised, replaced, substitute
+from porcheck.prover.algebra.signs import CaseSplitError, Fact, Signs
+from porcheck.prover.algebra.spans import Span
+
+MAX_WRITTEN_OUT = 40
+_MAX_DEGREE = 12
+
+
+def summed(body: Expr, span: Span, signs: Signs) -> Expr:
+    """The body must be defined on the range. It raises unless an endless sum is shown to converge."""
+    if not signs.decide(span.filled):
+        return ZERO
+    j = span.var
+    if (
+        span.high is not None
+        and (last := (span.high - span.low).rational) is not None
+        and last < MAX_WRITTEN_OUT
+    ):
+        return members(body, j, span.low, int(last) + 1, signs)
+    require_convergence(body, span, signs)
+    known, rest = ZERO, ZERO
+    for m, c in body.by_dependence(j).items():
+        value = _closed_form(m, span, signs)
+        known, rest = (known, rest + monomial(m) * c) if value is None else (known + value * c, rest)
+    if not rest:
+        return known
+    if (telescoped := _telescoped(rest, span, signs)) is not None:
+        return known + telescoped
+    parts = rest.by_dependence(j)
+    if span.high is None and len(parts) > 1 and not all(_converges(monomial(m), j, signs) for m in parts):
+        return known + span.closed(rest)
+    return known + total(span.closed(monomial(m)) * c for m, c in parts.items())
+
+
+def members(body: Expr, j: Atom, first: Expr, count: int, signs: Signs) -> Expr:
+    return total(substitute(body, {j: first + i}, signs) for i in range(count))
+
+
+def _converges(body: Expr, j: Atom, signs: Signs) -> bool:
+    try:
+        return converges(body, Approach(j), signs)
+    except (CaseSplitError, UnsupportedError):
+        return False
+
+
+def _closed_form(m: Monomial, span: Span, signs: Signs) -> Expr | None:
+    """For j^degree * ratio^j * special."""
+    j = span.var
+    geometric = monomial({a: k for a, k in m if _is_geometric(a, j)})
+    degree = dict(m).get(j, 0)
+    special = monomial({a: k for a, k in m if a != j and not _is_geometric(a, j)})
+    if degree.denominator > 1 or abs(degree) > _MAX_DEGREE:
+        return None
+    ratio = substitute(geometric, {j: ONE}, signs)
+    if span.high is None and not _converges(monomial(m), j, signs):
+        return None
+    if special == ONE and degree >= 0:
+        return _polynomial_times_geometric(int(degree), geometric, ratio, span, signs)
+    if special == atom(Kind.LOG, j.expr).expr and ratio == ONE and not degree and span.high is not None:
+        return functions.log_factorial(span.high, signs) - functions.log_factorial(span.low - 1, signs)
+    start = span.low.rational
+    for first, whole in _whole_series(int(degree), ratio, special, span, signs):
+        if start is not None and first <= start <= first + MAX_WRITTEN_OUT:
+            return whole - members(monomial(m), j, as_expr(first), int(start - first), signs)
+    return None
+
+
+def _is_geometric(a: Atom, j: Atom) -> bool:
+    if a.kind == Kind.PARITY:
+        return a.arg == j.expr
+    return a.kind == Kind.EXP and a.arg.by_dependence(j).keys() == {((j, 1),)}
+
+
+def _polynomial_times_geometric(degree: int, geometric: Expr, ratio: Expr, span: Span, signs: Signs) -> Expr:
+    """Finds the polynomial Q with ratio*Q(j + 1) - Q(j) = j^degree, from its highest coefficient down."""
+    j = span.var.expr
+    flat = signs.decide(Fact(ratio - 1, "=="))
+    if flat:
+        geometric, ratio = ONE, ONE
+    polynomial, missing = ZERO, j**degree
+    for d in reversed(range(degree + 1)):
+        top = missing.by_dependence(span.var).get(((span.var, d),) if d else (), ZERO)
+        c, e = (top * Fraction(1, d + 1), d + 1) if flat else (top * inverse(ratio - 1), d)
+        polynomial += c * j**e
+        missing -= c * (ratio * (j + 1) ** e - j**e)
+    last = ZERO if span.high is None else substitute(polynomial * geometric, {span.var: span.high + 1}, signs)
+    return last - substitute(polynomial * geometric, {span.var: span.low}, signs)
+
+
+def _whole_series(
+    degree: int, ratio: Expr, special: Expr, span: Span, signs: Signs
+) -> Iterator[tuple[int, Expr]]:
+    """The classical series, each with its first index."""
+    j = span.var.expr
+    # j^degree as a combination of falling powers
+    falling = [(i, int(fmpz.stirling_s2(degree, i))) for i in range(degree + 1)]
+    if span.high is not None:
+        n = span.high
+        if degree >= 0 and special == atom(Kind.BINOMIAL, n, j).expr and signs.shows(ratio + 1, True):
+            share = ratio * inverse(ratio + 1)
+            moments = total(product(n - d for d in range(i)) * share**i * c for i, c in falling)
+            yield 0, moments * functions.exp(n * functions.log(ratio + 1, signs))
+    elif degree >= 0 and special == functions.exp(-atom(Kind.LOG_FACTORIAL, j).expr):
+        yield 0, total(ratio**i * c for i, c in falling) * functions.exp(ratio)
+    elif special == ONE and degree == -1:
+        yield 1, -functions.log(1 - ratio, signs)
+    elif special == ONE and degree % 2 == 0 and ratio in (ONE, -ONE):
+        bernoulli = abs(fmpq.bernoulli(-degree))
+        zeta = (PI * 2) ** -degree * Fraction(
+            int(bernoulli.p), int(bernoulli.q) * 2 * math.factorial(-degree)
+        )
+        yield 1, zeta if ratio == ONE else zeta * (Fraction(2) ** (1 + degree) - 1)
+
+
+def _telescoped(body: Expr, span: Span, signs: Signs) -> Expr | None:
+    """A candidate F counts only if it is defined on the range and F(j + 1) - F(j) is the body."""
+    j = span.var
+    inside = signs.assume(*span.facts)
+    for candidate in _candidates(body, j):
+        with suppress(UnsupportedError):
+            here = renormalised(candidate, inside, check=True)
+            after = substitute(candidate, {j: j.expr + 1}, inside, check=True)
+            if not is_zero(after - here - body):
+                continue
+            if span.high is None:
+                last = Approach(j).limit(candidate, signs)
+            else:
+                last = substitute(candidate, {j: span.high + 1}, signs)
+            if isinstance(last, Expr):
+                return last - substitute(candidate, {j: span.low}, signs)
+    return None
+
+
+def _candidates(body: Expr, j: Atom) -> Iterator[Expr]:
+    if 1 < len(body.terms) <= 4:
+        yield from (-part for part in body.summands())
+    poles = [base for base, k in factors(body)[1] if k < 0 and j in base.symbols]
+    if len(poles) > 1 and all(a.kind == Kind.SYMBOL for pole in poles for a in pole.atoms):
+        yield from antidifference(body, j)
+
+
+def aligned(expr: Expr, signs: Signs) -> Expr:
+    """Where two sums differ by a few members at the ends, those are written out."""
+    sums = [a for a in expr.atoms if a.kind == Kind.SUM]
+    for wide, narrow in permutations(sums, 2):
+        if wide.arg != narrow.arg or len(wide.args) != len(narrow.args):
+            continue
+        span, body = opened(wide, signs, expr)
+        before = (narrow.args[1] - span.low).rational
+        after = Fraction(0) if span.high is None else (span.high - narrow.args[2]).rational
+        if before is None or after is None or max(abs(before), abs(after)) > MAX_WRITTEN_OUT:
+            continue
+        before, after = max(before, Fraction(0)), max(after, Fraction(0))
+        core = Span(span.var, span.low + before, None if span.high is None else span.high - after)
+        if (before or after) and (core.high is None or signs.shows(core.high - core.low + 1)):
+            value = core.closed(body) + members(body, span.var, span.low, int(before), signs)
+            if core.high is not None:
+                value += members(body, span.var, core.high + 1, int(after), signs)
+            return aligned(replaced(expr, wide, value, signs), signs)
+    return expr

@@ -1,0 +1,189 @@
+"""The points at which some facts hold, and the signs that can be shown there."""
+
+from __future__ import annotations
+
+import math
+from functools import cached_property
+from random import Random
+
+from porcheck.prover.algebra.expr import ZERO, Atom, Expr, UnsupportedError
+from porcheck.prover.algebra.factor import factors
+from porcheck.prover.algebra.ranges import NONNEGATIVE, POSITIVE, Box, Range, closed
+from porcheck.prover.algebra.signs import Fact, Signs, above
+from porcheck.prover.problem import Problem
+from porcheck.prover.sampling import Sample, draw
+from porcheck.prover.session import Session
+
+_SAMPLES = 28
+_INHERITED = 18
+_DRAWS = 60
+_NARROWING_ROUNDS = 4
+_MAX_NESTING = 2
+_RANGES = {">": POSITIVE, ">=": NONNEGATIVE, "==": closed(0, 0)}
+
+
+def tidied(fact: Fact) -> Fact:
+    """Scaled and, between integers, rounded."""
+    shift = fact.expr.constant_term
+    if not fact.expr.atoms:
+        return Fact(fact.expr.primitive, fact.relation)
+    varying = fact.expr - shift
+    shift /= varying.content
+    if fact.is_order and varying.primitive.is_integer:
+        return above(varying.primitive + (math.ceil(shift) - 1 if fact.strict else math.floor(shift)))
+    return Fact(fact.expr.primitive, fact.relation)
+
+
+class Domain(Signs):
+    def __init__(self, session: Session, facts: tuple[Fact, ...] = (), parent: Domain | None = None) -> None:
+        self.session, self.facts, self._parent = session, facts, parent
+        self.symbols = frozenset().union(*(fact.expr.symbols for fact in facts))
+        self._known: dict[tuple[Expr, bool], bool] = {}
+        self._failed: dict[tuple[Expr, bool], int] = {}
+
+    @staticmethod
+    def everywhere(session: Session) -> Domain:
+        return session.domains.setdefault(frozenset(), Domain(session))
+
+    def assume(self, *facts: Fact) -> Domain:
+        return self.with_facts(*self.facts, *facts)
+
+    def with_facts(self, *facts: Fact) -> Domain:
+        """A domain of these facts alone."""
+        kept = dict.fromkeys(
+            f for f in map(tidied, facts) if not (f.expr.rational is not None and Signs().holds(f))
+        )
+        key = frozenset(kept)
+        if key not in self.session.domains:
+            self.session.domains[key] = Domain(self.session, tuple(kept), self)
+        return self.session.domains[key]
+
+    @cached_property
+    def box(self) -> Box:
+        box = Box({}, self._enclosure)
+        for _ in range(_NARROWING_ROUNDS):
+            before = dict(box.known)
+            for fact in self.facts:
+                if fact.relation in _RANGES:
+                    box.narrow(fact.expr, _RANGES[fact.relation])
+            if box.known == before:
+                break
+        return box
+
+    def _enclosure(self, total: Atom) -> Range:
+        from porcheck.prover.enclosures import enclosure
+
+        return enclosure(total, self.session)
+
+    @cached_property
+    def is_plainly_empty(self) -> bool:
+        return any(known.is_empty for known in self.box.known.values()) or any(
+            self.box(f.expr).meet(_RANGES[f.relation]).is_empty
+            if f.relation in _RANGES
+            else not f.expr or Fact(f.expr, "==") in self.facts
+            for f in self.facts
+        )
+
+    @cached_property
+    def samples(self) -> list[Sample]:
+        if self.is_plainly_empty:
+            return []
+        self.session.spend()
+        found: list[Sample] = []
+        parent = self._parent
+        if parent and "samples" in vars(parent) and self.symbols <= parent.symbols:
+            found = [s for s in parent.samples if all(map(s.meets, self.facts))][:_INHERITED]
+        rng = Random(len(self.facts))
+        for _ in range(_DRAWS):
+            if len(found) >= _SAMPLES:
+                break
+            if point := draw(self.facts, self.symbols, self.box, rng):
+                found.append(point)
+        return found
+
+    def is_plausible(self, fact: Fact) -> bool:
+        return not any(sample.breaks(fact) for sample in self.samples)
+
+    def likely_sign(self, expr: Expr) -> int:
+        """1 or -1 if no sample is on the other side of 0, else 0."""
+        return 1 if self.is_plausible(above(expr)) else -int(self.is_plausible(above(-expr)))
+
+    def knows(self, expr: Expr, strict: bool = False) -> bool:
+        """Like `shows`, but only by ranges, single facts and factors."""
+        if (value := expr.rational) is not None and (value > 0 or (value == 0 and not strict)):
+            return True
+        if (expr, strict) not in self._known:
+            self._known[expr, strict] = (
+                self.is_plainly_empty or self._directly(expr, strict) or self._by_factors(expr, strict)
+            )
+        return self._known[expr, strict]
+
+    def _directly(self, expr: Expr, strict: bool) -> bool:
+        if self.box(expr).is_above(strict):
+            return True
+        for fact in self.facts:
+            ratios = {c / fact.expr.terms[m] for m, c in expr.terms.items() if m and m in fact.expr.terms}
+            for ratio in ratios:
+                if fact.relation == "==" or (fact.is_order and ratio > 0):
+                    if self.box(expr - fact.expr * ratio).is_above(strict and not fact.strict):
+                        return True
+        return strict and self._is_excluded(expr) and self._directly(expr, False)
+
+    def _is_excluded(self, expr: Expr) -> bool:
+        return any(f.relation == "!=" and expr.primitive in (f.expr, -f.expr) for f in self.facts)
+
+    def _by_factors(self, expr: Expr, strict: bool) -> bool:
+        try:
+            number, parts = factors(expr)
+        except UnsupportedError:
+            return False
+        if not number:
+            return not strict
+        for base, k in parts:
+            needed = strict and k > 0
+            if k.denominator > 1 or k % 2 == 0:
+                if needed and not (
+                    self._is_excluded(base) or any(self._directly(b, True) for b in (base, -base))
+                ):
+                    return False
+            elif not self._directly(base, needed):
+                if not self._directly(-base, needed):
+                    return False
+                number = -number
+        return number > 0
+
+    def shows(self, expr: Expr, strict: bool = False) -> bool:
+        from porcheck.prover.search import prove_side_condition
+
+        if self.knows(expr, strict):
+            return True
+        session, key = self.session, (expr, strict)
+        if expr.rational is not None or self._failed.get(key, math.inf) <= session.nesting:
+            return False
+        self._failed[key] = session.nesting  # which also stops a circle
+        if session.nesting <= _MAX_NESTING and self.is_plausible(above(expr, strict)):
+            self._known[key] = prove_side_condition(Problem(self, expr, strict))
+        return self._known[key]
+
+    def sign(self, expr: Expr, strict: bool = True) -> int:
+        if self.knows(-expr, strict) and not self.knows(expr, strict):
+            return -1
+        return super().sign(expr, strict)
+
+    def nonzero(self, expr: Expr) -> bool:
+        if self._is_excluded(expr) or self.sign(expr):
+            return True
+        number, parts = factors(expr)
+        return bool(number) and all(k < 0 or self._is_excluded(base) or self.sign(base) for base, k in parts)
+
+    def range_facts(self, x: Atom) -> list[Fact]:
+        low, high, low_open, high_open = self.box.of_atom(x)
+        ends = ((x.expr, low, low_open), (-x.expr, -high, high_open))
+        return [above(side - end, is_open) for side, end, is_open in ends if not isinstance(end, float)]
+
+    def linked(self, expr: Expr = ZERO) -> list[Fact]:
+        """The facts that share a symbol with the expression, or with one that does; all, if it has none."""
+        reached = set(expr.symbols or self.symbols)
+        while more := {s for f in self.facts if f.expr.symbols & reached for s in f.expr.symbols} - reached:
+            reached |= more
+        return [f for f in self.facts if f.expr.symbols & reached or not f.expr.symbols]

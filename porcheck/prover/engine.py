@@ -1,0 +1,118 @@
+"""Proves goals case by case. Its searches can be taken up again with more work."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from flint import ctx
+
+from porcheck.model.terms import Term
+from porcheck.prover.algebra.expr import UnsupportedError
+from porcheck.prover.algebra.factor import is_zero
+from porcheck.prover.algebra.numeric import PRECISION
+from porcheck.prover.algebra.printing import text
+from porcheck.prover.cases import IMPOSSIBLE, Case, cases_of
+from porcheck.prover.domain import Domain
+from porcheck.prover.goal import Goal, NoProof, Proof
+from porcheck.prover.problem import Problem
+from porcheck.prover.rules.contradiction import ways_to_show
+from porcheck.prover.search import Search, explanation
+from porcheck.prover.session import Session
+from porcheck.solvers.budget import Budget
+
+_MAX_REFINEMENTS = 40
+_WORK_BEFORE_REFINING = 25
+_MAX_SHOWN_CASES = 6
+
+
+class _StuckError(Exception):
+    pass
+
+
+class Engine:
+    def __init__(self, budget: Budget) -> None:
+        self.session = Session(budget)
+        self.everywhere = Domain.everywhere(self.session)
+        self._searches: dict[Problem, Search] = {}
+        self._cases: dict[Goal, list[Case]] = {}
+        self._refinements = 0
+
+    def cases(self, goal: Goal) -> list[Case]:
+        if goal not in self._cases:
+            self._cases[goal] = cases_of(goal, self.everywhere)
+        return self._cases[goal]
+
+    def prove(self, goal: Goal, work: int) -> Proof | NoProof:
+        """`work` is for each case."""
+        self._refinements = _MAX_REFINEMENTS
+        try:
+            with ctx.workprec(PRECISION):
+                proved = [pair for case in self.cases(goal) for pair in self._closed(case, work)]
+        except (_StuckError, UnsupportedError, OverflowError) as error:
+            return NoProof(str(error))
+        return Proof(tuple(_steps(proved)))
+
+    def scripts(self) -> tuple[str, ...]:
+        """All that z3 found impossible so far, side conditions included."""
+        return tuple(script.exported() for script in self.session.scripts)
+
+    def is_empty(self, domain: Domain) -> bool:
+        return not domain.samples and self._search(Problem(domain, IMPOSSIBLE.expr)).run(
+            4 * _WORK_BEFORE_REFINING
+        )
+
+    def _closed(self, case: Case, work: int) -> list[tuple[Case, Sequence[Problem]]]:
+        if case.goal.relation == "==" and is_zero(case.goal.expr):
+            return [(case, ())]
+        can_refine = bool(case.choices) and self._refinements > 0
+        ways = [*ways_to_show(case.domain, case.goal)]
+        if case.goal.relation == "!=":
+            ways.append((Problem(case.domain.assume(case.goal.opposite), IMPOSSIBLE.expr),))
+        for needs in ways:
+            plausible = all(need.domain.is_plausible(need.fact) for need in needs)
+            allowed = min(work, _WORK_BEFORE_REFINING) if can_refine else work
+            if plausible and all(self._search(need).run(allowed) for need in needs):
+                return [(case, needs)]
+        if not can_refine:
+            where = ", ".join(map(text, case.domain.facts)) or "all values"
+            raise _StuckError(
+                f"no contradiction was found in {where}"
+                if case.goal == IMPOSSIBLE
+                else f"it remains to show {text(case.goal)} for {where}"
+            )
+        self._refinements -= 1
+        choices = sorted(case.choices, key=lambda choice: -_relevance(choice, case))
+        refined = replace(case, choices=tuple(choices)).refined()
+        return [pair for part in refined for pair in self._closed(part, work)]
+
+    def _search(self, problem: Problem) -> Search:
+        if problem not in self._searches:
+            self._searches[problem] = Search(problem)
+        return self._searches[problem]
+
+
+def _relevance(choice: Term, case: Case) -> float:
+    def shared(terms: set[Term]) -> float:
+        return len(terms.intersection(choice.free_variables)) / (1 + len(choice.free_variables))
+
+    named = [
+        {v for s in symbols for v in s.term.free_variables}
+        for symbols in (case.goal.expr.symbols, case.domain.symbols)
+    ]
+    return 2 * shared({*named[0]}) + shared({*named[1]})
+
+
+def _steps(proved: list[tuple[Case, Sequence[Problem]]]) -> Iterator[str]:
+    real = [
+        (case, needs) for case, needs in proved if case.goal != IMPOSSIBLE and case.domain.samples
+    ] or proved
+    common = set.intersection(*(set(case.domain.facts) for case, _ in real)) if real else set()
+    if not proved:
+        yield "the conditions exclude every case"
+    for case, needs in real[:_MAX_SHOWN_CASES]:
+        own = [text(fact) for fact in case.domain.facts if fact not in common]
+        lines = [line for need in needs if case.goal.expr for line in explanation(need)]
+        if own:
+            yield f"where {', '.join(own)}:"
+        yield from ("  " * bool(own) + line for line in lines or ["both sides have the same normal form"])
+    if len(real) > _MAX_SHOWN_CASES:
+        yield f"and likewise in {len(real) - _MAX_SHOWN_CASES} more cases"

@@ -1,0 +1,26 @@
+"""What a lemma is."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from porcheck.prover.algebra.expr import Atom, Expr, Kind
+from porcheck.prover.domain import Domain
+from porcheck.prover.problem import Problem
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """`value` is defined on the domain, and is a bound there once `needs` are proved."""
+
+    value: Expr
+    needs: tuple[Problem, ...] = ()
+
+
+@dataclass(frozen=True)
+class Lemma:
+    """`estimate(atom, side, domain)` bounds an atom of this kind from below (-1) or above (1), if it can."""
+
+    kind: Kind
+    words: str
+    estimate: Callable[[Atom, int, Domain], Estimate | None]
+    cost: float = 0.6

@@ -1,0 +1,60 @@
+"""One inequality to prove, and one way to reduce it to others."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from porcheck.prover.algebra.expr import Atom, Expr, Rational
+from porcheck.prover.algebra.printing import text
+from porcheck.prover.algebra.signs import Fact, above
+
+if TYPE_CHECKING:
+    from porcheck.prover.domain import Domain
+
+
+@dataclass(frozen=True)
+class Problem:
+    """`expr` is at least 0, or above 0 if `strict`, at each point of the domain where it is defined."""
+
+    domain: Domain
+    expr: Expr
+    strict: bool = False
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "expr", self.expr.primitive)
+
+    @property
+    def fact(self) -> Fact:
+        return above(self.expr, self.strict)
+
+    @property
+    def variables(self) -> list[Atom]:
+        return sorted(self.expr.symbols)
+
+    def about(self, expr: Expr) -> Problem:
+        return Problem(self.domain, expr, self.strict)
+
+    def where(self, *facts: Fact) -> Problem:
+        return Problem(self.domain.assume(*facts), self.expr, self.strict)
+
+    def cases(self, fact: Fact) -> tuple[Problem, Problem]:
+        """The expression of the fact must be defined on the domain."""
+        return self.where(fact), self.where(fact.opposite)
+
+
+@dataclass(frozen=True)
+class Step:
+    """The problem follows from `needs`. Their expressions must be defined wherever the argument uses them.
+
+    `reason` is a template for `values`; a step without one is not worth a line. Low `cost` is tried first.
+    """
+
+    reason: str
+    values: tuple[Expr | Atom | Fact | str | Rational, ...] = ()
+    needs: tuple[Problem, ...] = ()
+    cost: float = 1.0
+
+    @property
+    def words(self) -> str:
+        return self.reason.format(*map(text, self.values))

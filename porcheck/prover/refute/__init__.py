@@ -1,0 +1,1 @@
+"""Searches for evidence against a goal. Only `confirm` and the check of a path decide what counts."""

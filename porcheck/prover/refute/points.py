@@ -1,0 +1,135 @@
+"""Candidates for a point at which a goal fails: samples, roots, corners and local minima of its cases."""
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from fractions import Fraction
+from random import Random
+
+from flint import arb
+
+from porcheck.model.terms import Term, as_term
+from porcheck.prover.algebra.calculus import derivative, is_differentiable
+from porcheck.prover.algebra.expr import Atom, Expr, UnsupportedError, as_expr
+from porcheck.prover.algebra.isolate import likely_roots
+from porcheck.prover.algebra.numeric import Ball
+from porcheck.prover.algebra.printing import to_term
+from porcheck.prover.algebra.rewrite import substitute
+from porcheck.prover.algebra.signs import NO_SIGNS, Fact
+from porcheck.prover.cases import Case
+from porcheck.prover.problem import Problem
+from porcheck.prover.refute.descent import descend
+from porcheck.prover.rules.rounding import without_floor
+from porcheck.prover.sampling import Sample, draw
+
+Candidate = dict[Term, Term]  # a closed value for each variable and uninterpreted application
+_SHOWN = 4
+_DRAWS = 240
+_REACHES = (1, 3, 3, 6, 15)
+_STARTS = 5
+_TRIES = 350
+_CLOSE = arb(2) ** -100
+
+
+class Hunt:
+    """In one case."""
+
+    def __init__(self, case: Case) -> None:
+        self._case = case
+        self._domain, self._goal = case.domain, case.goal
+        with suppress(UnsupportedError):
+            # A named floor puts its jumps among the boundaries.
+            problem = Problem(self._domain, self._goal.expr)
+            while named := without_floor(problem):
+                problem = named[0]
+            self._domain, self._goal = problem.domain, Fact(problem.expr, case.goal.relation)
+        self._symbols = sorted(self._domain.symbols | self._goal.expr.symbols)
+        self._failure = self._goal.opposite
+
+    def nearby(self) -> Iterator[Candidate]:
+        yield from self._candidates([*self._case.domain.samples, *self._domain.samples])
+
+    def further(self) -> Iterator[Candidate]:
+        domain, goal = self._domain, self._goal.expr
+        hints = [goal]
+        with suppress(UnsupportedError):
+            hints += [derivative(goal, x) for x in self._symbols if is_differentiable(goal, x)]
+        rng, pool = Random(1), list(domain.samples)
+        for number in range(_DRAWS if self._symbols else 0):
+            domain.session.budget.check()
+            facts = (*domain.facts, self._failure) if number % 4 == 0 else domain.facts
+            pool += filter(None, [draw(facts, self._symbols, domain.box, rng, rng.choice(_REACHES), hints)])
+        yield from self._candidates(pool)
+        if self._goal.is_order and goal.symbols:
+            for margin in self._margins():
+                ranked = sorted((s for s in pool if margin(s) > 0), key=lambda s: float(margin(s).log()))
+                for start in (*ranked[: _STARTS - 2], *ranked[len(ranked) // 8 :: len(ranked) // 3 + 1][:2]):
+                    yield from self._candidates([descend(start, domain, margin, self._symbols, _TRIES)])
+
+    def _margins(self) -> Iterator[Callable[[Sample], Ball]]:
+        goal, sides = self._goal.expr, self._case.size
+        if len(sides) == 2 and all(sides):
+            yield lambda point: point(goal) / (abs(point(sides[0])) + abs(point(sides[1])))
+        yield lambda point: point(goal)
+
+    def _fails(self, point: Sample) -> bool:
+        return point.meets(self._failure) and all(map(point.meets, self._domain.facts))
+
+    def _candidates(self, points: list[Sample]) -> Iterator[Candidate]:
+        failing = [p for p in points if p.meets(self._case.goal.opposite)]
+        for point in sorted(failing, key=lambda p: (not p(self._case.goal.expr) != 0, _complexity(p)))[
+            :_SHOWN
+        ]:
+            simple = self._simplified(point)
+            yield {x.term: as_term(Fraction(value)) for x, value in simple.assigned.items()}
+            if exact := self._snapped(simple):
+                yield {x.term: to_term(value) for x, value in exact.items()}
+
+    def _simplified(self, point: Sample) -> Sample:
+        clear = point(self._goal.expr) != 0
+        for x in self._symbols * 2:
+            point(x.expr)
+            value = Fraction(point.assigned[x])
+            for simpler in _roundings(value):
+                moved = point.moved(x, simpler)
+                allowed = not (x.is_natural and simpler < 0) and (
+                    simpler.denominator == 1 or not x.is_integer
+                )
+                if allowed and self._fails(moved) and (moved(self._goal.expr) != 0 or not clear):
+                    point = moved
+                    break
+        return point
+
+    def _snapped(self, point: Sample) -> dict[Atom, Expr] | None:
+        """With the exact irrational roots that the point only comes close to."""
+        values = {x: as_expr(Fraction(value)) for x, value in point.assigned.items()}
+        guides = [f.expr for f in (*self._domain.facts, self._failure) if abs(point(f.expr)) < _CLOSE]
+        with suppress(UnsupportedError):
+            guides += [
+                derivative(g, x) for g in guides[-1:] for x in self._symbols if is_differentiable(g, x)
+            ]
+        changed = False
+        for x in (x for x, v in point.assigned.items() if Fraction(v).denominator > 2**60):
+            for root in (root for guide in guides for root in likely_roots(guide, x)):
+                if abs(point(root) - point(x.expr)) < _CLOSE:
+                    with suppress(UnsupportedError):
+                        values[x], changed = substitute(root, values, NO_SIGNS), True
+                        break
+        return values if changed else None
+
+
+def _complexity(point: Sample) -> int:
+    return sum(_digits(Fraction(value)) for value in point.assigned.values())
+
+
+def _digits(value: Fraction) -> int:
+    return value.numerator.bit_length() + value.denominator.bit_length() + (value < 0)
+
+
+def _roundings(value: Fraction) -> Iterator[Fraction]:
+    magnitude = (value.numerator.bit_length() - value.denominator.bit_length()) * 3 // 10
+    units = (Fraction(10) ** (magnitude - digits) for digits in (0, 1, 2, 3, 4, 6, 9, 12, 16, 22, 30))
+    rounded = (
+        whole * unit for unit in units for whole in (round(value / unit), value // unit, value // unit + 1)
+    )
+    simple = (*map(Fraction, (0, 1, 2, "1/2", -1)), *rounded)
+    return (v for v in dict.fromkeys(simple) if _digits(v) < _digits(value))

@@ -1,0 +1,186 @@
+"""A candidate point made whole: a value for each variable, and a finite table for each uninterpreted function.
+
+An element of a type with equality only is written as its number. Outside its table, a function takes the
+first value in it.
+"""
+
+from collections.abc import Hashable, Iterator, Sequence
+from fractions import Fraction
+from itertools import product
+
+from porcheck.evaluate.point import UndecidedError, UndefinedError, evaluate
+from porcheck.model.logic import between, conjunction, disjunction, equal, ite
+from porcheck.model.terms import (
+    ONE,
+    ZERO,
+    Call,
+    Number,
+    Op,
+    Term,
+    Truth,
+    Type,
+    Var,
+    as_term,
+    map_children,
+    substitute,
+    subterms,
+)
+from porcheck.model.values import Element
+from porcheck.prover.algebra.expr import UnsupportedError
+from porcheck.prover.goal import Goal
+from porcheck.prover.logic.background import bearing_on, defined
+from porcheck.prover.prove import QUICK_WORK, Prover, ground_terms
+from porcheck.prover.refute.points import Candidate
+from porcheck.solvers.smt import Model
+from porcheck.solvers.smtlib import symbol_of
+from porcheck.syntax.term_printer import term_text
+
+_MAX_INSTANCES = 500
+_MAX_PARTS = 10_000
+
+
+def from_model(model: Model, variables: Sequence[Var]) -> Candidate:
+    applications = [part for part in ground_terms(*model.script.assertions) if symbol_of(part)]
+    terms: list[Term] = list(dict.fromkeys((*variables, *applications)))
+    values = (value.number if isinstance(value, Element) else value for value in model.values(terms))
+    return dict(zip(terms, map(as_term, values), strict=True))
+
+
+class Interpretation:
+    def __init__(
+        self, candidate: Candidate, variables: Sequence[Var], terms: Sequence[Term], prover: Prover
+    ) -> None:
+        self._prover, self._terms, self._variables = prover, terms, variables
+        self._elements: dict[Type, list[Term]] = {}
+        self._tables: dict[Hashable, dict[tuple[Term, ...], Term]] = {}
+        self._heads: dict[Hashable, Term] = {}
+        others = (var for term in candidate for var in term.free_variables)
+        self.values = {
+            var: self._typed(var, candidate.get(var)) for var in dict.fromkeys((*variables, *others))
+        }
+        for term in sorted(candidate, key=lambda t: sum(1 for _ in subterms(t))):
+            if not isinstance(term, Var) and (head := symbol_of(term)):
+                args = tuple(map(self._computed, term.children))
+                self._heads[head] = term
+                self._tables.setdefault(head, {}).setdefault(args, self._typed(term, candidate[term]))
+        for head, term in self._heads.items():
+            if isinstance(term, Call) and term.name in prover.catalog.schedules:
+                self._tables[head] = _whole_schedule(self._tables[head])
+
+    def _typed(self, term: Term, value: Term | None) -> Term:
+        if term.type == Type.BOOL:
+            return value if isinstance(value, Truth) else Truth(isinstance(value, Number) and value.value > 0)
+        if not term.type.is_number:
+            known = self._elements.setdefault(term.type, [])
+            value = as_term(len(known)) if value is None else value
+            known += [value] * (value not in known)
+        elif value is not None and not value.type.within(term.type):
+            raise UnsupportedError("a value has the wrong type")
+        return ONE if value is None else value
+
+    def _computed(self, term: Term) -> Term:
+        closed = self.closed(term)
+        try:
+            value = evaluate(closed, {})
+        except (UndecidedError, UndefinedError):
+            return closed
+        return as_term(value) if isinstance(value, Fraction | bool) else closed
+
+    def closed(self, term: Term) -> Term:
+        return self._without_functions(substitute(term, self.values))
+
+    def _without_functions(self, term: Term) -> Term:
+        inner = map_children(term, self._without_functions)
+        head = None if isinstance(term, Var) else symbol_of(term)
+        if head is None:
+            return inner
+        table = self._tables.get(head, {})
+        if isinstance(term, Op):
+            if (term.op, len(term.args)) not in (("risk", 2), ("best", 1)):
+                raise UnsupportedError(f"`{term.op}` is not given a table")
+            result: Term = ONE if term.op == "risk" else ZERO
+        elif isinstance(term, Call) and term.name in self._prover.catalog.schedules:
+            index, parts, whole = inner.children
+            listed = disjunction(*(conjunction(equal(parts, n), equal(whole, m)) for _, n, m in table))
+            result = ite(listed, 0, ite(equal(index, 1), whole, 0))
+        else:
+            result = next(iter(table.values()), None) or self._typed(
+                term, None if term.type.is_number else ZERO
+            )
+        for args, value in reversed(table.items()):
+            result = ite(conjunction(*map(equal, inner.children, args)), value, result)
+        return result
+
+    def meets_assumptions(self) -> bool:
+        """For all numbers, and for the elements in use."""
+        for formula in self._required():
+            closed = self._without_functions(formula)
+            if not self._prover.prove(Goal((defined(closed),), closed), QUICK_WORK):
+                return False
+        return True
+
+    def _required(self) -> Iterator[Term]:
+        assumptions = bearing_on(self._terms, self._prover.catalog)
+        hypotheses, tasks = self._universe(Type.HYPOTHESIS), self._universe(Type.TASK)
+        if any(isinstance(head, Op) for head in self._heads.values()):
+            yield conjunction(
+                *(
+                    between(0, Op("best", (task,)), Op("risk", (g, task)))
+                    for g in hypotheses
+                    for task in tasks
+                )
+            )
+            yield conjunction(*(between(0, Op("risk", (g, task)), 1) for g in hypotheses for task in tasks))
+        for assumption in assumptions:
+            elements = [p for p in assumption.parameters if not (p.type.is_number or p.type == Type.BOOL)]
+            choices = list(product(*(self._universe(p.type) for p in elements)))
+            if len(choices) > _MAX_INSTANCES:
+                raise UnsupportedError("an assumption has too many instances")
+            yield from (
+                substitute(assumption.condition, dict(zip(elements, c, strict=True))) for c in choices
+            )
+            if any(p.type == Type.HYPOTHESIS for p in elements):
+                # No further hypothesis can then be supposed to attain the best risk.
+                attained = (
+                    [equal(Op("best", (task,)), Op("risk", (g, task))) for g in hypotheses] for task in tasks
+                )
+                if any(isinstance(head, Op) for head in self._heads.values()):
+                    yield conjunction(*(disjunction(*ways) for ways in attained))
+
+    def _universe(self, kind: Type) -> list[Term]:
+        return self._elements.setdefault(kind, [ZERO])
+
+    def entries(self) -> Iterator[tuple[str, Term, Type]]:
+        """The name, value and type of each variable, and of each row of the tables."""
+        yield from ((var.name, self.values[var], var.type) for var in self._variables)
+        for head, table in self._tables.items():
+            term = self._heads[head]
+            if not (isinstance(term, Call) and term.name.startswith("#")):
+                for args, value in table.items():
+                    named = (_named(arg, child.type) for arg, child in zip(args, term.children, strict=True))
+                    yield term_text(term.with_children(tuple(named))), value, term.type
+
+
+def _named(value: Term, kind: Type) -> Term:
+    return value if kind.is_number or kind == Type.BOOL else Var(f"{kind} {term_text(value)}")
+
+
+def _whole_schedule(table: dict[tuple[Term, ...], Term]) -> dict[tuple[Term, ...], Term]:
+    """What is missing from a total goes to its first part that is not listed."""
+    splits: dict[tuple[int, int], dict[int, int]] = {}
+    for args, value in table.items():
+        numbers = [int(n.value) for n in (*args, value) if isinstance(n, Number)]
+        if len(numbers) < 4 or numbers[1] > _MAX_PARTS:
+            raise UnsupportedError("a schedule has no table here")
+        if 1 <= numbers[0] <= numbers[1]:
+            splits.setdefault((numbers[1], numbers[2]), {})[numbers[0]] = numbers[3]
+    for (count, whole), parts in splits.items():
+        missing = whole - sum(parts.values())
+        if missing < 0 or (missing and len(parts) == count):
+            raise UnsupportedError("a schedule does not add up")
+        parts |= {min(set(range(1, count + 1)) - set(parts)): missing} if missing else {}
+    return {
+        tuple(map(as_term, (j, *key))): as_term(part)
+        for key, parts in splits.items()
+        for j, part in parts.items()
+    }

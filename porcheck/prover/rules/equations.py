@@ -1,0 +1,46 @@
+"""A variable that the domain fixes is replaced by its value."""
+
+from collections.abc import Iterator
+
+from porcheck.prover.algebra.expr import Atom, Expr, UnsupportedError, as_expr
+from porcheck.prover.algebra.isolate import isolate
+from porcheck.prover.algebra.rewrite import substitute
+from porcheck.prover.algebra.signs import Fact, above
+from porcheck.prover.domain import Domain
+from porcheck.prover.problem import Problem, Step
+
+
+def steps(problem: Problem) -> Iterator[Step]:
+    for x, value in fixed_variables(problem.domain, problem.expr):
+        try:
+            need = with_value(problem, x, value)
+        except UnsupportedError:
+            continue
+        yield Step("put {} = {}", (x, value), (need,), cost=-0.2)
+        return
+
+
+def fixed_variables(domain: Domain, expr: Expr) -> Iterator[tuple[Atom, Expr]]:
+    for x in sorted(domain.symbols | expr.symbols):
+        low, high = domain.box.of_atom(x)[:2]
+        if low == high and not isinstance(low, float):
+            yield x, as_expr(low)
+    for fact in domain.facts:
+        if fact.relation == "==" or (fact.relation == ">=" and above(-fact.expr) in domain.facts):
+            # Replacing an integer could forget that it is one.
+            for x in sorted(fact.expr.symbols, key=lambda s: (s.is_integer, s)):
+                if solved := isolate(fact.expr, x, domain):
+                    yield x, solved[1]
+
+
+def with_value(problem: Problem, x: Atom, value: Expr) -> Problem:
+    """`x` must equal `value`, which is free of it, on the domain."""
+    domain = problem.domain
+    # Signs come from facts without x, or the simplest truths would be rewritten by themselves.
+    signs = domain.with_facts(*(f for f in domain.facts if x not in f.expr.symbols))
+    for fact in (
+        *(f for f in domain.facts if x in f.expr.symbols),
+        *([above(x.expr)] if x.is_natural else []),
+    ):
+        signs = signs.assume(Fact(substitute(fact.expr, {x: value}, signs), fact.relation))
+    return Problem(signs, substitute(problem.expr, {x: value}, signs), problem.strict)

@@ -1,0 +1,45 @@
+"""The sign of a product or a quotient follows from the signs of its factors."""
+
+from collections.abc import Iterator
+
+from porcheck.prover.algebra.expr import Expr, product
+from porcheck.prover.algebra.factor import factors
+from porcheck.prover.algebra.signs import above
+from porcheck.prover.problem import Problem, Step
+
+
+def steps(problem: Problem) -> Iterator[Step]:
+    domain = problem.domain
+    number, parts = factors(problem.expr)
+    if not number or [k for _, k in parts] == [1]:
+        return
+    side, needs, mixed = (1 if number > 0 else -1), [], []
+    for base, k in parts:
+        strict = problem.strict and k > 0
+        is_odd = k.denominator == 1 and k % 2 == 1
+        if not (is_odd or strict) or (not is_odd and domain.nonzero(base)):
+            continue
+        if sign := domain.likely_sign(base):
+            needs.append(Problem(domain, base * sign, strict))
+            side *= sign if is_odd else 1
+        elif is_odd:
+            mixed.append(base)
+        else:
+            return
+    if not mixed:
+        if side > 0:
+            yield Step("", needs=tuple(needs), cost=0.1)
+        return
+    first, *others = sorted(mixed, key=_size)
+    rest = product(others) * side
+    if len(parts) > 2 or any(k != 1 for _, k in parts):
+        yield Step("", needs=(*needs, problem.about(first * rest)), cost=0.3)
+    if others:
+        # Where the first factor is 0, so is the product, which a strict goal must rule out.
+        halves = [Problem(domain.assume(above(first * s, True)), rest * s, problem.strict) for s in (1, -1)]
+        if not problem.strict or domain.nonzero(first):
+            yield Step("by cases on the sign of the factor {}", (first,), (*needs, *halves), cost=0.5)
+
+
+def _size(expr: Expr) -> int:
+    return expr.size

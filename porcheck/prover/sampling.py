@@ -1,0 +1,134 @@
+"""Points that seem to meet some facts, crowded near the boundaries. They guide searches and prove nothing."""
+
+import math
+import zlib
+from collections.abc import Iterable, Mapping, Sequence
+from fractions import Fraction
+from random import Random
+
+from flint import arb
+
+from porcheck.prover.algebra.expr import Atom, Expr, Kind, Rational
+from porcheck.prover.algebra.isolate import likely_roots
+from porcheck.prover.algebra.numeric import Ball, Point, ball, fraction
+from porcheck.prover.algebra.ranges import Box, Range
+from porcheck.prover.algebra.signs import Fact
+
+_SIMPLE = tuple(
+    map(Fraction, ("0", "1", "1", "2", "1/2", "1/2", "3", "-1", "1/4", "3/4", "4", "-2", "-1/2", "10"))
+)
+_TRIES = 12
+_TIE = arb(2) ** -120
+_FAR = arb(2) ** 900
+
+
+class Sample(Point):
+    """A symbol that it has no value for gets one when it is first asked."""
+
+    def __init__(self, values: Mapping[Atom, Rational | Ball], seed: int) -> None:
+        self.assigned = dict(values)
+        super().__init__(self.assigned, rough=True)
+        self.seed = seed
+
+    def moved(self, x: Atom, value: Rational | Ball) -> "Sample":
+        return Sample({**self.assigned, x: value}, self.seed)
+
+    def _atom(self, a: Atom) -> Ball:
+        if a.kind != Kind.SYMBOL:
+            return super()._atom(a)
+        value = _guess(Random(zlib.crc32(a.encode()) + self.seed), [], [], 3)
+        value = Fraction(round(value)) if a.is_integer else value
+        self.assigned[a] = abs(value) if a.is_natural else value
+        return ball(self.assigned[a])
+
+    def meets(self, fact: Fact) -> bool:
+        value = self(fact.expr)
+        if fact.strict:
+            return bool(value > 0 or (value < 0 and not fact.is_order))
+        return bool((fact.is_order and value >= 0) or (value.contains(0) and value.rad() < _TIE))
+
+    def breaks(self, fact: Fact) -> bool:
+        """For an order. At large or small values a tie may only be a loss of precision."""
+        value = self(fact.expr)
+        if value < 0 or (fact.strict and value <= 0):
+            return True
+        tied = fact.strict and value.contains(0) and value.rad() < _TIE
+        return bool(tied) and all(
+            v == 0 or 1 / 32 < abs(v) < 12 for v in map(self._atoms.__getitem__, fact.expr.symbols)
+        )
+
+
+def nearby(value: Ball) -> Fraction | None:
+    return fraction(value.mid()) if abs(value) < _FAR and (abs(value) > 1 / _FAR or value == 0) else None
+
+
+def _offset(rng: Random, reach: int) -> Fraction:
+    power = rng.choice((0, 0, -1, 1, rng.randint(-reach, reach), rng.randint(-2 * reach, 2 * reach)))
+    return Fraction(rng.randint(2, 19), 10) * Fraction(10) ** power
+
+
+def _guess(rng: Random, anchors: Sequence[Fraction], others: Sequence[Fraction], reach: int) -> Fraction:
+    kind = rng.random()
+    if anchors and kind < 0.17:
+        return rng.choice(anchors)
+    if len(anchors) > 1 and kind < 0.45:
+        first, second = rng.sample(list(anchors), 2)
+        share = (
+            Fraction(rng.randint(1, 15), 16)
+            if rng.random() < 0.7
+            else min(_offset(rng, reach), Fraction(1, 64))
+        )
+        return first + (second - first) * share
+    if anchors and kind < 0.72:
+        anchor = rng.choice(anchors)
+        scale = abs(anchor) if anchor and rng.random() < 0.5 else 1
+        return anchor + rng.choice((-1, 1)) * _offset(rng, reach) * scale
+    kind = rng.random()
+    if kind < 0.4:
+        return rng.choice(_SIMPLE)
+    if kind < 0.6:
+        centre = rng.choice(others or _SIMPLE[:3])
+        return centre + rng.choice((-1, 0, 1)) * min(_offset(rng, reach), Fraction(1, 10))
+    return rng.choice((-1, 1)) * _offset(rng, reach)
+
+
+def _within(value: Fraction, allowed: Range) -> bool:
+    return not Range(value, value, False, False).meet(allowed).is_empty
+
+
+def draw(
+    facts: Sequence[Fact],
+    symbols: Iterable[Atom],
+    box: Box,
+    rng: Random,
+    reach: int = 3,
+    hints: Sequence[Expr] = (),
+) -> Sample | None:
+    """Sets one symbol at a time, near the roots of the facts and `hints` that it completes."""
+    order = sorted(symbols)
+    rng.shuffle(order)
+    point = Sample({}, rng.getrandbits(30))
+    for x in order:
+        known = {*point.assigned, x}
+        active = [f for f in facts if x in f.expr.symbols and f.expr.symbols <= known]
+        guides = [f.expr for f in active] + [h for h in hints if x in h.symbols and h.symbols <= known]
+        allowed = box.of_atom(x)
+        anchors = [Fraction(end) for end in allowed[:2] if not isinstance(end, float)]
+        for root in (root for guide in guides for root in likely_roots(guide, x)):
+            exact = point.exactly(root)
+            if (
+                value := nearby(point(root)) if exact is None else exact
+            ) is not None and value not in anchors:
+                anchors.append(value)
+        pinned = any(f.relation == "==" for f in active)
+        others = [Fraction(v) for v in point.assigned.values()]
+        for _ in range(_TRIES):
+            value = rng.choice(anchors) if pinned and anchors else _guess(rng, anchors, others, reach)
+            if x.is_integer:
+                value = Fraction(rng.choice((math.floor, math.ceil))(value))
+            if _within(value, allowed) and all(map((moved := point.moved(x, value)).meets, active)):
+                point = moved
+                break
+        else:
+            return None
+    return point if all(point.meets(f) for f in facts if not f.expr.symbols) else None

@@ -1,0 +1,78 @@
+"""Each rule of the logic proves a true statement, and not its nearest false one."""
+
+import pytest
+
+from porcheck.prover.goal import Goal
+from porcheck.prover.logic.decide import decide
+from porcheck.solvers.budget import Budget
+from porcheck.syntax.loader import parse_theory
+from porcheck.syntax.resolve import resolve
+
+PRELUDE = """
+schedule alloc
+function f(j: int): real
+function g(j: int): real
+function size(n: nat): real
+assume size_positive(n: nat): size(n) > 0
+"""
+NAMES = "n: nat, m: nat, k: int, x: real, a: label, b: label, c: label, h: hypothesis, D: task, E: task"
+F, G = "sum(f(j) for j in 1..n)", "sum(g(j) for j in 1..n)"
+
+
+def proves(given, conclusion):
+    catalog = resolve(parse_theory(f"{PRELUDE} claim c({NAMES}) {{ given {given} prove {conclusion} }}"))
+    claim = catalog.statements["c"]
+    return bool(decide(Goal(claim.given, claim.conclusion), catalog, Budget(300)))
+
+
+@pytest.mark.parametrize(
+    ("given", "true", "false"),
+    [
+        ("true", "best(D) <= risk(h, D) <= 1", "best(E) <= risk(h, D)"),
+        ("n >= 1", "risk(h, D, n) >= 0", "risk(h, D, n) >= best(D)"),
+        ("dirac(D) == dirac(E)", "best(D) == best(E)", "best(D) == 0"),
+        ("binary, a != b", "b == flip(a)", "c == flip(a)"),
+        ("a != b, b != c", "binary implies a == c", "a == c"),
+        ("n >= 1", "sum(alloc(j, n, m) for j in 1..n) == m", "sum(alloc(j, n + 1, m) for j in 1..n) == m"),
+        ("n >= 3", "alloc(1, n, m) + alloc(3, n, m) <= m", "alloc(1, n, m) <= alloc(1, n, m + 1)"),
+        ("true", "sum(1 for j in 3..n) == max(n - 2, 0)", "sum(1 for j in 3..n) == n - 2"),
+        ("true", "sum(2*j - 1 for j in 1..n) == n^2", "sum(2*j - 1 for j in 0..n) == n^2"),
+        (
+            "true",
+            "sum(ite(2*j <= n, 1, 0) for j in 1..n) <= n/2",
+            "sum(ite(2*j <= n, 1, 0) for j in 1..n) >= n/2",
+        ),
+        ("true", "sum(ite(j == k, 1, 0) for j in 1..n) <= 1", "sum(ite(j == k, 1, 0) for j in 1..n) == 1"),
+        ("all(f(j) > x for j in 1..n), n >= 1", "f(n) > x", "f(n + 1) > x"),
+        (
+            "all(f(j) > 0 for j in 1..n)",
+            "all(f(j + 1) > 0 for j in 1..n - 1)",
+            "all(f(j + 1) > 0 for j in 1..n)",
+        ),
+        ("all(f(j) <= g(j) for j in 1..n)", f"{F} <= {G}", f"{F} < {G}"),
+        ("all(f(j) >= 0 for j in 1..n), n >= 2", f"f(2) <= {F}", f"2*f(2) <= {F}"),
+        (
+            "n >= 2",
+            f"{F} == sum(f(j) for j in 1..n - 1) + f(n)",
+            f"{F} == sum(f(j) for j in 1..n - 1) + f(1)",
+        ),
+        (
+            "all(f(j) >= 0 for j in 1..n + m)",
+            f"{F} <= sum(f(j) for j in 1..n + m)",
+            f"{F} <= sum(f(j) for j in 1..m)",
+        ),
+        (
+            "n >= 1",
+            f"sum(f(j) + 2*g(j) for j in 1..n) == {F} + 2*{G}",
+            f"sum(f(j) + 2*g(j) for j in 1..n) == {F} + {G}",
+        ),
+        ("n >= 1, all(f(j) <= x for j in 1..n)", "mean(f(j) for j in 1..n) <= x", f"{F} <= x"),
+        ("k >= 0", "size(k) > 0", "size(k) >= 1"),
+        ("n >= 1", "floor(k/n)*n <= k", "floor(k/(-n))*n <= -k - 1"),
+        ("true", "ceil(k/2) + floor(k/2) == k", "2*floor(k/2) == k"),
+        ("x >= 0", "sqrt(x)^2 == x", "sqrt(x) <= x"),
+    ],
+)
+def test_rule(given, true, false):
+    assert proves(given, true)
+    assert not proves(given, false)

@@ -1,0 +1,52 @@
+"""Every bundled theory is proved, and a second solver confirms each goal that z3 settled."""
+
+import cvc5
+import pytest
+
+from porcheck.checker.declaration import check_declaration
+from porcheck.checker.settings import Settings
+from porcheck.model.theory import Checkable
+from porcheck.syntax.loader import bundled_theories
+from tests.expectations import catalog_of, verdict_on
+
+DECLARATIONS = [
+    pytest.param(path, declaration, id=f"{name}.{declaration.name}")
+    for name, path in bundled_theories().items()
+    for declaration in catalog_of(path).own
+    if isinstance(declaration, Checkable)
+]
+EXPORTING = Settings(timeout=300, keep_smt=True)
+OPTIONS = ({}, {"nl-ext-tplanes": "true", "nl-ext-ent-conf": "true"}, {"nl-ext": "none", "nl-cov": "true"})
+
+
+def cvc5_answer(script):
+    for options in OPTIONS:
+        solver = cvc5.Solver(cvc5.TermManager())
+        for option, value in {"rlimit-per": "300000", **options}.items():
+            solver.setOption(option, value)
+        parser = cvc5.InputParser(solver)
+        parser.setStringInput(cvc5.InputLanguage.SMT_LIB_2_6, script, "goal")
+        while not (command := parser.nextCommand()).isNull():
+            answer = command.invoke(solver, parser.getSymbolManager()).strip()
+        if answer in ("sat", "unsat"):
+            break
+    return answer
+
+
+@pytest.mark.parametrize(("path", "declaration"), DECLARATIONS)
+def test_is_proved_and_cvc5_agrees(path, declaration):
+    verdict = check_declaration(declaration, catalog_of(path), EXPORTING)
+    assert verdict.status == ("assumed" if verdict.kind == "bound" else "proved"), verdict.reason
+    for label, script in verdict.smt:
+        assert cvc5_answer(script) == "unsat", label
+
+
+def test_cvc5_notices_a_goal_that_lost_a_hypothesis():
+    verdict = verdict_on("import base\nreduction r(m: nat): One <= All(m)", EXPORTING)
+    (script,) = (script for label, script in verdict.smt if label == "threshold.transfer")
+    lines = script.splitlines()
+    weakened = (
+        "\n".join(lines[:n] + lines[n + 1 :]) for n, line in enumerate(lines) if line.startswith("(assert")
+    )
+    assert cvc5_answer(script) == "unsat"
+    assert "sat" in map(cvc5_answer, weakened)
