@@ -1,0 +1,82 @@
+"""Runs the examples of the manual. Each page has a scratch folder and a Python namespace of its own.
+
+A `python` block must run. A `por` block must parse, and is saved if its first line is `# NAME.por`. In a
+`console` block, each line that starts with `$ ` is run, and the lines after it must appear in its output;
+`...` stands for any text, and the amount of white space does not count.
+"""
+
+import os
+import re
+import subprocess
+import sysconfig
+from pathlib import Path
+
+import pytest
+
+from porcheck.syntax.parser import parse_declarations
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+BLOCK = re.compile(r"^```(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
+each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+
+
+def missing_lines(expected, output):
+    printed = " ".join(output.split())
+
+    def pattern(line):
+        return ".*?".join(re.escape(" ".join(piece.split())) for piece in line.split("..."))
+
+    return [line for line in expected if not re.search(pattern(line), printed)]
+
+
+def run_console(block):
+    path = os.pathsep.join([sysconfig.get_path("scripts"), os.environ["PATH"]])
+    for example in re.split(r"^\$ ", block.replace("\\\n", ""), flags=re.MULTILINE)[1:]:
+        command, *expected = example.splitlines()
+        run = subprocess.run(
+            command, shell=True, capture_output=True, text=True, env={**os.environ, "PATH": path}
+        )
+        output = run.stdout + run.stderr
+        assert "Traceback" not in output, f"$ {command}\n{output}"
+        assert run.returncode == 0 or expected, f"$ {command}\n{output}"
+        assert not missing_lines(expected, output), f"$ {command}\n{output}"
+
+
+@each_page
+def test_examples(page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    text, namespace = page.read_text(encoding="utf-8"), {"__name__": "__main__"}
+    for match in BLOCK.finditer(text):
+        language, block = match.groups()
+        in_place = "\n" * text.count("\n", 0, match.start(2)) + block  # so that errors give the page's lines
+        if language == "python":
+            exec(compile(in_place, page, "exec"), namespace)
+        elif language == "por":
+            parse_declarations(in_place, str(page))
+            if named := re.match(r"# (\S+\.por)\n", block):
+                Path(named[1]).write_text(block, encoding="utf-8")
+        elif language == "console":
+            run_console(block)
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", BLOCK.sub("", page.read_text(encoding="utf-8")), re.MULTILINE)
+    return {re.sub(r"[^\w\- ]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+@each_page
+def test_links(page):
+    prose = re.sub(r"`[^`\n]*`", "", BLOCK.sub("", page.read_text(encoding="utf-8")))
+    for file, anchor in re.findall(r"\]\((?!https?:)([^)#\s]*)#?([^)\s]*)\)", prose):
+        target = page.parent / file if file else page
+        assert target.exists(), file
+        assert not anchor or anchor in anchors(target), f"{file}#{anchor}"
+
+
+def test_a_wrong_example_is_noticed():
+    run_console("$ echo one   two three\none ... three\n...\n")
+    with pytest.raises(AssertionError):
+        run_console("$ echo one\ntwo\n")
+    with pytest.raises(AssertionError):
+        run_console("$ exit 1\n")
