@@ -138,7 +138,7 @@ def _witness_lines(witness: Witness, around: Span | None, clause: Span | None = 
 def _tells(message: str, name: str, value: str) -> bool:
     """Whether the message gives this value already, or quotes it as a name."""
     name, value = re.escape(name), re.escape(value)
-    return bool(re.search(rf"(?<![\w.]){name} = {value}(?![\w/]|\.\d)|[`.](?=\D){value}`", message))
+    return bool(re.search(rf"(?<![\w.]){name} (=|is) {value}(?![\w/]|\.\d)|[`.](?=\D){value}`", message))
 
 
 def _padded(status: Status, paint: Paint) -> str:

@@ -155,7 +155,12 @@ def _syntax_error(error: UnexpectedInput, accepted: set[str], text: str, builder
 
 def _hint(text: str, position: int, expected: list[str]) -> str:
     if word := re.compile(r"[^\W\d]\w*").match(text, position):
-        return likely_spelling(word[0], (e.strip("`") for e in expected if e.startswith("`")))
+        if spelling := likely_spelling(word[0], (e.strip("`") for e in expected if e.startswith("`"))):
+            return spelling
+        same_line = text[text.rfind("\n", 0, position) + 1 : position].strip()
+        return (
+            "write a product as a*b, and a call as log(x)" if same_line and "an operator" in expected else ""
+        )
     if text.startswith("//", position):
         return "a comment starts with `#`"
     if re.compile(r"[0-9.]+[^\W\d]").match(text, position):

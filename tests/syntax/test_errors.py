@@ -39,6 +39,7 @@ SYNTAX = [
     (claim("x §= 1"), "`==`"),
     (claim("x *§* 2 > 0"), "`^`"),
     (claim("§2x > 0"), "2*x"),
+    (claim("log §x > 0"), "a call as log(x)"),
     (claim("§x² >= 0"), "x^2"),
     (claim("x > 0 §∧ x < 1"), "write `and`"),
     (claim("n§! > 0"), "factorial"),

@@ -15,7 +15,8 @@ def command(
     context: typer.Context,
     statement: Annotated[str, typer.Argument(metavar="STATEMENT", help="Conditions, or `f <~ g`.")],
     given: Annotated[
-        list[str] | None, typer.Option(metavar="CONDITION", help="A hypothesis; may be repeated.")
+        list[str] | None,
+        typer.Option(metavar="CONDITION", help="A hypothesis. Repeat it, with x > 0 before any log(x)."),
     ] = None,
     variables: Annotated[
         list[str] | None,
@@ -51,6 +52,8 @@ def command(
             f"{v.name}: {sort}" for text in texts or () for v in parse_list("name", text, f"<--{sort}>")
         ]
     claim, selection = posed_claim(statement, given, declared, theory or ())
+    if any(parameter.name == "e" and not parameter.span for parameter in claim.parameters):  # not declared
+        typer.echo("note: `e` is a variable here; write exp(x) for the exponential", err=True)
     if not as_json:
         typer.echo(declaration_text(claim) + "\n")
     check_and_exit([selection], timeout=timeout, jobs=1, smt=smt, as_json=as_json, detail=Detail.NORMAL)
