@@ -1,5 +1,6 @@
 """Saved learners: a NumPy archive that holds a JSON header and plain arrays. Nothing in it is run as code."""
 
+import dataclasses
 import json
 import zipfile
 import zlib
@@ -95,7 +96,9 @@ def _describe(value: Any) -> Any:
     if isinstance(value, OnlineLearner):
         settings = value._settings()
     else:
-        settings = {field.name: getattr(value, field.name) for field in datafields(value) if field.init}
+        settings = {
+            field.name: getattr(value, field.name) for field in dataclasses.fields(value) if field.init
+        }
     return {"kind": type(value).__name__} | {name: _describe(setting) for name, setting in settings.items()}
 
 

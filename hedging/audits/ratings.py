@@ -1,7 +1,7 @@
 """MovieLens ratings, and a biased rank-two factorisation of them."""
 
-import math
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -13,7 +13,7 @@ from hedging.logs.table import open_text
 
 RIDGE = 0.097  # Times each user's or film's number of ratings. Chosen to match the paper's RMSE.
 SWEEPS = 30
-SEPARATOR = re.compile(r"\s*(?:::|[,;\t])\s*|\s+")
+SEPARATOR = re.compile(r" *(?:::|[,;\t]) *| +")
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,9 @@ def read_ratings(path: Path) -> Ratings:
     """Read lines of user, film and rating. Later cells, blank lines and one header line are passed over."""
     try:
         with open_text(path) as text:
-            rows = [(at, SEPARATOR.split(line.strip().replace('"', ""))) for at, line in enumerate(text, 1)]
+            rows = [
+                (at, SEPARATOR.split(line.strip(" \r\n").replace('"', ""))) for at, line in enumerate(text, 1)
+            ]
         rows = [(at, cells) for at, cells in rows if any(cells)]
         if rows and not any(re.match(r"[-+.\d]", cell) for cell in rows[0][1]):
             del rows[0]
@@ -57,11 +59,10 @@ def read_ratings(path: Path) -> Ratings:
 
 
 def _parse(line: int, cells: list[str], length: int) -> tuple[int, int, float]:
-    try:
-        if len(cells) == length and math.isfinite(rating := float(cells[2])) and abs(rating) <= 100:
-            return int(cells[0]), int(cells[1]), rating
-    except (ValueError, IndexError):
-        pass
+    with suppress(ValueError):
+        user, film, rating = map(float, cells[:3])
+        if len(cells) == length and user.is_integer() and film.is_integer() and abs(rating) <= 100:
+            return int(user), int(film), rating
     found = " ".join(cells)[:60]
     raise HedgingError(f"line {line} must hold a user, a film, a rating up to 100 and a time, not {found!r}")
 

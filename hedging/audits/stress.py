@@ -65,12 +65,12 @@ def _duel(learner: Learner, angle: float) -> Audit:
     halves = _unit(angle + np.array(around)) / 2
     probes = np.stack([-halves, halves], axis=1)
     best = (probes @ truth).argmax(axis=1)
+    batch = learner._read(probes, None).batch()  # Checked once, not in every round.
     played: list[int] = []
     predicted: list[int] = []
-    while len(played) < HORIZON and len(errors := np.flatnonzero(learner.preview(probes) != best)):
+    while len(played) < HORIZON and len(errors := np.flatnonzero(learner._preview(batch) != best)):
         played.append(int(errors[0]))
-        predicted.append(learner.predict(probes[errors[0]]))
-        learner.update(best[errors[0]])
+        predicted += learner.run(probes[errors[:1]], best[errors[:1]]).tolist()
     # A menu of one teaches nothing, so once no probe is an error, none ever will be.
     rest = HORIZON - len(played)
     idle = np.zeros((rest, 1, 2))

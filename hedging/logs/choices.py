@@ -1,5 +1,6 @@
 """A long-format choice log: one row for each item of each menu."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from os import PathLike
@@ -17,7 +18,7 @@ from hedging.menus import LARGEST, Menus
 YES = {"1", "1.0", "1,0", "1.00", "true", "t", "yes", "y"}
 NO = {"0", "0.0", "0,0", "0.00", "false", "f", "no", "n"}
 LONGEST_MENU = 10_000  # A menu's diameter takes time quadratic in its length.
-THOUSANDS = r"[-+]?[1-9]\d{0,2}(?:,\d{3})+"
+GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}(?:[.,]\d{3})+")  # The marks may separate thousands.
 
 
 @dataclass(frozen=True)
@@ -41,11 +42,6 @@ def read_log(
     wanted = [menu, chosen, *features]
     if isinstance(features, str) or not len(features):
         raise HedgingError("features must list at least one column")
-    for name in wanted:
-        if wanted.count(name) > 1:
-            raise HedgingError(
-                f"the column {name!r} is named twice among the menu, the choice and the features"
-            )
     if decimal not in (None, ".", ","):
         raise HedgingError(f"decimal must be '.' or ',', not {decimal!r}")
     if isinstance(source, pd.DataFrame):
@@ -75,19 +71,17 @@ def _interpret(
     if not len(table.places):
         raise HedgingError("there are no rows under the header")
     cells = {name: pd.Series(column, dtype=object) for name, column in table.columns.items()}
-    commas = decimal == "," or (
-        decimal is None and _shows_decimal_commas(pd.concat([cells[name] for name in features]))
-    )
+    decimal = decimal or _decimal_mark(table, features)
     problems = [_problem(table, name, column == "", "is empty") for name, column in cells.items()]
     marks = cells[chosen].str.lower()
     unknown = ~marks.isin(YES | NO | {""})
     problems.append(_problem(table, chosen, unknown, "must be 1/0, TRUE/FALSE or yes/no"))
-    values = np.column_stack([_numbers(cells[name], commas) for name in features])
+    values = np.column_stack([_numbers(cells[name], decimal) for name in features])
     for name, column in zip(features, values.T, strict=True):
         broken = ~(np.abs(column) <= LARGEST) & (cells[name] != "")
         hint = cells[name][broken].str.fullmatch(r"[-+]?[\d.,]*[.,][\d.,]*").any()
         wanted = "must be a finite number" + (
-            ", without thousands separators (see --decimal)" if hint else ""
+            ", with no thousands separators (--decimal names the decimal mark)" if hint else ""
         )
         problems.append(_problem(table, name, broken, wanted))
     if any(problems):
@@ -108,15 +102,19 @@ def _interpret(
     )
 
 
-def _shows_decimal_commas(cells: pd.Series) -> bool:
-    """Whether no cell has a point, and some comma cannot be a thousands separator."""
-    with_comma = cells[cells.str.fullmatch(r"[-+]?\d*,\d+(?:[eE][-+]?\d+)?")]
-    return not with_comma.str.fullmatch(THOUSANDS).all() and not cells.str.contains(".", regex=False).any()
+def _decimal_mark(table: Table, features: Sequence[str]) -> str | None:
+    """None if the cells leave it open. Then no cell may hold a point or a comma."""
+    cells = {cell for name in features for cell in table.columns[name]}
+    points, commas = ([cell for cell in cells if mark in cell] for mark in ".,")
+    if points:
+        # Where semicolons are usual, 1.500 is as likely to be fifteen hundred.
+        return None if table.delimiter == ";" and all(map(GROUPED.fullmatch, points)) else "."
+    return None if all(map(GROUPED.fullmatch, commas)) else ","
 
 
-def _numbers(cells: pd.Series, commas: bool) -> Floats:
+def _numbers(cells: pd.Series, decimal: str | None) -> Floats:
     """NaN marks a cell that is no number. Yes and no count as 1 and 0."""
-    swap = str.maketrans({",": ".", ".": "?"} if commas else {}) | {ord("−"): "-", ord("_"): "?"}
+    swap = str.maketrans({".": "?"} | ({decimal: "."} if decimal else {})) | {ord("−"): "-", ord("_"): "?"}
 
     def parse(cell: str) -> float:
         try:

@@ -26,7 +26,8 @@ OPENERS: dict[str, Any] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
 class Table:
     columns: dict[str, list[str]]  # Cells, without the spaces around them.
     places: Sequence[Any]  # Of the rows: line numbers, or the labels of a data frame.
-    unit: str = "line"
+    unit: str
+    delimiter: str | None = None
 
     def name(self, rows: Sequence[int]) -> str:
         """Such as 'lines 4, 5'."""
@@ -51,14 +52,9 @@ def open_text(path: Path) -> Iterator[IO[str]]:
                 yield text
     except UnicodeDecodeError:
         raise HedgingError("the file is not UTF-8 text; save it as 'CSV UTF-8'") from None
-    except (
-        EOFError,
-        gzip.BadGzipFile,
-        lzma.LZMAError,
-        zipfile.BadZipFile,
-        zlib.error,
-        RuntimeError,
-    ) as error:
+    except (OSError, EOFError, lzma.LZMAError, zipfile.BadZipFile, zlib.error, RuntimeError) as error:
+        if getattr(error, "errno", None):  # The system's own errors already say what is wrong.
+            raise
         raise HedgingError(f"the file cannot be decompressed: {error}") from None
 
 
@@ -85,14 +81,14 @@ def read_table(path: Path, wanted: Sequence[str]) -> Table:
                 line = skipped + reader.line_num + 1
         except csv.Error as error:
             raise HedgingError(f"line {line} is not valid CSV; check its quotes ({error})") from None
-    return Table(columns, lines)
+    return Table(columns, lines, "line", delimiter)
 
 
 def _find_header(lines: list[str], wanted: Sequence[str]) -> tuple[int, str]:
     def fit(candidate: tuple[int, str]) -> tuple[int, int]:
         line = lines[candidate[0]][: csv.field_size_limit()]
         cells = next(csv.reader([line], delimiter=candidate[1], skipinitialspace=True))
-        return len({cell.strip() for cell in cells} & set(wanted)), len(cells)
+        return len({cell.strip().casefold() for cell in cells} & set(map(str.casefold, wanted))), len(cells)
 
     candidates = [
         (at, delimiter) for at, line in enumerate(lines) if line.strip() for delimiter in DELIMITERS
@@ -104,13 +100,21 @@ def _find_header(lines: list[str], wanted: Sequence[str]) -> tuple[int, str]:
 
 
 def locate_columns(header: list[str], wanted: Sequence[str]) -> dict[str, int]:
+    """Capitals count only where they tell two columns apart."""
+    positions: dict[str, int] = {}
     for name in wanted:
-        if header.count(name) > 1:
-            raise HedgingError(f"the header has {header.count(name)} columns called {name!r}")
-        if name not in header:
-            spellings = {found.casefold(): found for found in header}
-            close = difflib.get_close_matches(name.casefold(), spellings, n=1)
-            hint = f" (did you mean {spellings[close[0]]!r}?)" if close else ""
+        alike = [at for at, found in enumerate(header) if found.casefold() == name.casefold()]
+        matches = [at for at in alike if header[at] == name] or alike
+        if len(matches) > 1:
+            raise HedgingError(f"the header has {len(matches)} columns called {name!r}")
+        if not matches:
+            close = difflib.get_close_matches(name, header, n=1)
+            hint = f" (did you mean {close[0]!r}?)" if close else ""
             listed = ", ".join(repr(found[:40]) for found in header[:40])
             raise HedgingError(f"the header has no column {name!r}{hint}; its columns are {listed}")
-    return {name: header.index(name) for name in wanted}
+        if matches[0] in positions.values():
+            raise HedgingError(
+                f"the column {name!r} is named twice among the menu, the choice and the features"
+            )
+        positions[name] = matches[0]
+    return positions
