@@ -25,6 +25,7 @@ if TYPE_CHECKING:
         World,
     )
     from porcheck.api.display import to_json, to_text
+    from porcheck.api.games import Solution, minimax
     from porcheck.api.protocols import (
         Answer,
         Assignment,
@@ -75,6 +76,7 @@ __all__ = [
     "Report",
     "Schedule",
     "Show",
+    "Solution",
     "Span",
     "Status",
     "Step",
@@ -88,6 +90,7 @@ __all__ = [
     "World",
     "check",
     "load",
+    "minimax",
     "parse",
     "prove",
     "to_json",
@@ -104,6 +107,7 @@ _HOMES = (
     "api.display",
     "api.checking",
     "model.terms",
+    "api.games",
 )
 
 if not TYPE_CHECKING:  # A type checker would accept any name.

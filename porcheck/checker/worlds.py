@@ -134,6 +134,8 @@ def _best_chance(inquiry: _Inquiry, solver: Solver, thresholds: Tables, size: in
     except UnsettledError as error:
         reason = f"{error}; {wording.between(error.reached)}"
         return Examination(inquiry.verdict(Status.UNKNOWN, reason=reason), size=size, solved=error.reached)
+    except _STOPPED as error:
+        return Examination(inquiry.verdict(Status.UNKNOWN, reason=f"at budget {size}, {error}"), size=size)
     try:
         if better := better_when_capped(solver, size, thresholds, solved.lower):
             inquiry.warnings.append(wording.capping(better))

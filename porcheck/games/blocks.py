@@ -4,7 +4,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from porcheck.model.paradigms import Charge, Loop, Paradigm, Range, Step, steps_of, terms_of
+from porcheck.games.problem import step_terms
+from porcheck.model.paradigms import Loop, Paradigm, Range, Step, steps_of
 from porcheck.model.terms import BUDGET, ONE, StepValue, Term, Var, subterms
 
 Part = Step | Loop
@@ -27,7 +28,7 @@ class Block:
 
     @cached_property
     def terms(self) -> list[Term]:
-        return [term for step in self.steps for term in _terms(step)]
+        return [term for step in self.steps for term in step_terms(step)]
 
 
 class Growth:
@@ -61,11 +62,11 @@ class Growth:
     def repeats(self, block: Block) -> bool:
         """Whether the rounds of a block are independent and alike, given the environment and fixed steps."""
         return all(
-            self.is_of_one_round(term, step.name, block) for step in block.steps for term in _terms(step)
+            self.is_of_one_round(term, step.name, block) for step in block.steps for term in step_terms(step)
         )
 
     def is_of_one_round(self, term: Term, step: str, block: Block) -> bool:
-        """Whether it reads only fixed steps and the round that `step` is in, and cannot tell which that is."""
+        """Whether it reads only fixed steps and the round of `step`, and cannot tell which that is."""
         growing = self.growing(step)
         if isinstance(term, StepValue) and term.step not in self.fixed:
             inside = any(term.step == other.name for other in block.steps)
@@ -128,7 +129,3 @@ class Growth:
 
 def step_values(*terms: Term) -> list[StepValue]:
     return [part for part in subterms(*terms) if isinstance(part, StepValue)]
-
-
-def _terms(step: Step) -> Iterator[Term]:
-    return (term for line in step.body if not isinstance(line, Charge) for term in terms_of(line))

@@ -4,10 +4,10 @@ Arrays only sort the pairs into groups on which a coordinate of the objective mu
 each group comes from the exact evaluator.
 """
 
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, partial
 from math import lcm
 from typing import Any
 
@@ -19,10 +19,9 @@ from porcheck.finite.protocol import Protocol, Tables, is_met
 from porcheck.finite.world import Matrix
 from porcheck.games.instructions import Level, Program, coordinate_value
 from porcheck.games.limits import MAX_TABLE, check_size
-from porcheck.games.objective import Coordinate, Slot, Store
+from porcheck.games.objective import Coordinate, Formula, Slot, Store
 from porcheck.games.problem import Problem, exact
-from porcheck.model.terms import OUTPUT, Op, Term, Type
-from porcheck.model.values import Element
+from porcheck.model.terms import OUTPUT, Number, Op, Term, Type
 from porcheck.solvers.budget import Budget
 
 State = tuple[int, tuple[Result, ...]]  # an environment's number, and the values of the live slots
@@ -53,6 +52,20 @@ def packed_rows(flags: Flags) -> list[bytes]:
     return [row.tobytes() for row in np.packbits(flags, axis=1)]
 
 
+@dataclass
+class _Views:
+    """What a coordinate's value depends on.
+
+    In each state, that is some `facts` and the risks of the hypothesis on some `tasks`. Of the hypothesis, it
+    is also the losses at some `inputs` or, failing that, the `whole` of it.
+    """
+
+    facts: list[list[Hashable]]
+    tasks: list[list[int]]
+    inputs: set[int]
+    whole: bool = False
+
+
 class Judge:
     def __init__(self, problem: Problem, budget: Budget) -> None:
         self._problem, self._budget = problem, budget
@@ -65,8 +78,19 @@ class Judge:
         runs = [(self._problem.environments[e], dict(zip(slots, held, strict=True))) for e, held in states]
         table = np.ones((len(self._hypotheses), len(states)), dtype=np.bool_)
         levels: set[Level] = set()
+        columns: dict[Hashable, list[Result]] = {}
+
+        def column(formula: Formula, term: Term) -> list[Result]:
+            """The value in each state of a term without `h`, or None where it has no exact one."""
+            if (key := (term, formula.named)) not in columns:
+                if isinstance(term, Number):
+                    return [term.value] * len(runs)
+                columns[key] = [self._exact(formula, term, program.protocol, *run) for run in runs]
+            return columns[key]
+
         for coordinate in program.final if states else ():
-            values, groups, of_state, of_hypothesis = self._grouped(coordinate, program.protocol, runs)
+            views = self._views(coordinate.formula.term, partial(column, coordinate.formula), len(runs))
+            values, groups, of_state, of_hypothesis = self._grouped(coordinate, views, program.protocol, runs)
             if thresholds is None:
                 levels.update(
                     Level(coordinate.place, exact(v, "an objective")) for v in values if v is not None
@@ -80,24 +104,22 @@ class Judge:
         return Ending(distinct, table[distinct], frozenset(levels))
 
     def _grouped(
-        self, coordinate: Coordinate, protocol: Protocol, runs: Sequence[tuple[Tables, Store]]
+        self, coordinate: Coordinate, views: _Views, protocol: Protocol, runs: Sequence[tuple[Tables, Store]]
     ) -> tuple[list[Result], NDArray[np.int32], Numbers, Numbers]:
         """The value at a state and a hypothesis is `values[groups[of_state[s], of_hypothesis[g]]]`."""
-        parts = list(dict.fromkeys(_parts(coordinate.formula.term)))
-        seen = [self._view(coordinate, parts, protocol, *run) for run in runs]
-        of_state, states = numbered((facts, tasks) for facts, tasks, _ in seen)
-        inputs = sorted({x for _, _, own in seen for x in own})
-        on_inputs = (row.tobytes() for row in self._loss_rows[:, [x for x in inputs if x >= 0]])
-        kinds, hypotheses = numbered(range(len(self._hypotheses)) if -1 in inputs else on_inputs)
+        seen = [(tuple(facts), tuple(tasks)) for facts, tasks in zip(views.facts, views.tasks, strict=True)]
+        of_state, states = numbered(seen)
+        on_inputs = (row.tobytes() for row in self._loss_rows[:, sorted(views.inputs)])
+        kinds, hypotheses = numbered(range(len(self._hypotheses)) if views.whole else on_inputs)
         of_hypothesis = kinds
-        if any(tasks for _, tasks, _ in seen):
+        if any(views.tasks):
             of_hypothesis, hypotheses = numbered(range(len(self._hypotheses)))
         groups = np.empty((len(states), len(hypotheses)), dtype=np.int32)
         values: list[Result] = []
         group_of: dict[Hashable, int] = {}
         for row, state in enumerate(states):
             self._budget.check()
-            facts, tasks, _ = seen[state]
+            facts, tasks = seen[state]
             columns = [kinds[hypotheses], *map(self._scaled_risks, tasks)]
             codes = columns[0]
             for column in columns[1:]:
@@ -114,33 +136,35 @@ class Judge:
             groups[row] = np.array(own)[codes]
         return values, groups, of_state, of_hypothesis
 
-    def _view(
-        self, coordinate: Coordinate, parts: list[Term], protocol: Protocol, environment: Tables, store: Store
-    ) -> tuple[tuple[Hashable, ...], tuple[int, ...], list[int]]:
-        """All that the value needs of a state, but for the risks on some tasks; those tasks; and the inputs
-        at which it looks at the hypothesis, where -1 means that only the hypothesis itself will do."""
+    def _views(self, term: Term, column: Callable[[Term], list[Result]], count: int) -> _Views:
+        views = _Views([[] for _ in range(count)], [[] for _ in range(count)], set())
+        for part in dict.fromkeys(_parts(term)):
+            self._budget.check()
+            is_risk = _is_risk(part)
+            terms = part.children[1:] if is_risk else () if _needs_output(part) else (part,)
+            for state, *known in zip(range(count), *map(column, terms), strict=True):
+                if not known or any(value is None for value in known):
+                    views.whole = True
+                    fact: Hashable = "state", state
+                elif is_risk and len(known) == 1:
+                    views.tasks[state].append(known[0].number)
+                    fact = "risk"
+                elif is_risk and 0 <= (x := int(known[1]) - 1) < self._problem.world.inputs:
+                    views.inputs.add(x)
+                    fact = "row", x, self._task_rows[known[0].number][x]
+                else:
+                    fact = tuple(known)
+                views.facts[state].append(fact)
+        return views
+
+    def _exact(
+        self, formula: Formula, term: Term, protocol: Protocol, environment: Tables, store: Store
+    ) -> Result:
         self._budget.check()
-        facts: list[Hashable] = []
-        tasks, inputs = [], []
-        for part in parts:
-            try:
-                terms = part.children[1:] if _is_risk(part) else () if _needs_output(part) else (part,)
-                known = [exact(coordinate.formula.value(t, protocol, environment, store), "") for t in terms]
-            except (UndefinedError, UndecidedError):
-                known = []
-            match known:
-                case [Element(number=task)] if _is_risk(part):
-                    tasks.append(task)
-                    facts.append("risk")
-                case [Element(number=task), x] if 1 <= x <= self._problem.world.inputs:
-                    inputs.append(int(x) - 1)
-                    facts.append((inputs[-1], int(self._task_rows[task, inputs[-1]])))
-                case [_, *_]:
-                    facts.append(tuple(known))
-                case _:
-                    inputs.append(-1)
-                    facts.append(object())
-        return tuple(facts), tuple(tasks), inputs
+        try:
+            return exact(formula.value(term, protocol, environment, store), "a part of the objective")
+        except (UndefinedError, UndecidedError):
+            return None
 
     def _scaled_risks(self, task: int) -> NDArray[Any]:
         """The risk of each hypothesis, times a constant of the world."""
@@ -160,12 +184,12 @@ class Judge:
         return _row_numbers(self._scaled[0], self._problem.world.labels)
 
     @cached_property
-    def _task_rows(self) -> Numbers:
-        return _row_numbers(self._scaled[1], self._problem.world.labels)
+    def _task_rows(self) -> list[list[int]]:
+        return list(_row_numbers(self._scaled[1], self._problem.world.labels).tolist())
 
 
 def _parts(term: Term) -> Iterator[Term]:
-    """Subterms whose values fix that of the term: risks of `h`, terms without `h`, and any other use of it."""
+    """Subterms whose values fix the term's: risks of `h`, terms without `h`, and any other use of it."""
     if isinstance(term, Op) and _needs_output(term) and not _is_risk(term):
         yield from (part for child in term.args for part in _parts(child))
     else:

@@ -81,8 +81,8 @@ class Estimate:
         highs.addCol(-1, -highspy.kHighsInf, highspy.kHighsInf, count, self._rows[:-1], -np.ones(count))
         self._add(*self._respond(self._best))
 
-    def settles(self, target: Fraction) -> bool:
-        return self.lower > target + _MARGIN or self.upper < target - _MARGIN
+    def settles(self, target: Fraction | None) -> bool:
+        return target is not None and not self.lower - _MARGIN <= target <= self.upper + _MARGIN
 
     def refine(self) -> bool:
         """Add a policy that beats the present mixture against its worst prior, if there is one."""
@@ -102,9 +102,9 @@ class Estimate:
         return [chosen.tolist() for chosen in self.policies[number]]
 
     def basis(self) -> tuple[list[int], list[int]]:
-        """The orbits whose slack is basic, and the basic policies."""
+        """The orbits that are tight, and the basic policies."""
         basis, basic = self._highs.getBasis(), highspy.HighsBasisStatus.kBasic
-        orbits = [n for n, status in enumerate(basis.row_status[: self._count]) if status == basic]
+        orbits = [n for n, status in enumerate(basis.row_status[: self._count]) if status != basic]
         return orbits, [n for n, status in enumerate(basis.col_status[1:]) if status == basic]
 
     def _respond(self, prior: Floats) -> tuple[list[NDArray[np.int32]], Floats]:

@@ -1,6 +1,7 @@
 """The merged game, in integers, and the certificates about it.
 
-`bounds` is the check that a reported value rests on. It uses integers and fractions, and no solver.
+Every reported value lies between the `guarantee` of a learner and the `best_response` to a prior. These two
+use integers and fractions, and no solver.
 """
 
 from collections.abc import Sequence
@@ -13,14 +14,14 @@ from porcheck.solvers.budget import Budget
 
 Edges = tuple[tuple[int, int], ...]  # (node of the next stage, weight)
 Policy = Sequence[Sequence[int]]  # an action for each node of each stage from the first decision on
+Learner = tuple[tuple[Fraction, Policy], ...]  # it draws one policy, then follows it
 
 
 @dataclass(frozen=True, eq=False)
 class Stage:
-    """`actions[node][action]` leads to the next stage, which has `width` nodes."""
+    """`actions[node][action]` leads to nodes of the next stage."""
 
     actions: list[list[Edges]]
-    width: int
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,10 +47,8 @@ class Game:
 
 @dataclass(frozen=True)
 class Certificate:
-    """A prior on the orbits, and a learner: it draws one of these policies, then follows it."""
-
-    prior: tuple[Fraction, ...]
-    learner: tuple[tuple[Fraction, Policy], ...]
+    prior: tuple[Fraction, ...]  # on the orbits
+    learner: Learner
 
 
 def advance(flow: dict[int, int], stage: Stage, chosen: Sequence[int]) -> dict[int, int]:
@@ -70,6 +69,7 @@ def successes(game: Game, policy: Policy) -> list[Fraction]:
 
 def best_response(game: Game, prior: Sequence[Fraction], budget: Budget) -> tuple[Fraction, Policy]:
     """The greatest chance of success under the prior, by backward induction, and a policy that has it."""
+    _check_distribution(prior)
     depth, flow = game.opening
     shares = [weight / scale for weight, scale in zip(prior, game.scales, strict=True)]
     unit = lcm(*(share.denominator for share in shares))
@@ -83,13 +83,16 @@ def best_response(game: Game, prior: Sequence[Fraction], budget: Budget) -> tupl
     return Fraction(sum(amount * values[node] for node, amount in flow.items()), unit), policy[::-1]
 
 
-def bounds(game: Game, certificate: Certificate, budget: Budget) -> tuple[Fraction, Fraction]:
-    """What the learner guarantees, and what no learner exceeds under the prior. The value lies between."""
-    for weights in (certificate.prior, [weight for weight, _ in certificate.learner]):
-        if min(weights) < 0 or sum(weights) != 1:
-            raise ValueError("a certificate's weights are not a distribution")
+def guarantee(game: Game, learner: Learner, budget: Budget) -> Fraction:
+    """The learner's chance of success in its worst orbit."""
+    _check_distribution([weight for weight, _ in learner])
     chances = [Fraction(0)] * len(game.scales)
-    for weight, policy in certificate.learner:
+    for weight, policy in learner:
         budget.check()
         chances = [sofar + weight * own for sofar, own in zip(chances, successes(game, policy), strict=True)]
-    return min(chances), best_response(game, certificate.prior, budget)[0]
+    return min(chances)
+
+
+def _check_distribution(weights: Sequence[Fraction]) -> None:
+    if min(weights) < 0 or sum(weights) != 1:
+        raise ValueError("the weights of a certificate are not a distribution")

@@ -14,8 +14,8 @@ from porcheck.finite.protocol import Instance, Protocol, Run, Tables, is_met
 from porcheck.games.objective import Coordinate, Failure, Slot, StagedObjective, Store, Tally
 from porcheck.games.problem import exact, unavailable
 from porcheck.games.regions import Place
-from porcheck.model.paradigms import Charge, Choose, Show, Statement, Step, introduced, terms_of
-from porcheck.model.terms import Item, Role, StepValue, Term, Var, subterms
+from porcheck.model.paradigms import Charge, Choose, Paradigm, Show, Statement, Step, introduced, terms_of
+from porcheck.model.terms import BUDGET, Item, Role, StepValue, Term, Var, subterms
 from porcheck.model.values import Value
 
 # The values written, the values shown, and the probability, which is None for a certainty.
@@ -79,6 +79,23 @@ def step_instructions(protocol: Protocol, instance: Instance) -> list[Instructio
     """Charges are left out: in a well-formed paradigm they never stop a run."""
     body = enumerate(_uses_of(protocol.step(instance)))
     return [_statement(protocol, instance, n, uses) for n, uses in body if not isinstance(uses[0], Charge)]
+
+
+def remembering_translation(paradigm: Paradigm) -> Translation:
+    """As `step_instructions`, but a step that reads neither M nor another step is translated only once."""
+    known: dict[Instance, list[Instruction]] = {}
+    self_contained = {
+        name
+        for name, step in paradigm.steps.items()
+        if not any(uses.fixed or uses.varying or BUDGET in uses.variables for uses in _uses_of(step))
+    }
+
+    def translate(protocol: Protocol, instance: Instance) -> list[Instruction]:
+        if instance not in known or instance.step not in self_contained:
+            known[instance] = step_instructions(protocol, instance)
+        return list(known[instance])
+
+    return translate
 
 
 def charged_step_instructions(protocol: Protocol, instance: Instance) -> list[Instruction]:

@@ -8,6 +8,7 @@ learner can act out the part alone, for any M. Coordinates of the objective that
 from collections.abc import Hashable, Iterator
 from dataclasses import replace
 from fractions import Fraction
+from typing import NamedTuple
 
 from porcheck.finite.protocol import Instance, Protocol, Tables
 from porcheck.games.blocks import Block, Growth, step_values
@@ -19,7 +20,18 @@ from porcheck.games.problem import Problem, unknowns_in
 from porcheck.games.solve import Solver
 from porcheck.solvers.budget import Budget
 
-MAX_ROUND = 5_000  # ways in which one round may go
+_MAX_ROUND = 5_000
+
+
+class Horizon(NamedTuple):
+    """If no budget up to `size` succeeds, then none does."""
+
+    size: int
+    reason: str
+
+
+def check_round(ways: int) -> None:
+    check_size(ways, _MAX_ROUND, "ways for one round to go")
 
 
 def limit_solver(problem: Problem, budget: Budget, by_law: bool) -> Solver:
@@ -39,7 +51,7 @@ def limit_solver(problem: Problem, budget: Budget, by_law: bool) -> Solver:
             return step_instructions(protocol, instance)
         block = growth.blocks[instance.step]
         if by_law and growth.repeats(block):
-            return [_law_oracle(growth, block, instance, probe, budget)]
+            return [law_oracle(growth, block, instance, probe, budget)]
         return [_telling_oracle(growth, block, instance, protocol)]
 
     paradigm = replace(growth.with_placeholders(), objectives=kept)
@@ -66,9 +78,7 @@ def _telling_oracle(growth: Growth, block: Block, place: Instance, protocol: Pro
     return Instruction(("oracle", place), reads, (), run)
 
 
-def _law_oracle(
-    growth: Growth, block: Block, place: Instance, probe: Protocol, budget: Budget
-) -> Instruction:
+def law_oracle(growth: Growth, block: Block, place: Instance, probe: Protocol, budget: Budget) -> Instruction:
     """The law covers what the round shows, and what other blocks read of it, after each run of choices."""
     instances = round_instances(block, place, probe)
     line = [_every_option(own) for instance in instances for own in step_instructions(probe, instance)]
@@ -82,7 +92,7 @@ def _law_oracle(
         law: dict[Hashable, Fraction] = {}
         for count, (after, shown, chance) in enumerate(branches(line, environment, dict(store))):
             budget.check()
-            check_size(count, MAX_ROUND, "ways for one round to go")
+            check_round(count)
             outcome = shown, tuple(after[slot] for slot in passed_on)
             law[outcome] = law.get(outcome, 0) + chance
         yield (), (frozenset(law.items()),), None

@@ -7,7 +7,7 @@ from porcheck.evaluate.point import UndecidedError
 MAX_FILLINGS = 200_000  # of the environment, before `require`
 MAX_BRANCHES = 3_000_000  # of one move, over all its actions and hidden states
 MAX_TABLE = 100_000_000  # hidden states times hypotheses
-MAX_ENTRIES = 12_000_000  # likelihoods and edges of the merged game, at some 100 bytes each
+MAX_ENTRIES = 10_000_000  # likelihoods and edges of the merged game, at some 100 bytes each
 
 
 class TooLargeError(UndecidedError):

@@ -8,6 +8,7 @@ paradigm fails with every budget up to a N + b at every threshold.
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import count
+from operator import ge
 
 from porcheck.evaluate.point import UndecidedError, UndefinedError
 from porcheck.finite.protocol import Tables
@@ -32,10 +33,13 @@ class _Loosest:
         reached = solver.levels(size)
         levels = tuple(tuple(reached.get(place, ())) for place in self._places)
         if levels not in self._found:
-            pairs = self._regime.loosest(levels, solver.budget)
-            points = (next((p for p in pair if not self._inside or self._holds(p)), None) for pair in pairs)
+            points = (self._best(*pair) for pair in self._regime.loosest(levels, solver.budget))
             self._found[levels] = [tables_of(self._places, point) for point in points if point is not None]
         return self._found[levels]
+
+    def _best(self, corner: Point, lead: Point) -> Point | None:
+        inside = (point for point in (corner, lead) if all(map(ge, point, corner)) and self._holds(point))
+        return next(inside, None if self._inside else corner)
 
     def _holds(self, point: Point) -> bool:
         try:

@@ -13,7 +13,7 @@ from porcheck.finite.world import FiniteWorld, Interpretation
 from porcheck.games.limits import MAX_FILLINGS, check_size
 from porcheck.games.regions import Place, Region
 from porcheck.model.logic import conjuncts
-from porcheck.model.paradigms import Paradigm, terms_of
+from porcheck.model.paradigms import Charge, Paradigm, Step, terms_of
 from porcheck.model.terms import Call, Item, Role, Term, Var, subterms
 from porcheck.model.values import Value
 from porcheck.solvers.budget import Budget
@@ -76,7 +76,7 @@ class Problem:
         count = len(points) * prod(len(members[name]) for name, _ in others)
         check_size(count, MAX_FILLINGS, "fillings of the environment")
         found = []
-        for point, *filling in product(points, *(members[name] for name, _ in others)):
+        for point, filling in product(points, product(*(members[name] for name, _ in others))):
             budget.check()
             tables = tables_of((*numbers, *others), (*point, *filling))
             environment = {name: tables.get(name, {}) for name in unknowns}
@@ -110,11 +110,20 @@ def unknowns_in(*terms: Term) -> set[str]:
 
 
 def all_terms(paradigm: Paradigm) -> Iterator[Term]:
-    yield from (*paradigm.given, *paradigm.require, *paradigm.regime)
+    yield from (*paradigm.given, *paradigm.require, *paradigm.regime, *game_terms(paradigm))
     yield from (end for unknown in paradigm.environment for ends in unknown.shape for end in ends)
+    yield from (line.amount for s in paradigm.steps.values() for line in s.body if isinstance(line, Charge))
+
+
+def step_terms(step: Step) -> Iterator[Term]:
+    """Without the charges, which never stop a run of a well-formed paradigm."""
+    return (term for line in step.body if not isinstance(line, Charge) for term in terms_of(line))
+
+
+def game_terms(paradigm: Paradigm) -> Iterator[Term]:
     for name, step in paradigm.steps.items():
         yield from (end for over in paradigm.ranges[name] for end in (over.low, over.high))
-        yield from (term for statement in step.body for term in terms_of(statement))
+        yield from step_terms(step)
     for objective in paradigm.objectives:
         yield objective.term
         if objective.range:

@@ -52,8 +52,8 @@ class Region:
         """Pairs of a corner and a lead to a point of the region at or above it.
 
         `levels` has the ascending values that each place is compared with, and a corner has one of them for
-        each place that has any. A point of the region that reaches some level everywhere reaches no more levels than one
-        of the corners does.
+        each place that has any. A point of the region that reaches some level everywhere reaches no more
+        levels than one of the corners does.
         """
         variables = list(self._variables.values())
         compared = [(n, own, variables[n]) for n, own in enumerate(levels) if own]
@@ -96,7 +96,10 @@ class Region:
             members = self._protocol.members(term.low, term.high)
             return unrolled(term.op, [self._written_out(term.at(member)) for member in members])
         if isinstance(term, Var | Item):
-            return self._variables.get((term.name, tuple(map(self._constant, term.children))), term)  # type: ignore[arg-type]
+            indices = [self._constant(index) for index in term.children]
+            return self._variables.get(
+                (term.name, tuple(Fraction(i) for i in indices if i is not None)), term
+            )
         return map_children(term, self._written_out)
 
     def _constant(self, term: Term) -> Fraction | bool | None:

@@ -120,7 +120,9 @@ class _Search:
         free = sorted(set(range(len(self._columns))) - set(mapped))
         if cell % labels:
             free = [image for image in free if image // labels == mapped[-1] // labels]
-        return sorted(free, key=lambda image: (image != cell, image % labels != cell % labels))
+        return sorted(
+            free, key=lambda n: (n != cell, n // labels != cell // labels, n % labels != cell % labels)
+        )
 
     def _completed(self, mapped: list[int], image: int, prefix: np.ndarray) -> list[int] | None:
         self._budget.check()

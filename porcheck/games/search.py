@@ -8,13 +8,15 @@ from itertools import pairwise
 
 from porcheck.evaluate.point import UndecidedError, UndefinedError
 from porcheck.finite.protocol import Tables
-from porcheck.games.limit import limit_solver
+from porcheck.games.limit import Horizon, limit_solver
+from porcheck.games.means import horizons
+from porcheck.games.saturation import saturation
 from porcheck.games.solve import Solved, Solver
-from porcheck.games.tails import last_hopeful_budget
 from porcheck.solvers.budget import Budget, OutOfTimeError
 
 # The thresholds to try, in the game of a solver at a budget.
 Candidates = Callable[[Solver, int], Sequence[Tables]]
+_NO_ARGUMENT = (OutOfTimeError, UndecidedError, UndefinedError)
 _FEW_ENVIRONMENTS = 300
 _LIMIT_SHARE = 0.25  # of the time, for an argument about every budget
 
@@ -29,8 +31,8 @@ class Success:
 class Search:
     """Every budget below `cleared` is certified to miss the target at all the candidates.
 
-    `hopeless` holds the limit games, once they show that every budget does. `horizon` is a budget beyond which
-    all miss it. Neither is sought if the solver must audit each budget, as it cannot audit them all.
+    `hopeless` holds the limit games, once they show that every budget does. With a `horizon`, only so many
+    need be tried. Neither is sought if the solver must audit each budget, as it cannot audit them all.
     """
 
     def __init__(self, solver: Solver, thresholds: Tables | Candidates, target: Fraction) -> None:
@@ -38,13 +40,13 @@ class Search:
         self.cleared = 0
         self.known_success: Success | None = None
         self.hopeless: list[Solved] | None = None
-        self.horizon: int | None = None
+        self.horizon: Horizon | None = None
         self._argued = solver.audit
         self._stride, self._edges = 1, 0
 
     @property
     def is_endless(self) -> bool:
-        return self.hopeless is not None or (self.horizon is not None and self.cleared > self.horizon)
+        return self.hopeless is not None or (self.horizon is not None and self.cleared > self.horizon.size)
 
     def first_success(self, last: int | None = None) -> Success | None:
         """None if no budget up to `last`, or none at all, succeeds."""
@@ -107,15 +109,19 @@ class Search:
         budget = Budget(min(whole.remaining, whole.seconds * _LIMIT_SHARE))
         self.solver.progress(f"{problem.paradigm.name}, all budgets at once")
         for by_law in (False, True):
-            with suppress(OutOfTimeError, UndecidedError, UndefinedError):
+            with suppress(*_NO_ARGUMENT):
                 limit = limit_solver(problem, budget, by_law)
                 games = [limit.solve(0, own) for own in self._candidates(limit, 0)]
                 if all(solved.upper < self.target for solved in games):
                     self.hopeless = games
                     return
-        if not callable(self._thresholds):
-            with suppress(OutOfTimeError, UndecidedError, UndefinedError):
-                self.horizon = last_hopeful_budget(problem, self._thresholds, self.target, budget)
+        found: list[Horizon | None] = []
+        with suppress(*_NO_ARGUMENT):
+            found.append(saturation(problem, budget))
+        with suppress(*_NO_ARGUMENT):
+            if not callable(self._thresholds):
+                found.extend(horizons(problem, self._thresholds, self.target, budget))
+        self.horizon = min(filter(None, found), default=None)
 
     def _candidates(self, solver: Solver, size: int) -> Sequence[Tables]:
         return self._thresholds(solver, size) if callable(self._thresholds) else [self._thresholds]

@@ -7,13 +7,13 @@ from fractions import Fraction
 
 from porcheck.finite.protocol import Tables
 from porcheck.games.estimate import Estimate
-from porcheck.games.game import Certificate, best_response, bounds
+from porcheck.games.game import Certificate, best_response, guarantee
 from porcheck.games.instructions import (
     Level,
     Translation,
     charged_step_instructions,
     program,
-    step_instructions,
+    remembering_translation,
 )
 from porcheck.games.merging import Merged, Merger
 from porcheck.games.moves import Plan, Planner
@@ -23,13 +23,13 @@ from porcheck.games.simplex import improvements
 from porcheck.games.symmetry import SymmetryFinder
 from porcheck.solvers.budget import Budget, OutOfTimeError
 
-Progress = Callable[[str], None]
+Progress = Callable[[str], object]
 _SEARCH_SHARE = 0.9  # of the time; the rest is for checking the bounds reached
 
 
 @dataclass(frozen=True, eq=False)
 class Solved:
-    """The best worst-case chance of success lies between the bounds, which the certificate was checked for."""
+    """The best worst-case chance of success lies between the bounds, as the certificate shows."""
 
     merged: Merged
     certificate: Certificate
@@ -60,9 +60,9 @@ class Solver:
         budget: Budget,
         progress: Progress | None = None,
         audit: bool = False,
-        of_step: Translation = step_instructions,
+        of_step: Translation | None = None,
     ) -> None:
-        self._of_step = of_step
+        self._of_step = of_step or remembering_translation(problem.paradigm)
         self.problem, self.budget, self.audit = problem, budget, audit
         self.progress = progress or (lambda _: None)
         self.planner = Planner(problem, budget)
@@ -93,38 +93,41 @@ class Solver:
 
     def solve_plan(self, plan: Plan, target: Fraction | None = None) -> Solved:
         merged = self._merger.merge(plan, self._finder.of(plan))
-        game, budget = merged.game, self.budget
-
-        def checked(certificate: Certificate) -> Solved:
-            self._priors[merged.orbits] = certificate.prior
-            return Solved(merged, certificate, *bounds(game, certificate, budget))
-
         # The prior that was worst at the last budget, or else the uniform one, often settles the matter.
         uniform = tuple(Fraction(len(orbit), len(plan.start.states)) for orbit in merged.orbits)
         prior = uniform if target is None else self._priors.get(merged.orbits, uniform)
-        solved = checked(Certificate(prior, ((Fraction(1), best_response(game, prior, budget)[1]),)))
-        if solved.settles(target):
-            return solved
-        search = replace(budget, seconds=budget.seconds * _SEARCH_SHARE)
-        estimate = Estimate(game, prior, budget)
-        while (
-            search.remaining > 0
-            and not (target is not None and estimate.settles(target))
-            and estimate.refine()
-        ):
+        upper, policy = best_response(merged.game, prior, self.budget)
+        learner = ((Fraction(1), policy),)
+        solved = Solved(
+            merged, Certificate(prior, learner), guarantee(merged.game, learner, self.budget), upper
+        )
+        if not solved.settles(target):
+            with suppress(OutOfTimeError):
+                solved = self._improved(merged, prior, target)
+        if not solved.settles(target):
+            raise UnsettledError(f"the time limit of {self.budget.seconds:g} s ran out", solved)
+        self._priors[merged.orbits] = solved.certificate.prior
+        return solved
+
+    def _improved(self, merged: Merged, prior: tuple[Fraction, ...], target: Fraction | None) -> Solved:
+        """First in floating point, then in fractions if that does not settle it."""
+        search = replace(self.budget, seconds=self.budget.seconds * _SEARCH_SHARE)
+        estimate = Estimate(merged.game, prior, self.budget)
+        while search.remaining > 0 and not estimate.settles(target) and estimate.refine():
             pass
-        if search.remaining <= 0 or (target is not None and estimate.settles(target)):
-            solved = checked(estimate.certificate())
-        if solved.settles(target):
-            return solved
-        slacks, policies = estimate.basis()
         certificate = estimate.certificate()
+        if estimate.settles(target) and (solved := self._checked(merged, certificate)).settles(target):
+            return solved
+        tight, policies = estimate.basis()
         with suppress(OutOfTimeError):
             start = [estimate.policy(number) for number in policies or [0]]
-            for certificate, lower, upper in improvements(game, slacks, start, search):
+            for certificate, lower, upper in improvements(merged.game, tight, start, search):
                 if Solved(merged, certificate, lower, upper).settles(target):
                     break
-        solved = checked(certificate)
-        if not solved.settles(target):
-            raise UnsettledError(f"the time limit of {budget.seconds:g} s ran out", solved)
-        return solved
+        return self._checked(merged, certificate)
+
+    def _checked(self, merged: Merged, certificate: Certificate) -> Solved:
+        lower = guarantee(merged.game, certificate.learner, self.budget)
+        return Solved(
+            merged, certificate, lower, best_response(merged.game, certificate.prior, self.budget)[0]
+        )

@@ -88,11 +88,8 @@ def missed(search: Search) -> str:
             f" succeeds with at most {best} < {target} under some prior"
         )
     text = f"at each budget up to {search.cleared - 1}, some prior holds every learner below {target}"
-    if search.is_endless:
-        return (
-            f"no budget succeeds: {text}; beyond {search.horizon}, Cantelli's inequality does, as in one"
-            " environment the expected loss of every round is above the threshold"
-        )
+    if search.is_endless and search.horizon:
+        return f"no budget succeeds: {text}; beyond {search.horizon.size}, {search.horizon.reason}"
     return text
 
 
@@ -102,18 +99,18 @@ def reached(search: Search) -> str:
 
 
 def standing(contest: Contest, reduced: str, solver: str) -> str:
-    needs = "no budget suits it" if contest.reduced.is_endless else reached(contest.reduced)
-    return f"for {reduced} {needs}, and for {solver} no budget below {contest.solver.cleared} was found to succeed"
+    needs = "no budget succeeds" if contest.reduced.is_endless else reached(contest.reduced)
+    return f"for {reduced} {needs}, and {solver} was not found to succeed below {contest.solver.cleared}"
 
 
 def no_obstruction(contest: Contest, reduced: str, solver: str) -> str:
     if (success := contest.reduced.known_success) is None:
         return f"this world shows no obstruction: {solver} was not found to succeed at any budget"
-    factor, extra = contest.overhead
+    (factor, extra), least = contest.overhead, contest.solver.cleared
     return (
-        f"this world shows no obstruction: {reduced} succeeds with budget {success.size}"
-        f" ({thresholds_text(success.thresholds)}), and no budget below {contest.solver.cleared} was found for"
-        f" {solver}, which allows {factor} * {contest.solver.cleared} + {extra}; a reduction may or may not exist"
+        f"this world shows no obstruction: {reduced} succeeds with budget {success.size} at"
+        f" {thresholds_text(success.thresholds)}, {solver} was not found to succeed below {least}, and"
+        f" {success.size} <= {factor} * {least} + {extra}; a reduction may or may not exist"
     )
 
 
@@ -122,6 +119,6 @@ def obstructed(contest: Contest, success: Success, reduced: str, solver: str) ->
     return (
         f"{solver} at {thresholds_text(success.thresholds)}: {succeeded(success, contest.solver.target)}",
         f"{reduced} at every threshold of its regime: {missed(contest.reduced)}",
-        f"a reduction would need at most {factor} * {success.size} + {extra} = {contest.allowance(success.size)}"
-        " (Corollary 3.7), so none has this overhead in this world",
+        f"a reduction would need at most {factor} * {success.size} + {extra} ="
+        f" {contest.allowance(success.size)} (Corollary 3.7), so none has this overhead in this world",
     )

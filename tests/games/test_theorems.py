@@ -1,0 +1,141 @@
+"""The paper's structural results, on random small worlds."""
+
+from dataclasses import replace
+from fractions import Fraction
+from itertools import islice
+from random import Random
+
+import pytest
+
+from porcheck.finite.compiler import Compilation
+from porcheck.finite.declared import build_world
+from porcheck.finite.effort import Effort
+from porcheck.finite.scenario import ExcludedError, Heading, Scenario
+from porcheck.finite.world import Interpretation
+from porcheck.games.problem import Problem, all_terms, tables_of
+from porcheck.games.search import Search
+from porcheck.games.solve import Solver
+from porcheck.model.reductions import Reduction
+from porcheck.model.terms import Call, Op, Type, subterms
+from porcheck.solvers.budget import Budget
+from porcheck.syntax.loader import bundled_theories
+from tests.games.support import SECONDS, catalog_of, posed, random_minimax, random_world
+
+LIBRARY = catalog_of("\n".join(f"import {name}" for name in bundled_theories()), imports=None)
+REALS = [Fraction(text) for text in ("0", "1/8", "1/5", "1/4", "1/3", "2/5", "9/20", "1/2", "1", "3/2")]
+
+
+def has_a_game(reduction):
+    """A world gives no meaning to `learners` or to a function, and `exp` leaves the fractions."""
+    paradigms = [LIBRARY.paradigms[use.name] for use in (reduction.reduced, reduction.solver)]
+    return not any(paradigm.learners for paradigm in paradigms) and not any(
+        (isinstance(term, Call) and term.name in LIBRARY.functions)
+        or (isinstance(term, Op) and term.op == "exp")
+        for paradigm in paradigms
+        for term in subterms(*all_terms(paradigm))
+    )
+
+
+# That all of them are proved is tested with the bundled theories.
+REDUCTIONS = [own for own in LIBRARY.statements.values() if isinstance(own, Reduction) and has_a_game(own)]
+
+
+def random_schedule(seed):
+    def split(parts, total):
+        random = Random(f"{seed} {parts} {total}")
+        owners = [random.randrange(parts) for _ in range(total)]
+        return tuple(owners.count(part) for part in range(parts))
+
+    return split
+
+
+def random_trial(reduction, catalog, random):
+    """Whether N*_B <= a N*_A + b at the tightest delta that some budget meets, or None if it says nothing."""
+    world = build_world(catalog_of(random_world(random), imports=None).worlds["W"])
+    meaning = Interpretation(world, {name: random_schedule(random.random()) for name in catalog.schedules})
+    pools = {Type.NAT: [Fraction(1), Fraction(2)], Type.REAL: REALS}
+    parameters = {p: random.choice(pools.get(p.type) or world.members(p.type)) for p in reduction.parameters}
+    heading, budget = Heading.of(reduction, catalog), Budget(SECONDS)
+    try:
+        arguments = heading.arguments(parameters, meaning)
+    except ExcludedError:
+        return None
+    reduced, solver = (
+        Problem(use[0], own, meaning) for use, own in zip(heading.uses, arguments, strict=True)
+    )
+    whole = reduced.with_whole_class(budget).environments
+    places, regime = solver.threshold_places(), solver.regime()
+    points = (tuple(random.choice(REALS) for _ in places) for _ in range(50))
+    if (point := next(filter(regime.contains, points), None)) is None:
+        return None
+    thresholds = tables_of(places, point)
+    scenarios = [Scenario(parameters, 0, meaning, own, thresholds) for own in whole]
+    maps = [Compilation(reduction, heading, arguments, scenario, Effort()) for scenario in scenarios]
+
+    def can_be_served(own):
+        return Solver(replace(solver, environments=(own.embedded,)), budget).solve(1, thresholds).lower > 0
+
+    if not (maps := list(islice(filter(can_be_served, random.sample(maps, min(len(maps), 8))), 3))):
+        return None
+    reduced = replace(reduced, environments=tuple(own.scenario.environment for own in maps))
+    solver = replace(solver, environments=tuple(own.embedded for own in maps))
+    factor, extra = map(int, maps[0].overhead)
+    size = 1 if factor > 1 else 2
+    chance = Solver(solver, budget).solve(size, thresholds).lower
+    if not chance:
+        return None
+    least = Search(Solver(solver, budget), thresholds, chance).first_success().size
+    search = Search(Solver(reduced, budget), maps[0].mapped_thresholds, chance)
+    found = search.first_success(factor * least + extra)
+    return None if found and not least else bool(found)
+
+
+def trials(reduction, catalog, wanted):
+    random, results = Random(reduction.name), []
+    for _ in range(200):
+        if (result := random_trial(reduction, catalog, random)) is not None:
+            results.append(result)
+        if len(results) == wanted:
+            break
+    return results
+
+
+def test_most_bundled_reductions_have_a_game():
+    assert len(REDUCTIONS) >= 35
+
+
+@pytest.mark.parametrize("reduction", REDUCTIONS, ids=lambda reduction: reduction.name)
+def test_theorem_3_4(reduction):
+    assert trials(reduction, LIBRARY, 2) == [True, True]
+
+
+@pytest.mark.parametrize(
+    "claimed", ["All(2) <= One", "Noisy(1/4) <= Sup", "ByExample(1, 1) <= ByEpisode(1, 1)"]
+)
+def test_the_same_trials_catch_a_false_reduction(claimed):
+    catalog = catalog_of(f"reduction false_one: {claimed}", imports="base")
+    assert False in trials(catalog.statements["false_one"], catalog, 12)
+
+
+def least_budget(solver, thresholds, target):
+    """Up to 2; more counts as 3."""
+    found = Search(solver, thresholds, target).first_success(2)
+    return found.size if found else 3
+
+
+@pytest.mark.parametrize("seed", range(100, 116))
+def test_propositions_3_8_and_3_9(seed):
+    random = Random(seed)
+    solver, thresholds = posed(catalog_of(random_minimax(random), imports=None))
+    looser = {"eps": {(): thresholds["eps"][()] + random.choice(REALS[1:5])}}
+    environments = solver.problem.environments
+    fewer = tuple(random.sample(environments, (len(environments) + 1) // 2))
+    smaller = Solver(replace(solver.problem, environments=fewer), solver.budget)
+    for size in range(3):
+        value = solver.solve(size, thresholds).lower
+        assert value <= solver.solve(size, looser).lower
+        assert value <= smaller.solve(size, thresholds).lower
+    target = value or Fraction(1, 2)
+    least = least_budget(solver, thresholds, target)
+    assert least_budget(solver, looser, target) <= least
+    assert least_budget(smaller, thresholds, target) <= least
