@@ -175,17 +175,25 @@ class Chain:
         values, needed = solved(reasoner, equations, (*own, *self.free))
         link = _link_at(link, values)
         start = self.at(reasoner, {v: value for v, value in values.items() if v not in own}, needed)
-        (a1, b1), (a2, b2) = start.overhead, link.overhead
-        return replace(
-            start,
-            solver=link.solver,
-            links=(*start.links, link),
-            given=tuple(dict.fromkeys((*start.given, *instantiated(reasoner, edge.given, link.values)))),
-            overhead=start.overhead
-            if (a2, b2) == (ONE, ZERO)
-            else (simplified(a1 * a2), simplified(a1 * b2 + b1)),
-            assumes=start.assumes | edge.assumes,
-            free=(*start.free, *(var for var in own if var not in values)),
+        given = instantiated(reasoner, edge.given, link.values)
+        left_open = tuple(var for var in own if var not in values)
+        return start.joined(
+            Chain(start.solver, link.solver, (link,), given, link.overhead, edge.assumes, left_open)
+        )
+
+    def joined(self, upper: Chain) -> Chain:
+        """This chain and then the other, which starts at the very terms at which this one ends."""
+        assert upper.reduced == self.solver
+        (a1, b1), (a2, b2) = self.overhead, upper.overhead
+        return Chain(
+            self.reduced,
+            upper.solver,
+            self.links + upper.links,
+            tuple(dict.fromkeys(self.given + upper.given)),
+            self.overhead if upper.exact else (simplified(a1 * a2), simplified(a1 * b2 + b1)),
+            self.assumes | upper.assumes,
+            self.free + upper.free,
+            self.tracked,
         )
 
 

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 
+from porcheck.model.logic import equal
 from porcheck.model.paradigms import Use
 from porcheck.model.terms import FALSE, Term, Var, substitute
 from porcheck.model.verdicts import Verdict
@@ -15,7 +16,8 @@ from porcheck.preorder.search import Attempt, Search
 from porcheck.preorder.sources import Source
 from porcheck.preorder.vacuity import unless_vacuous
 
-_SHARE_FOR_THE_CONVERSE = 0.5  # of the time limit, for a search that the user did not ask for
+# In time limits: a search checks many guesses. The user did not ask for the converse, so it gets less.
+_FOR_THE_SEARCH, _FOR_THE_CONVERSE = 3, 0.5
 
 
 @dataclass(frozen=True)
@@ -62,7 +64,7 @@ def compare(preorder: Preorder, reduced: Use, solver: Use, given: Conditions = (
         return replace(answer, differences=differences(preorder.catalog, reduced, solver))
     best = answer.chains[0]
     source = answer.source or (flattened(best, preorder) if len(best.links) > 1 else None)
-    return replace(answer, source=source, equivalence=_equivalence(preorder, answer, question))
+    return replace(answer, source=source, equivalence=_equivalence(preorder, answer))
 
 
 def _one_way(preorder: Preorder, question: Question, explained: bool) -> Answer:
@@ -73,7 +75,7 @@ def _one_way(preorder: Preorder, question: Question, explained: bool) -> Answer:
     answer = Answer(question.reduced, question.solver, given, special_cases=special)
     if general := tuple(chain for chain in chains if chain not in special):
         return replace(answer, chains=general)
-    seconds = preorder.settings.timeout * (1 if explained else _SHARE_FOR_THE_CONVERSE)
+    seconds = preorder.settings.timeout * (_FOR_THE_SEARCH if explained else _FOR_THE_CONVERSE)
     search = Search(preorder, question.reduced, question.solver, given, seconds)
     if (found := search.find()) is None:
         nearest = search.nearest() if explained else None
@@ -95,14 +97,17 @@ def _is_special(preorder: Preorder, chain: Chain, question: Question) -> bool:
     return narrowed or bool(chain.extra and not chain.links)
 
 
-def _equivalence(preorder: Preorder, answer: Answer, question: Question) -> Equivalence | None:
+def _equivalence(preorder: Preorder, answer: Answer) -> Equivalence | None:
     """The way back is asked under the conditions of the way there, so that the two hold together."""
-    if answer.reduced == answer.solver:
-        return None
+
+    def is_trivial(given: Conditions) -> bool:
+        same = map(equal, answer.reduced.args, answer.solver.args)
+        return answer.reduced.name == answer.solver.name and bool(preorder.reasoner.proof(given, *same))
+
     closed = []
-    for chain in answer.chains:
+    for chain in (chain for chain in answer.chains if not is_trivial(chain.given)):
         back = _one_way(preorder, Question(answer.solver, answer.reduced, chain.given), explained=False)
-        for converse in (*back.chains, *back.special_cases):
+        for converse in (c for c in (*back.chains, *back.special_cases) if not is_trivial(c.given)):
             exact = chain.exact and converse.exact
             assumes = chain.assumes | converse.assumes
             closed.append(Equivalence(exact, converse.given, assumes, converse, back.source))

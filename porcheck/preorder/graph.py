@@ -30,6 +30,7 @@ from porcheck.preorder.conditions import Conditions, fitted, spelled_out, unprov
 from porcheck.preorder.questions import Question, top_level_names
 from porcheck.preorder.vacuity import unless_vacuous
 
+# A search keeps this many chains to a paradigm; past that, only the first at each of this many arguments.
 MAX_CHAINS_FOR_EACH_PARADIGM = 32
 
 Barrier = Obstruction
@@ -53,6 +54,7 @@ class Preorder:
         self.graph = nx.MultiDiGraph()
         self.graph.add_nodes_from(catalog.paradigms)
         self._leaving: dict[str, list[Edge]] = defaultdict(list)
+        self._steps: dict[tuple[Use, Edge, frozenset[str]], Chain] = {}
         self._distances: dict[str, Mapping[str, int]] = {}
         for name, statement in sorted(catalog.statements.items()):
             if isinstance(statement, Reduction) and (verdict := self.verdict(name)):
@@ -105,25 +107,33 @@ class Preorder:
         known, order = set(question.known), count()
         start = Chain(question.reduced, question.reduced, free=question.free, tracked=question.free)
         queue = [((0, 0, cost(start), 0, 0), next(order), start)] if start.solver.name in distances else []
-        kept: dict[str, list[Chain]] = defaultdict(list)
+        kept: dict[str, dict[Use, list[Chain]]] = defaultdict(dict)
+        finished: list[Chain] = []
         while queue:
             *_, chain = heapq.heappop(queue)
-            rivals = kept[chain.solver.name]
-            if len(rivals) >= MAX_CHAINS_FOR_EACH_PARADIGM or any(
+            # Costs and conditions only grow, so a chain that a finished one beats leads nowhere better.
+            if any(_plainly_covers(rival, chain, known, by_threshold=False) for rival in finished):
+                continue
+            reached = kept[chain.solver.name]
+            rivals = reached.get(chain.solver, [])
+            crowded = sum(map(len, reached.values())) if rivals else len(reached)
+            if crowded >= MAX_CHAINS_FOR_EACH_PARADIGM or any(
                 _plainly_covers(rival, chain, known, by_threshold) for rival in rivals
             ):
                 continue
-            rivals.append(chain)
+            reached[chain.solver] = [*rivals, chain]
             if goal is None:
                 yield chain
             elif goal.name == chain.solver.name:
                 ended = chain.ending_at(self.reasoner, goal)
-                yield from [ended] if FALSE not in ended.given else []
+                if FALSE not in ended.given:
+                    finished += [ended] if known.issuperset(ended.given) and not by_threshold else []
+                    yield ended
             for edge in self._leaving[chain.solver.name]:
                 distance = distances.get(edge.reduction.solver.name)
                 if distance is None or (allowed and not allowed(chain, edge)):
                     continue
-                longer = chain.then(self.reasoner, edge, taken)
+                longer = self._lengthened(chain, edge, taken)
                 # Going round a loop again is worth it only if that leaves no new variable open.
                 circles = len(longer.free) > len(chain.free) and edge.reduction.name in chain.names
                 if FALSE not in longer.given and not circles:
@@ -136,6 +146,14 @@ class Preorder:
                         distance,
                     )
                     heapq.heappush(queue, (rank, next(order), longer))
+
+    def _lengthened(self, chain: Chain, edge: Edge, taken: frozenset[str]) -> Chain:
+        if chain.free:
+            return chain.then(self.reasoner, edge, taken)
+        # With no variable to solve for, the step does not depend on how the chain got here.
+        if (key := (chain.solver, edge, taken)) not in self._steps:
+            self._steps[key] = Chain(chain.solver, chain.solver).then(self.reasoner, edge, taken)
+        return chain.joined(self._steps[key])
 
     def settle(self, chain: Chain, known: Conditions) -> Chain:
         """Give values to the variables that the question left open, and drop the conditions that are proved.
@@ -169,6 +187,9 @@ class Preorder:
                 continue
             if checked := unless_vacuous(chain, self.reasoner):
                 best.append(checked)
+            elif not by_threshold and not self.reasoner.impossible(chain.given):
+                # Its threshold map is at fault, and it may have crowded out a chain with a better one.
+                return self.chains(question, by_threshold=True)
         return best
 
     def above(self, use: Use, given: Conditions = ()) -> Iterator[Chain]:
@@ -196,8 +217,7 @@ class Preorder:
 def _plainly_covers(better: Chain, other: Chain, known: set[Term], by_threshold: bool) -> bool:
     (a1, b1), (a2, b2) = better.overhead, other.overhead
     return (
-        better.solver == other.solver
-        and better.tracked == other.tracked
+        better.tracked == other.tracked
         and better.assumes <= other.assumes
         and all(term in known or term in other.given for term in better.given)
         and (a1 in (ONE, a2) or plainly_at_most(a1, a2))

@@ -97,7 +97,10 @@ class _Router:
         ranges = self._reduced.ranges[step.name]
         same = [self._indices] if len(ranges) == len(self._indices) else []
         others: list[tuple[Term, ...] | None] = [None] if ranges else [()]
-        yield from [*same, *others][:: 1 if step.name == self._step.name else -1] if ranges else others
+        first = [*same, *others][:: 1 if step.name == self._step.name else -1] if ranges else others
+        # `next` from a step with several indices is slow to check, and seldom right.
+        late = [None] if len(ranges) > 1 else []
+        yield from (place for place in first if place not in late)
         fixed = [
             [
                 end
@@ -109,6 +112,7 @@ class _Router:
         outer = [[*self._numbers(), *self._indices[:-1], *ends] for ends in fixed]
         last = [*self._indices[-1:], *self._numbers()]
         yield from (place for place in product(*outer, last) if ranges and place not in same)
+        yield from late
 
     def _in_two_parts(self, steps: list[Step]) -> Iterator[Handlers]:
         """One step of B while its first index lasts, then a later step that lacks that index."""
@@ -141,7 +145,7 @@ class _Router:
             yield Handler(self._step.name, self._indices, None, bindings, body)
 
     def _answers_to(self, choice: Var) -> list[Term]:
-        values = [*self._choices.values(), *self._numbers(), *self._indices[-1:]]
+        values = [*self._choices.values(), *self._numbers(), *reversed(self._indices)]
         fitting = (
             v for v in values if v.type == choice.type or (v.type.is_integer and choice.type.is_integer)
         )

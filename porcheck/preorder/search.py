@@ -17,9 +17,9 @@ from porcheck.checker.suggestions import suggest_overhead
 from porcheck.model.logic import at_most
 from porcheck.model.paradigms import Use
 from porcheck.model.reductions import Reduction
-from porcheck.model.terms import FALSE
+from porcheck.model.terms import FALSE, ONE, ZERO, Term
 from porcheck.model.verdicts import Status, Verdict
-from porcheck.preorder.chains import variables_of
+from porcheck.preorder.chains import Map, variables_of
 from porcheck.preorder.conditions import Conditions, pins, spelled_out
 from porcheck.preorder.differences import paradigm_at
 from porcheck.preorder.graph import Preorder
@@ -63,6 +63,12 @@ def _cost(found: Found) -> tuple[Fraction, ...]:
     return tuple(map(typical_size, found.source.reduction.overhead))
 
 
+def _just_below(found: Found) -> list[tuple[Term, Term]]:
+    factor, extra = found.source.reduction.overhead
+    below = [((ONE, extra), factor != ONE), ((factor, ZERO), extra != ZERO)]
+    return [overhead for overhead, smaller in below if smaller]
+
+
 class Search:
     """`given` has the conditions of the question. Call `nearest` after `find` has found nothing."""
 
@@ -82,21 +88,20 @@ class Search:
             variables_of(*reduced.args, *solver.args),
             tuple(term for term in given if term not in own),
         )
+        self._embeds: list[Map] = []
         self._furthest: tuple[int, Source] | None = None
         self._blocked = Attempt(_STAGES[0], Status.UNKNOWN, "no guess could be tried")
         self.timed_out = False
 
     def find(self) -> Found | None:
         try:
-            embeddings(*self._paradigms, self._blank.parameters)  # its complaint comes first
+            self._embeds = list(islice(embeddings(*self._paradigms, self._blank.parameters), _MAX_MAPS_TRIED))
             routes = list(islice(compilers(*self._paradigms), _MAX_COMPILERS))
-            plans = [((), routes), *((extra, routes[:_FEW_COMPILERS]) for extra in self._orderings())]
-            # Between two members of one family, a condition on the parameters is likelier than a new route.
-            if len(plans) > 1:
-                plans = [((), routes[:_FEW_COMPILERS]), *plans[1:], ((), routes[_FEW_COMPILERS:])]
-            for extra, some in plans:
+            # A condition on the parameters is likelier to help than a less obvious route.
+            ordered = [(extra, routes[:1]) for extra in self._orderings()]
+            for extra, some in [((), routes[:1]), *ordered, ((), routes[1:])] if ordered else [((), routes)]:
                 blank = replace(self._blank, given=(*self._blank.given, *extra))
-                if some and (found := self._cheapest(self._sound(blank, some))):
+                if some and (found := self._among(blank, some)):
                     return found
         except NoGuessError as error:
             self._blocked = Attempt(error.obligation, Status.UNKNOWN, error.reason)
@@ -130,31 +135,31 @@ class Search:
             narrow = any(pins(reasoner, var, self._given, extra) for var in blank.parameters)
             yield from [extra] if extra and FALSE not in extra and not narrow else []
 
-    def _sound(self, blank: Reduction, routes: list[Handlers]) -> Iterator[Iterator[Reduction]]:
-        """For each compiler, the guesses that pass every obligation but `overhead`."""
-        embeds = list(islice(embeddings(*self._paradigms, blank.parameters), _MAX_MAPS_TRIED))
+    def _among(self, blank: Reduction, routes: list[Handlers]) -> Found | None:
+        """Once a compiler works at some overhead, a few more are tried, but only at a smaller one."""
         maps = list(islice(threshold_maps(*self._paradigms, blank.parameters), _MAX_MAPS_TRIED))
-        first = replace(blank, embed=embeds[0], threshold=maps[0], handlers=routes[0])
-        embeds = [r.embed for r in self._passing((replace(first, embed=e) for e in embeds), "embedding")]
+        first = replace(blank, embed=self._embeds[0], threshold=maps[0], handlers=routes[0])
+        embeds = [
+            r.embed for r in self._passing((replace(first, embed=e) for e in self._embeds), "embedding")
+        ]
         mapped = (replace(first, embed=e, threshold=m) for e in embeds[:1] for m in maps)
         maps = [r.threshold for r in self._passing(mapped, "threshold.regime")]
-        endings = list(product(outputs(self._paradigms[1]), maps))
-        for route in routes if maps else ():
-            guess = replace(first, embed=embeds[0], handlers=route, threshold=maps[0])
-            timely = self._passes(guess, "compiler.causality", "compiler.admissibility")
-            lawful = self._passing((replace(guess, embed=e) for e in embeds if timely), "compiler.law")
-            whole = (replace(r, output=output, threshold=m) for r in lawful for output, m in endings)
-            yield self._passing(whole, "threshold.transfer")
-
-    def _cheapest(self, by_compiler: Iterator[Iterator[Reduction]]) -> Found | None:
-        """After a first reduction with an overhead, a few more compilers may beat it."""
-        best = next(filter(None, map(self._priced, by_compiler)), None)
-        if best is None:
-            return None
+        guesses = (replace(first, embed=embeds[0], handlers=r, threshold=maps[0]) for r in routes if maps)
+        best = next(filter(None, (self._priced(self._sound(g, embeds, maps)) for g in guesses)), None)
         with suppress(OutOfTimeError):
-            for guesses in islice(by_compiler, 0 if _cost(best) == (1, 0) else _FEW_COMPILERS):
-                best = min(best, self._priced(guesses) or best, key=_cost)
+            for guess in islice(guesses, _FEW_COMPILERS if best else 0):
+                assert best
+                if any(self._passes(replace(guess, overhead=o), "overhead") for o in _just_below(best)):
+                    best = min(best, self._priced(self._sound(guess, embeds, maps)) or best, key=_cost)
         return best
+
+    def _sound(self, guess: Reduction, embeds: list[Map], maps: list[Map]) -> Iterator[Reduction]:
+        """The guesses with this compiler that pass every obligation but `overhead`."""
+        if self._passes(guess, "compiler.causality", "compiler.admissibility"):
+            endings = list(product(outputs(self._paradigms[1]), maps))
+            lawful = self._passing((replace(guess, embed=embed) for embed in embeds), "compiler.law")
+            whole = (replace(r, output=output, threshold=m) for r in lawful for output, m in endings)
+            yield from self._passing(whole, "threshold.transfer")
 
     def _priced(self, guesses: Iterator[Reduction]) -> Found | None:
         """The first that is proved, at the least overhead that its compiler allows."""

@@ -123,7 +123,8 @@ def threshold_maps(reduced: Paradigm, solver: Paradigm, parameters: tuple[Var, .
                 own, Type.REAL, Role.THRESHOLD, [(ends.low, ends.high)] if ends else [], indices
             )
         ]
-        scaled = (p * member for p in parameters if p.type.is_number for member in members[:1])
+        numbers = [parameter for parameter in parameters if parameter.type.is_number]
+        scaled = (loose for p in numbers for member in members[:1] for loose in (p * member, member + p))
         fixed = boundaries(Var(name, Type.REAL, Role.THRESHOLD), conjuncts(*reduced.regime))
         constants = [value for value in fixed if all(var in parameters for var in value.free_variables)]
         values = dict.fromkeys((*members, *constants, *scaled, ONE))

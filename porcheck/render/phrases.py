@@ -1,6 +1,7 @@
 """How chains, conditions and obstructions are put into words, the same in every output."""
 
 from collections.abc import Iterable
+from itertools import accumulate
 
 from porcheck.model.logic import conjunction
 from porcheck.model.paradigms import Assignment, Use
@@ -9,6 +10,13 @@ from porcheck.preorder.chains import Chain, Link
 from porcheck.preorder.graph import Barrier
 from porcheck.syntax.printer import assignment_text, use_text
 from porcheck.syntax.term_printer import term_text, terms_text
+
+UNBROKEN = "\0"  # stands for a space at which a line must not break
+
+
+def unbroken_in_brackets(text: str) -> str:
+    depths = accumulate((c in "([") - (c in ")]") for c in text)
+    return "".join(UNBROKEN if c == " " and depth > 0 else c for c, depth in zip(text, depths, strict=True))
 
 
 def condition_texts(conditions: Iterable[Term]) -> list[str]:

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import StrEnum
-from itertools import accumulate
 from textwrap import wrap
 
 import networkx as nx
@@ -12,7 +11,15 @@ import networkx as nx
 from porcheck.model.paradigms import Use
 from porcheck.preorder.graph import Barrier
 from porcheck.preorder.hasse import Arrow, Hasse, Node
-from porcheck.render.phrases import barrier_scope, conditions_text, overhead_text, provisos, relation_text
+from porcheck.render.phrases import (
+    UNBROKEN,
+    barrier_scope,
+    conditions_text,
+    overhead_text,
+    provisos,
+    relation_text,
+    unbroken_in_brackets,
+)
 from porcheck.render.terminal import printable
 from porcheck.syntax.printer import use_text
 
@@ -155,11 +162,8 @@ def _lines(hasse: Hasse) -> Iterator[Line]:
 
 
 def _wrapped(text: str) -> Iterator[str]:
-    """Lines break only outside brackets."""
-    depths = accumulate((c in "([") - (c in ")]") for c in text)
-    glued = "".join("\0" if c == " " and depth else c for c, depth in zip(text, depths, strict=True))
-    lines = wrap(glued, _LABEL_WIDTH, break_long_words=False, break_on_hyphens=False)
-    return (line.replace("\0", " ") for line in lines)
+    lines = wrap(unbroken_in_brackets(text), _LABEL_WIDTH, break_long_words=False, break_on_hyphens=False)
+    return (line.replace(UNBROKEN, " ") for line in lines)
 
 
 def _arrow_label(arrow: Arrow, source: Node, target: Node, upward: bool) -> list[str]:

@@ -32,6 +32,7 @@ _Rows = Sequence[tuple[str, float]]  # lines of text, each with its size
 
 _PADDING = 7.0, 4.0
 _GAP, _SMALL_GAP, _MARGIN = 20.0, 6.0, 6.0
+_LABEL_SHIFT, _MAX_LABEL = 6.0, 65535  # Graphviz takes no larger label
 _WIDE_FAN = 4  # lines from one box
 _PAGE_WIDTH = 470.0  # of a paper's text
 _SAMPLE, _HEAD = 34.0, 7.0  # the lengths of a line in the legend, and of its head
@@ -56,7 +57,7 @@ def layout(figure: Figure) -> Scene:
     width = max(_PAGE_WIDTH, math.sqrt(area), *(part.width for part in parts))
     rows = list(_shelves(parts, width, _GAP))
     if lone:
-        caption = _caption("No proved reduction touches these:")
+        caption = _caption("No edge touches these:")
         rows.append(_stacked([caption, *_shelves(lone, width, _SMALL_GAP)], _SMALL_GAP, 0))
     return _stacked([*rows, *_legend(figure)], _GAP, _MARGIN)
 
@@ -172,12 +173,13 @@ def _skeleton(cells: list[_Cell], lines: list[Line], levels: int) -> str:
         (number[e.source], number[e.target]) if e.upward else (number[e.target], number[e.source])
         for e in lines
     ]
-    fans, seen = Counter(tail for tail, _ in ends), Counter[int]()
+    pairs, fans, seen = Counter(ends), Counter(tail for tail, _ in ends), Counter[int]()
     for place, (line, (tail, head)) in enumerate(zip(lines, ends, strict=True)):
         length = 1 + seen[tail] % levels if fans[tail] > _WIDE_FAN else 1
         seen[tail] += 1
-        # Without any label, Graphviz would set the levels of a part closer than those of its neighbours.
-        label = _blank_label(line.label) if line.label or (place == 0 and not many) else ""
+        # Room for a label keeps parallel lines apart, and the levels of all parts equally far apart.
+        roomy = line.label or (not many and (place == 0 or pairs[tail, head] > 1))
+        label = _blank_label(line.label) if roomy else ""
         direction = "forward" if line.upward else "back"
         text.append(f"{tail} -> {head} [id={place} dir={direction} minlen={length} {label}]")
     return "digraph {\n" + "\n".join(text) + "\n}"
@@ -185,7 +187,9 @@ def _skeleton(cells: list[_Cell], lines: list[Line], levels: int) -> str:
 
 def _blank_label(label: Sequence[str]) -> str:
     width, height = _extent(_small(label or [""]))
-    size = f'width="{min(math.ceil(width) + 12 * bool(label) + 1, 65535)}" height="{min(math.ceil(height) + 4, 65535)}"'
+    # The margin is wider on the right, so that a label is nearest to its own line, which is on its left.
+    width += 2 * _LABEL_SHIFT + 10 if label else 10
+    size = f'width="{min(math.ceil(width), _MAX_LABEL)}" height="{min(math.ceil(height) + 4, _MAX_LABEL)}"'
     return f'label=<<table border="0" cellpadding="0" cellspacing="0" {size}><tr><td></td></tr></table>>'
 
 
@@ -198,7 +202,8 @@ def _edge(line: Line, route: dict[str, str]) -> Group:
     tip, *points = map(_point, route["pos"].split())
     curve = Curve(tuple(points if line.upward else reversed(points)), tip, line.style)
     rows = _small(line.label)
-    texts = tuple(_texts(rows, _point(route["lp"]), centred=False)) if rows else ()
+    x, y = _point(route["lp"]) if rows else (0, 0)
+    texts = tuple(_texts(rows, (x - _LABEL_SHIFT, y), centred=False)) if rows else ()
     return Group("edge", line.name, texts, curves=(curve,))
 
 

@@ -6,10 +6,13 @@ from dataclasses import dataclass
 from textwrap import TextWrapper, indent
 
 from porcheck.render.latex import GREEK, escaped
+from porcheck.render.phrases import UNBROKEN, unbroken_in_brackets
 from porcheck.render.terminal import printable
 
 _WIDTH = 100
 _TOKEN = re.compile(r"\^\(|\^[\w.]+(?![\w.(\[^])|N\*(?=_|\()|[0-9]+(?:\.[0-9]+)?|\w+|\.\.|[<>=!]=|<~|\S")
+_OPERAND = r"\S*[^\s,.:;]"
+_FORMULA = re.compile(rf"(?<!\S)({_OPERAND}(?: (?:[<>=!]=|[-+<>=]) {_OPERAND})+|\w+[(\[]{_OPERAND})")
 _MATH = {
     "<=": r"\le ",
     ">=": r"\ge ",
@@ -66,6 +69,19 @@ class Document:
     sections: tuple[tuple[str, tuple[Block, ...]], ...]
 
 
+def typeset(sentence: str) -> Words:
+    """A sentence of the checker's, with its names, which are between backticks, and its formulas marked."""
+    words: list[str | Math | Name] = []
+    for place, part in enumerate(re.split(r"`([^`]+)`", sentence)):
+        if place % 2:
+            words.append(Name(part))
+        else:
+            pieces = _FORMULA.split(unbroken_in_brackets(part))
+            spaced = (piece.replace(UNBROKEN, " ") for piece in pieces)
+            words += (Math(piece) if number % 2 else piece for number, piece in enumerate(spaced))
+    return tuple(word for word in words if word)
+
+
 def plain_text(document: Document) -> str:
     title = _plain(document.title)
     parts = [f"{title}\n{'=' * min(len(title), _WIDTH)}"]
@@ -74,11 +90,16 @@ def plain_text(document: Document) -> str:
         for previous, block in zip((None, *blocks), blocks, strict=False):
             tight = previous is None or (isinstance(block, Entry) and not isinstance(previous, Listing))
             parts.append(("\n" if tight else "\n\n") + _plain_block(block))
-    return printable("".join(parts)) + "\n"
+    return printable("".join(parts).replace(UNBROKEN, " ")) + "\n"
 
 
 def _plain(words: Words) -> str:
-    return "".join(word if isinstance(word, str) else word.text for word in words)
+    def one(word: str | Math | Name) -> str:
+        if isinstance(word, Math):
+            return word.text.replace(" ", UNBROKEN) if len(word.text) < _WIDTH - 10 else word.text
+        return word if isinstance(word, str) else f"`{word.text}`"
+
+    return "".join(map(one, words))
 
 
 def _plain_block(block: Block) -> str:
@@ -96,6 +117,7 @@ def latex_document(document: Document) -> str:
         r"\usepackage[margin=1in]{geometry}",
         r"\usepackage{amsmath,amssymb}",
         r"\setlength{\parindent}{0pt}\setlength{\parskip}{0.5em}\sloppy",
+        r"\renewcommand{\labelitemi}{$\bullet$}",
         r"\begin{document}",
         rf"\section*{{{_latex(document.title)}}}",
     ]

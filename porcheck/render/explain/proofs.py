@@ -15,7 +15,7 @@ from porcheck.model.verdicts import Finding, Status, Verdict
 from porcheck.preorder.chains import Chain, Link
 from porcheck.preorder.graph import Barrier
 from porcheck.preorder.sources import written_out
-from porcheck.render.explain.documents import Block, Document, Entry, Listing, Math, Name, Words
+from porcheck.render.explain.documents import Block, Document, Entry, Listing, Math, Name, Words, typeset
 from porcheck.render.phrases import barrier_text, condition_texts, overhead_text, relation_text
 from porcheck.render.terminal import ONLY_THIS_DATA
 from porcheck.syntax.printer import assignment_text, declaration_text, handler_text, use_text
@@ -31,6 +31,7 @@ _READING = (
     "most its threshold. risk(h, D) is the expected loss of h on the task D, in [0, 1], and best(D) is the "
     "least risk of any hypothesis. The paradigms share their inputs, labels, hypotheses and loss."
 )
+_SIDES = ". The names to the right of = are those of the paradigm mentioned first."
 _READING_HANDLERS = (
     "Each line serves a step of the solver from the steps named after `from`; `next` takes the first "
     "instance not yet taken. A field or a choice that is not mentioned is passed on under its own name."
@@ -47,13 +48,6 @@ def explanation(declaration: Checkable, verdict: Verdict, catalog: Catalog) -> D
     return Document(title, tuple(section for section in filled if section[1]))
 
 
-def _words(sentence: str) -> Words:
-    """The checker puts names between backticks."""
-    return tuple(
-        Name(part) if place % 2 else part for place, part in enumerate(re.split(r"`([^`]+)`", sentence))
-    )
-
-
 def _listed(parts: Iterable[Words]) -> Words:
     return tuple(word for part in parts for word in (", ", *part))[1:]
 
@@ -63,7 +57,7 @@ def _maths(texts: Iterable[str]) -> Words:
 
 
 def _steps(steps: Iterable[str]) -> Iterator[Block]:
-    return (Entry(_words(step)) for step in steps)
+    return (Entry(typeset(step)) for step in steps)
 
 
 def _source(declaration: Declaration) -> Listing:
@@ -77,7 +71,7 @@ def _source(declaration: Declaration) -> Listing:
 def _definitions(uses: Iterable[Use], catalog: Catalog) -> Iterator[Block]:
     sources = [_source(catalog.paradigms[name]) for name in dict.fromkeys(use.name for use in uses)]
     yield from sources
-    yield from [_words(_READING)] if sources else []
+    yield from [typeset(_READING)] if sources else []
     for name in catalog.schedules:
         if any(re.search(rf"\b{re.escape(name)}\(", source.text) for source in sources):
             yield (
@@ -88,7 +82,11 @@ def _definitions(uses: Iterable[Use], catalog: Catalog) -> Iterator[Block]:
 
 def _assumed(verdict: Verdict, catalog: Catalog) -> Iterator[Block]:
     if verdict.status == Status.PROVED:
-        yield ("The proof takes these on trust:",) if verdict.assumes else ("The proof needs no assumption.",)
+        yield (
+            ("The proof takes these on trust, for all values of their parameters:",)
+            if verdict.assumes
+            else ("The proof needs no assumption.",)
+        )
     for name in verdict.assumes:
         stated = catalog.assumptions.get(name) or catalog.statements.get(name)
         kept = name.removeprefix("keeps ")
@@ -97,7 +95,7 @@ def _assumed(verdict: Verdict, catalog: Catalog) -> Iterator[Block]:
             if stated
             else ("The compiler preserves the attribute ", Name(kept), " of the learner.")
         )
-    yield from (_words(f"Warning: {warning}.") for warning in verdict.warnings)
+    yield from (typeset(f"Warning: {warning}.") for warning in verdict.warnings)
 
 
 def _outcome(verdict: Verdict) -> Iterator[Block]:
@@ -105,7 +103,7 @@ def _outcome(verdict: Verdict) -> Iterator[Block]:
         return
     why = verdict.witness.message if verdict.witness else verdict.reason
     failed = f" It fails {', '.join(verdict.failed)}:" if verdict.failed else ""
-    yield _words(f"This statement is not proved: it is {verdict.status}.{failed}")
+    yield typeset(f"This statement is not proved: it is {verdict.status}.{failed}")
     yield from _steps([why] if why else [])
     if verdict.kind == "reduction" and verdict.status == Status.REFUTED:
         yield (ONLY_THIS_DATA,)
@@ -115,11 +113,12 @@ def _finding(verdict: Verdict, name: str, opening: str = "") -> Iterator[Block]:
     finding = next((f for f in verdict.obligations if f.name == name), Finding(name, Status.UNKNOWN))
     if finding.status == Status.PROVED:
         yield from [(opening,)] if opening and finding.steps else []
+        # The maps are stated above their steps, in the reduction's own names.
         yield from _steps(step for step in finding.steps if not step.startswith("set "))
     else:
         why = finding.witness.message if finding.witness else finding.reason
         status = f"is {finding.status}: {why}" if why else "cannot be stated, because another one fails"
-        yield _words(f"The obligation `{name}` {status}.")
+        yield typeset(f"The obligation `{name}` {status}.")
 
 
 def _reduction(reduction: Reduction, verdict: Verdict, catalog: Catalog) -> Iterator[Section]:
@@ -133,7 +132,7 @@ def _reduction(reduction: Reduction, verdict: Verdict, catalog: Catalog) -> Iter
     yield (
         "The embedding",
         (
-            *([(*embedding, *_maths(map(assignment_text, chain.embed)), ".")] if chain.embed else []),
+            *([(*embedding, *_maths(map(assignment_text, chain.embed)), _SIDES)] if chain.embed else []),
             *_finding(verdict, "embedding"),
         ),
     )
@@ -148,13 +147,14 @@ def _reduction(reduction: Reduction, verdict: Verdict, catalog: Catalog) -> Iter
     )
     law = "The solver sees what its own protocol would show in the embedded environment:"
     yield "The pairing of draws", _finding(verdict, "compiler.law", law)
-    yield "The budget count", _finding(verdict, "overhead", "Let the solver have budget M. Then:")
+    count = "Neither protocol ever costs more than its budget. Let the solver have budget M. Then:"
+    yield "The budget count", _finding(verdict, "overhead", count)
     thresholds = ("For thresholds in the regime of ", above, ", give ", below, " the thresholds ")
     yield (
         "The closing inequality",
         (
             *(
-                [(*thresholds, *_maths(map(assignment_text, chain.threshold)), ".")]
+                [(*thresholds, *_maths(map(assignment_text, chain.threshold)), _SIDES)]
                 if chain.threshold
                 else []
             ),
@@ -177,7 +177,7 @@ def _statement(reduction: Reduction, cap: Math, catalog: Catalog) -> Iterator[Bl
     each = _listed((f"every {_TYPE_WORDS.get(p.type, p.type)} ", Math(p.name)) for p in reduction.parameters)
     clauses = [*([("for ", *each)] if each else []), *([("given ", *_maths(given))] if given else [])]
     claim = (Math(relation_text(*uses)), " with overhead ", Math(overhead_text(reduction.overhead)), ".")
-    yield ("Claim: ", *_listed([*clauses, claim]))
+    yield ("Claim, ", *_listed(clauses), ": ", *claim) if clauses else ("Claim: ", *claim)
     yield (
         *("That is, any learner for ", above, " with budget ", Math("M"), " gives a learner for ", below),
         *(" with budget ", cap, ", which succeeds in every run in which the first does."),
@@ -201,7 +201,7 @@ def _compiler(reduction: Reduction, catalog: Catalog) -> Iterator[Block]:
     )
     if handlers:
         yield Listing("\n".join(map(handler_text, handlers)))
-        yield _words(_READING_HANDLERS)
+        yield typeset(_READING_HANDLERS)
 
 
 def _conclusion(reduction: Reduction, below: Math, above: Math) -> Words:
@@ -215,7 +215,7 @@ def _conclusion(reduction: Reduction, below: Math, above: Math) -> Words:
 
 def _other(declaration: Checkable, verdict: Verdict, catalog: Catalog) -> Iterator[Section]:
     meaning = (
-        [_words(f"Ruled out: {barrier_text(declaration)}.")]
+        [typeset(f"Ruled out: {barrier_text(declaration)}.")]
         if isinstance(declaration, Barrier) and verdict
         else []
     )
