@@ -17,6 +17,7 @@ from porcheck.finite.transfer import transfer_violation
 from porcheck.finite.wellformed import paradigm_violation, undefined_witness
 from porcheck.model.paradigms import Paradigm
 from porcheck.model.reductions import Reduction
+from porcheck.model.terms import BUDGET, OUTPUT, StepValue, subterms
 from porcheck.model.theory import Catalog
 from porcheck.model.verdicts import Witness
 
@@ -50,9 +51,16 @@ class Question:
         """Whose thresholds and attributes a scenario holds. Its environment is that of `side`."""
         return self.side if self.kind == WELL_FORMED else 1
 
-    @property
+    @cached_property
     def uses_budget(self) -> bool:
-        return self.kind not in (EMBEDDING, REGIME)
+        if self.kind != TRANSFER or not isinstance(self.declaration, Reduction):
+            return self.kind not in (EMBEDDING, REGIME)
+        objectives = [objective for paradigm, _ in self.heading.uses for objective in paradigm.objectives]
+        ends = [end for o in objectives if o.range for end in (o.range.low, o.range.high)]
+        parts = subterms(
+            self.declaration.output or OUTPUT, *ends, *(objective.term for objective in objectives)
+        )
+        return any(part == BUDGET or isinstance(part, StepValue) for part in parts)
 
     def violation(self, scenario: Scenario, effort: Effort, focus: Sequence[Instance] = ()) -> Witness | None:
         """None if nothing was found, or the scenario fails a premise, or another obligation fails first.

@@ -172,8 +172,8 @@ class _Completion:
             self._tables = open_tables
             for assumption, statement in self._statements.items():
                 for point in points.get(assumption, ()):
-                    wanted += instances(grounder, assumption, statement, point)
-                    if FALSE in wanted[-1:]:
+                    wanted.append(conjunction(*instances(grounder, assumption, statement, point)))
+                    if wanted[-1] == FALSE:
                         return False
             if not self._settle(conjunction(*wanted, *grounder.facts)):
                 return False

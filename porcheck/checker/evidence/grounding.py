@@ -17,6 +17,7 @@ from porcheck.model.logic import between, conjunction, disjunction, equal, impli
 from porcheck.model.terms import (
     FALSE,
     ONE,
+    TRUE,
     WORLD_OPERATORS,
     ZERO,
     Call,
@@ -128,6 +129,9 @@ class Grounder:
                 return ite(
                     decided, self.ground(then, bindings, names), self.ground(otherwise, bindings, names)
                 )
+            case Op("implies", (condition, conclusion)):
+                guard = self.ground(condition, bindings, names)
+                return TRUE if guard == FALSE else implies(guard, self.ground(conclusion, bindings, names))
         arguments = tuple(self.ground(child, bindings, names) for child in term.children)
         if isinstance(term, Call):
             return self._call(term, arguments)
@@ -141,7 +145,7 @@ class Grounder:
 
     def _fold(self, term: Op, arguments: Grounded) -> Term:
         builders: dict[str, Callable[..., Term]]
-        builders = {"and": conjunction, "or": disjunction, "not": negation, "implies": implies}
+        builders = {"and": conjunction, "or": disjunction, "not": negation}
         if term.op in builders:
             return builders[term.op](*arguments)
         folded = Op(term.op, arguments)

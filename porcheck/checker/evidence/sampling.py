@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
-from itertools import count
+from itertools import count, islice
 from random import Random
 
 from porcheck.checker.evidence.landmarks import Landmarks, Sizes, around, closed_values
@@ -17,8 +17,8 @@ from porcheck.evaluate.point import UndecidedError, UndefinedError
 from porcheck.finite.admissibility import attributes_of
 from porcheck.finite.compiler import OVERHEAD, TRANSFER, Compilation, FaultError
 from porcheck.finite.effort import Effort
-from porcheck.finite.paths import FINAL_HYPOTHESIS, Key, Path
-from porcheck.finite.protocol import Instance, Protocol, Scope, Tables
+from porcheck.finite.paths import FINAL_HYPOTHESIS, Key, Path, paths
+from porcheck.finite.protocol import Instance, Protocol, Run, Scope, Tables
 from porcheck.finite.questions import ADMISSIBILITY, REGIME, WELL_FORMED, Question
 from porcheck.finite.scenario import ExcludedError, Scenario, has_type
 from porcheck.finite.world import FiniteWorld, Interpretation
@@ -28,7 +28,9 @@ from porcheck.model.terms import BUDGET, MEMORY, Term, Type, Var
 from porcheck.model.values import Element, Lead, Table, Value
 
 _TRIES = 12  # to meet one list of conditions
+_TIGHT_RUNS = 4
 _UNITS_FOR_A_TRY = 25
+_FLOORS = tuple(map(Fraction, ("-1", "0", "1/8", "1/1000")))
 _SHARES = tuple(map(Fraction, ("1/4", "1/3", "1/8", "0", "1/2", "1", "3/4", "1/10")))
 _OTHER_NUMBERS = tuple(map(Fraction, ("2", "-1", "3", "3/2", "-1/4", "1/100")))
 _Slots = Mapping[str, tuple[Sequence[tuple[Fraction, ...]], Sequence[Value]]]  # indices, and values to try
@@ -130,7 +132,7 @@ class Sample:
             scenario = replace(scenario, environment=self._environment(protocols[question.side]))
         if question.kind in (REGIME, TRANSFER, WELL_FORMED):
             tight = self._tight(scenario, arguments) if question.kind == TRANSFER else None
-            scenario = replace(scenario, thresholds=tight or self._thresholds(solver))
+            scenario = tight or replace(scenario, thresholds=self._thresholds(solver))
         if question.kind in (ADMISSIBILITY, WELL_FORMED):
             scenario = self._with_attributes(scenario, solver, protocols[question.side])
         return scenario
@@ -157,26 +159,23 @@ class Sample:
         regime = () if self._question.kind == WELL_FORMED else paradigm.regime
         return self._fill(slots, wishes, lambda tables: protocol.holds(regime, tables))
 
-    def _tight(self, scenario: Scenario, arguments: list[tuple[Value, ...]]) -> Tables | None:
-        """Thresholds that one run of the solver only just meets, if the regime has such."""
+    def _tight(self, scenario: Scenario, arguments: list[tuple[Value, ...]]) -> Scenario | None:
+        """With the choices of one run of the solver, and thresholds of the regime that it only just meets."""
         reduction = self._question.declaration
         if self._seed % 3 == 2 or self._lead.thresholds or not isinstance(reduction, Reduction):
             return None
         compilation = Compilation(reduction, self._question.heading, arguments, scenario, self._effort)
-        solver = compilation.solver
+
+        def attained(free: Path) -> Tables | None:
+            return _least_thresholds(
+                scenario.own_run(compilation.solver, compilation.embedded, Path({}), free)
+            )
+
         with suppress(FaultError, UndecidedError, UndefinedError):
-            run = scenario.own_run(solver, compilation.embedded, Path({}), Path({}))
-            attained = [entry for entry in run.coordinates() if isinstance(entry[2], Fraction)]
-            for least in (Fraction(-1), Fraction(0), Fraction(1, 8), Fraction(1, 1000)):
-                tables: dict[str, dict[tuple[Value, ...], Fraction]] = {
-                    name: dict.fromkeys(solver.threshold_indices(name), least)
-                    for name in solver.paradigm.thresholds
-                }
-                for objective, index, value in attained:
-                    table, at = tables[objective.threshold], index if objective.indexed else ()
-                    table[at] = max(table[at], value or Fraction(0))
-                if solver.holds(solver.paradigm.regime, tables):
-                    return tables
+            for free, thresholds in islice(paths(attained, self._effort), _TIGHT_RUNS):
+                if thresholds:
+                    choices = {**scenario.choices, **{key: values[0] for key, values in free.taken.items()}}
+                    return replace(scenario, thresholds=thresholds, choices=choices)
         return None
 
     def _with_attributes(self, scenario: Scenario, solver: Protocol, reduced: Protocol) -> Scenario:
@@ -247,7 +246,8 @@ class Sample:
             return self._world.members(kind)
         numbers = [*near, *_SHARES, *_OTHER_NUMBERS]
         if self._seed % 2:
-            numbers += around(self._landmarks.constants, self._closeness)
+            constants = self._landmarks.constants
+            numbers += [*around(constants, self._closeness), *(10 * constant for constant in constants[-1:])]
         if kind.is_integer:
             numbers += [Fraction(int(number) + step) for number in near for step in (-1, 1)]
         return [number for number in numbers if has_type(number, kind)]
@@ -272,6 +272,26 @@ class Sample:
             return self._world.dirac(member.number) if isinstance(member, Element) else value
         members = self._world.members(value.type)
         return members[value.number % len(members)]
+
+
+def _least_thresholds(run: Run) -> Tables | None:
+    protocol = run.protocol
+    attained = [
+        (objective, index, value)
+        for objective, index, value in run.coordinates()
+        if isinstance(value, Fraction)
+    ]
+    for floor in _FLOORS:
+        tables: dict[str, dict[tuple[Value, ...], Fraction]] = {
+            name: dict.fromkeys(protocol.threshold_indices(name), floor)
+            for name in protocol.paradigm.thresholds
+        }
+        for objective, index, value in attained:
+            table, at = tables[objective.threshold], index if objective.indexed else ()
+            table[at] = max(table[at], value)
+        if protocol.holds(protocol.paradigm.regime, tables):
+            return tables
+    return None
 
 
 def _fits(value: Value, kind: Type) -> bool:

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import partial
-from itertools import count, cycle, islice
+from itertools import chain, count, cycle, islice
 
 from porcheck.checker.evidence.assumptions import meeting_assumptions
 from porcheck.checker.evidence.fitting import Fitting
@@ -47,7 +47,7 @@ _FITTED = Allowance(80_000, 40_000)
 _LARGE = Allowance(100_000, 50_000)
 _ONE_STEP_DOWN = Allowance(8_000, 120_000)
 _SHRINKING = 300_000
-_CONFIRMING = Allowance(300_000, 150_000)
+_CONFIRMING = 150_000
 
 
 @dataclass(frozen=True)
@@ -175,13 +175,13 @@ def _fitted(question: Question, landmarks: Landmarks) -> Iterator[_Attempt]:
 def _large(question: Question, landmarks: Landmarks) -> Iterator[_Attempt]:
     every = landmarks.large()
     # Point masses first: they cost least, and hide nothing that depends on indices alone.
-    return (_Attempt(question, landmarks, sizes, seed) for seed in (1, 0, *range(2, 12)) for sizes in every)
+    plain = ((sizes, seed) for seed in (1, 0) for sizes in every)
+    return (_Attempt(question, landmarks, *pair) for pair in chain(plain, zip(cycle(every), count(2))))
 
 
 class _Search:
     def __init__(self, budget: Budget) -> None:
         self._budget = budget
-        self._confirming = _CONFIRMING.stage
         self._spent = 0
 
     def first(
@@ -189,7 +189,7 @@ class _Search:
     ) -> tuple[_Attempt, Counterexample] | None:
         end = self._spent + allowance.stage
         for attempt in attempts:
-            if self._spent >= end or self._confirming <= 0:
+            if self._spent >= end:
                 break
             if found := self._run(attempt, allowance.each):
                 return attempt, found
@@ -198,7 +198,6 @@ class _Search:
     def shrunk(self, attempt: _Attempt, found: Counterexample) -> Counterexample:
         """Lower each size in turn by bisection, until none goes lower."""
         end, before = self._spent + _SHRINKING, None
-        self._confirming = _CONFIRMING.stage
         while attempt.sizes != before:
             before = attempt.sizes
             for place in range(len(before)):
@@ -239,12 +238,12 @@ class _Search:
         assert isinstance(recording, Recording)
         if not catalog.assumptions:
             return found
-        effort = Effort(_CONFIRMING.each, self._budget.check)
+        effort = Effort(_CONFIRMING, self._budget.check)
         try:
             meaning = meeting_assumptions(recording, catalog, self._budget, effort)
         except ExhaustedError:
             meaning = None
-        self._confirming -= effort.spent
+        self._spent += effort.spent
         unlimited = Effort(tick=self._budget.check)
         return _replayed(found.question, found.scenario, meaning, found.focus, unlimited) if meaning else None
 
