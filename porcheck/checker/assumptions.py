@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from porcheck.checker.settings import Settings
 from porcheck.model.declarations import Assumption, Bound
 from porcheck.model.theory import Catalog
-from porcheck.model.verdicts import Verdict
+from porcheck.model.verdicts import Status, Verdict
 from porcheck.prover.logic.background import bearing_on
 from porcheck.prover.logic.consistency import contradiction
 from porcheck.solvers.budget import Budget, OutOfTimeError
@@ -33,6 +33,8 @@ def _contradictions(catalog: Catalog, budget: Budget) -> Iterator[str]:
 
 
 def _unused(catalog: Catalog, verdicts: Sequence[Verdict]) -> Iterator[str]:
+    if any(verdict.status == Status.UNKNOWN for verdict in verdicts):
+        return  # a proof that was not found might use any of them
     used = {name for verdict in verdicts for name in verdict.assumes}
     # A cited bound is not proved, but the assumptions on its constants are part of what it says.
     for bound in (statement for statement in catalog.statements.values() if isinstance(statement, Bound)):

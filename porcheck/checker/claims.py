@@ -23,17 +23,14 @@ from porcheck.prover.goal import Goal, NoProof, Proof
 from porcheck.prover.logic.background import schedule_conditions
 from porcheck.prover.order import Order
 from porcheck.prover.prove import QUICK_WORK, Prover
-from porcheck.prover.refute.refuter import Refuter
+from porcheck.prover.refute.refuter import Effort, Refuter
 from porcheck.prover.refute.tables import Interpretation
 from porcheck.solvers.budget import Budget, OutOfTimeError
 from porcheck.syntax.term_printer import term_text
 
-_ROUNDS = (
-    (QUICK_WORK, False),
-    (3 * QUICK_WORK, True),
-    (2_400, None),
-)  # work, and whether to search thoroughly
-_PATH_TRIES = {False: 60, True: 500}
+# The work of each attempt at a proof, and how far the search for a counterexample then goes.
+_ROUNDS = ((80, Effort.NEAR), (80, Effort.WIDE), (400, Effort.DEEP), (2_000, Effort.NEAR))
+_PATH_TRIES = {Effort.NEAR: 40, Effort.WIDE: 120, Effort.DEEP: 500}
 _DIVERGENT = "divergent"
 _TRIED = "Algebra, calculus, intervals and a search for a counterexample were tried"
 
@@ -138,12 +135,12 @@ class _Check:
         return self.refuter.divergence(total, goal, doubtful) or NoProof("")
 
     def _settle(self, goal: Goal, for_existence: bool = False) -> Proof | NoProof | Interpretation:
-        for work, thorough in _ROUNDS:
+        for work, effort in _ROUNDS:
             result = self.prover.prove(goal, work)
             if isinstance(result, Proof):
                 break
             self.remaining = (result.reason,)
-            if point := self.refuter.counterexample(goal, bool(thorough), for_existence):
+            if point := self.refuter.counterexample(goal, effort, for_existence):
                 return point
         return result
 
@@ -164,16 +161,15 @@ class _Check:
             less(0, large), less(small, 0), conjunction(at_most(small, 0), at_most(0, large))
         )
         constants: list[Fraction] = order.constants()
-        for number, (work, thorough) in enumerate(_ROUNDS):
-            if point := self.refuter.counterexample(Goal(given, some_constant), number == 1):
-                return at_point(self.claim.conclusion, point, everywhere), None
-            if thorough is not None and (path := order.escape(_PATH_TRIES[thorough])):
-                return on_path(self.claim.conclusion, path, self.claim.parameters), None
-            for constant in constants:
-                result = self.prover.prove(Goal(given, at_most(small, as_term(constant) * large)), work // 2)
+        for work, effort in _ROUNDS:
+            for constant in constants[: 1 + effort + (work > _ROUNDS[0][0])]:
+                goal = Goal(given, at_most(small, as_term(constant) * large))
+                result = self.prover.prove(goal, work if constant == constants[0] else work // 3)
                 if isinstance(result, Proof):
-                    return replace(result, steps=(f"take the constant {constant}", *result.steps)), str(
-                        constant
-                    )
+                    return replace(result, steps=(f"take the constant {constant}", *result.steps)), str(constant)
                 self.remaining = (f"with the constant {constant}, {result.reason}",)
+            if point := self.refuter.counterexample(Goal(given, some_constant), min(effort, Effort.WIDE)):
+                return at_point(self.claim.conclusion, point, everywhere), None
+            if path := order.escape(_PATH_TRIES[effort]):
+                return on_path(self.claim.conclusion, path, self.claim.parameters), None
         return NoProof(self.remaining[0]), None

@@ -1,6 +1,7 @@
 """One declaration to its verdict, in this process. Each kind's machinery loads on first use."""
 
 import time
+from contextlib import suppress
 from dataclasses import replace
 
 from porcheck.checker.settings import Settings
@@ -11,6 +12,7 @@ from porcheck.model.theory import Catalog, Checkable, kind_of
 from porcheck.model.verdicts import Status, Verdict
 from porcheck.solvers.budget import Budget, OutOfTimeError
 from porcheck.syntax.limits import make_room_for_depth
+from porcheck.syntax.term_printer import terms_text
 
 
 def check_declaration(declaration: Checkable, catalog: Catalog, settings: Settings) -> Verdict:
@@ -31,9 +33,7 @@ def _by_kind(declaration: Checkable, catalog: Catalog, settings: Settings) -> Ve
 
             return check_paradigm(declaration, catalog, Budget(settings.timeout))
         case Reduction():
-            from porcheck.checker.reductions import check_reduction
-
-            return check_reduction(declaration, catalog, Budget(settings.timeout))
+            return _reduction(declaration, catalog, Budget(settings.timeout))
         case Claim():
             from porcheck.checker.claims import check_claim
 
@@ -50,3 +50,16 @@ def _by_kind(declaration: Checkable, catalog: Catalog, settings: Settings) -> Ve
             from porcheck.checker.bounds import check_bound
 
             return check_bound(declaration, catalog, settings)
+
+
+def _reduction(reduction: Reduction, catalog: Catalog, budget: Budget) -> Verdict:
+    from porcheck.checker.reductions import check_reduction
+    from porcheck.checker.suggestions import suggest_overhead
+
+    verdict = check_reduction(reduction, catalog, budget)
+    with suppress(OutOfTimeError):
+        if verdict.failed == ("overhead",) and (pair := suggest_overhead(reduction, catalog, budget)):
+            return replace(
+                verdict, warnings=(f"with `overhead ({terms_text(pair)})`, every obligation holds",)
+            )
+    return verdict

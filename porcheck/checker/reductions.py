@@ -107,14 +107,12 @@ def _refuted(name: str, witness: Witness) -> Finding:
 
 
 def _listed(findings: dict[str, Finding]) -> Iterator[Finding]:
-    """Evidence stands alone, but a proof or a doubt means something only if what it takes for granted holds."""
+    """A finding is left out if something that it takes for granted fared worse."""
     statuses = {name: finding.status for name, finding in findings.items()}
     for name in OBLIGATIONS:
         finding = findings.get(name)
         below = worst(statuses.get(other, Status.UNKNOWN) for other in PREREQUISITES[name])
-        if finding and (finding.status == Status.REFUTED or below == Status.PROVED):
-            yield finding
-        elif finding and finding.status == Status.UNKNOWN and below == Status.UNKNOWN:
+        if finding and worst([finding.status, below]) == finding.status:
             yield finding
 
 

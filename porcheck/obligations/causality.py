@@ -129,5 +129,5 @@ def _across_chains(routing: Routing) -> Iterator[Demand]:
                 for read in field_edges(routing, reading, routing.reduced.label)
                 for answer in answers
             ]
-            what = f"the fields of `{reading.instance.step}` do not wait for an answer that `{answering.instance.step}` gives later"
+            what = f"`{reading.instance.step}` never waits for a later answer of `{answering.instance.step}`"
             yield demand_on(routing, what, negation(disjunction(*cycles)), reading, answering)

@@ -10,7 +10,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import count, pairwise
 
-from porcheck.model.logic import at_most, conjunction, disjunction, implies, negation
+from porcheck.model.logic import at_most, conjunction, disjunction, implies, ite, negation
+from porcheck.model.paradigms import terms_of
 from porcheck.model.terms import Role, StepValue, Term, Type, Var, map_children, subterms
 from porcheck.obligations.causality import answer_edges, asked_at, demand_on, field_edges
 from porcheck.obligations.demands import Demand
@@ -69,7 +70,13 @@ class _Moment:
     def __init__(self, routing: Routing, now: Instance) -> None:
         self._routing, self._now = routing, now
         self._copies = count()
-        self.facts: dict[Universal, None] = {}
+        self.facts = dict.fromkeys(routing.run_facts)
+        self._flipped = {
+            f"{served.private.side}.{now.step}"
+            for served in routing.all_served()
+            if served.instance.step == now.step
+            and not any(served.needs(term for line in served.handler.privates for term in terms_of(line)))
+        }
 
     def read_steps(self) -> list[tuple[Side, str]]:
         routing = self._routing
@@ -120,12 +127,16 @@ class _Moment:
     def _copy(self, term: Term, tag: str) -> Term:
         """The term about a copy of the runs, whose facts join the others."""
         for fact in self._routing.run_facts:
-            self.facts[
-                Universal(
-                    fact.variables, _copied(fact.formula, tag), fact.trigger and _copied(fact.trigger, tag)
-                )
-            ] = None
-        return _copied(term, tag)
+            trigger = fact.trigger and _renamed(fact.trigger, tag)
+            self.facts[Universal(fact.variables, self._copied(fact.formula, tag), trigger)] = None
+        return self._copied(term, tag)
+
+    def _copied(self, term: Term, tag: str) -> Term:
+        """The running handler has already flipped its coins, unless their laws wait for something."""
+        term = map_children(term, lambda child: self._copied(child, tag))
+        if isinstance(term, StepValue) and term.step in self._flipped:
+            return ite(same(term.args, self._now.indices), term, _renamed(term, tag))
+        return _renamed(term, tag)
 
     def _passed(self, instance: Instance, tag: str) -> Term:
         """Some handler has taken B beyond this instance by now."""
@@ -163,6 +174,5 @@ def _is(need: Need, instance: Instance) -> Term:
     return conjunction(*need.guards, same(need.instance.indices, instance.indices))
 
 
-def _copied(term: Term, tag: str) -> Term:
-    term = map_children(term, lambda child: _copied(child, tag))
+def _renamed(term: Term, tag: str) -> Term:
     return replace(term, name=term.name + tag) if isinstance(term, StepValue) else term

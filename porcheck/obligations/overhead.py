@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from porcheck.model.logic import at_most, conjunction, equal
-from porcheck.model.terms import TRUE, Op, Term
+from porcheck.model.terms import ONE, TRUE, Op, Term
 from porcheck.obligations import well_formed
 from porcheck.obligations.demands import Demand, Result, discharge, is_defined
 from porcheck.obligations.routing import Routing
@@ -12,6 +12,8 @@ from porcheck.obligations.setting import Setting
 from porcheck.obligations.side import Side
 from porcheck.obligations.wording import said, said_instance
 from porcheck.prover.logic.background import schedule_conditions
+from porcheck.prover.logic.closed_sums import with_closed_sums
+from porcheck.prover.logic.linear import collected
 from porcheck.prover.logic.session import Session
 
 
@@ -30,9 +32,10 @@ def check(routing: Routing, session: Session) -> Result:
         + (f" <= {said(setting.allowance)}" if setting.reduction.budget else "")
     ]
     for stream in routing.streams:
-        steps.append(
-            f"`next` takes {said(routing.taken(stream))} of the {said(routing.stock(stream))} instances of {stream}"
-        )
+        counts = routing.takers(stream), routing.reduced.sum_over(stream, lambda _: ONE)
+        # A sum of a schedule's parts reads better than its closed form.
+        taken, stock = (said(collected(with_closed_sums(count, ()))) for count in counts)
+        steps.append(f"`next` takes {taken} of the {stock} instances of {stream}")
     for served in routing.all_served():
         indexed = [
             said_instance(served.bound[b.alias]) for b in served.handler.bindings if b.indices is not None

@@ -1,11 +1,13 @@
 """All eight obligations of one reduction, each proved at most once and only when asked for."""
 
+from collections.abc import Iterator
 from functools import cached_property
 from itertools import islice
 
 from porcheck.model.reductions import Reduction
 from porcheck.model.terms import FALSE
 from porcheck.obligations import admissibility, causality, embedding, law, overhead, regime, transfer
+from porcheck.obligations.coupling.mixtures import with_mixtures_split
 from porcheck.obligations.coupling.search import Search
 from porcheck.obligations.coupling.telling import told
 from porcheck.obligations.demands import Demand, Result, discharge
@@ -68,23 +70,30 @@ class Obligations:
             return basics, None
         can_transfer = "threshold.regime" not in self.breaches
         first: tuple[Result, Result | None] | None = None
-        # Calculus is slow to fail, and most guesses at a partner do fail.
-        for calculus in (False, True):
-            search = Search(routing, session, calculus)
+        gaps: tuple[Demand, ...] = ()
+        for search in self._searches():
             for coupling, proved in islice(search.couplings(), _MAX_COUPLINGS):
-                carried = transfer.check(routing, coupling, session) if can_transfer else None
+                carried = transfer.check(coupling, session) if can_transfer else None
                 both = (basics + proved).told(*told(coupling)), carried
                 if carried is None or not carried.gaps:
                     return both
                 first = first or both
-            if first or not is_analytic(
-                term for gap in search.gaps for term in (*gap.hypotheses, gap.conclusion)
-            ):
-                break
-        unbiased = Demand(
-            "the partners are selected without bias",
-            self.setting.in_class,
-            FALSE,
-            span=self.setting.reduction.span,
-        )
-        return first or (Result(gaps=search.gaps or (unbiased,)), None)
+            if first:
+                return first
+            gaps = gaps or search.gaps
+        what, span = "the partners are selected without bias", self.setting.reduction.span
+        return Result(gaps=gaps or (Demand(what, self.setting.in_class, FALSE, span=span),)), None
+
+    def _searches(self) -> Iterator[Search]:
+        setting = self.setting
+        sides = setting.reduced.paradigm, setting.solver.paradigm
+        split = with_mixtures_split(sides[0]), with_mixtures_split(sides[1])
+        routings = [self._routing]
+        if split != sides:
+            routings.append(Routing(Setting(setting.reduction, setting.catalog, split)))
+        for routing in routings:
+            # Calculus is slow to fail, and most guesses at a partner do fail.
+            search = Search(routing, self._session, calculus=False)
+            yield search
+            if is_analytic(term for gap in search.gaps for term in (*gap.hypotheses, gap.conclusion)):
+                yield Search(routing, self._session, calculus=True)

@@ -20,6 +20,7 @@ from porcheck.model.terms import (
     TRUE,
     Call,
     Field,
+    Op,
     Role,
     StepValue,
     Term,
@@ -76,7 +77,8 @@ class Routing:
             yield self.solver.exists(Instance(self.solver.label, term.step, term.args)), "no such choice"
 
     def tidy(self, count: Term) -> Term:
-        return collected(folded(with_closed_sums(count, self.setting.catalog.schedules)))
+        closed = collected(folded(with_closed_sums(count, self.setting.catalog.schedules)))
+        return closed if closed.type.is_integer else Op("floor", (closed,))  # n*(n + 1)/2 is typed real
 
     @cached_property
     def streams(self) -> list[str]:
@@ -87,6 +89,10 @@ class Routing:
 
     def taken(self, stream: str, until: Instance | None = None) -> Term:
         """How many instances of a step the `next`s take, in all or before an instance of A."""
+        return self.tidy(self.takers(stream, until))
+
+    def takers(self, stream: str, until: Instance | None = None) -> Term:
+        """The same number, as a sum over A's instances."""
         parts = []
         for number, handler in enumerate(self.handlers):
             if each := sum(b.step == stream and b.indices is None for b in handler.bindings):
@@ -100,7 +106,7 @@ class Routing:
                     if until
                     else self.solver.sum_over(step, weight)
                 )
-        return self.tidy(total(parts))
+        return total(parts)
 
     def rank(self, side: Side, instance: Instance) -> Term:
         """The place of an instance among those of its step, from 1."""
@@ -122,7 +128,9 @@ class Routing:
         early, late = (self.instance_at(stream, rank) for rank in ranks)
         if len(early.indices) > 1:
             there = [between(1, rank, self.stock(stream)) for rank in ranks]
-            placed = conjunction(self.reduced.exists(early), equal(self.rank(self.reduced, early), ranks[0]))
+            # The rank is also named as a plain function, so that distinct ranks need no arithmetic.
+            places = self.rank(self.reduced, early), Call(f"#rank in {stream}", Type.INT, early.indices)
+            placed = conjunction(self.reduced.exists(early), *(equal(place, ranks[0]) for place in places))
             yield from (Universal(ranks[:1], implies(there[0], placed), index) for index in early.indices)
             ordered = before(self.reduced.time(early), self.reduced.time(late))
             yield Universal(ranks, implies(conjunction(*there, less(*ranks)), ordered))
@@ -251,7 +259,7 @@ class Served:
         return tuple(equal(choice, value) for choice, value in self.answers.items())
 
     def needs(self, terms: Iterable[Term], guards: tuple[Term, ...] = ()) -> Iterator[Need]:
-        """The fields of B and the solver's choices that terms as written read, through indices and coins too."""
+        """B's fields and the solver's choices that terms as written read, through indices and coins too."""
         solver, reduced = self._routing.solver, self._routing.reduced
         for term in terms:
             for use in conditions(term, _mark_uses, guards):

@@ -21,7 +21,7 @@ def breaches(reduction: Reduction) -> dict[str, Witness]:
     cap = [reduction.budget] if reduction.budget else []
     found = {
         "embedding": _uses("the embedding", (a.value for a in reduction.embed), budget, threshold),
-        "compiler.independence": _uses("the compiler", _compiler_terms(reduction), unknown),
+        "compiler.independence": _uses("the compiler", compiler_terms(reduction), unknown),
         "overhead": _uses("the overhead", reduction.overhead, budget, threshold, unknown)
         or _uses("the cap on the budget", cap, threshold, unknown),
         "threshold.regime": _uses(
@@ -31,7 +31,7 @@ def breaches(reduction: Reduction) -> dict[str, Witness]:
     return {obligation: witness for obligation, witness in found.items() if witness}
 
 
-def _compiler_terms(reduction: Reduction) -> Iterator[Term]:
+def compiler_terms(reduction: Reduction) -> Iterator[Term]:
     for handler in reduction.handlers:
         yield from (index for binding in handler.bindings for index in binding.indices or ())
         yield from (term for line in handler.privates for term in terms_of(line))

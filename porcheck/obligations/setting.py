@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 from porcheck.model.logic import between
-from porcheck.model.paradigms import Assignment
+from porcheck.model.paradigms import Assignment, Paradigm
 from porcheck.model.reductions import Reduction
 from porcheck.model.terms import BUDGET, Role, Term
 from porcheck.model.theory import Catalog
@@ -17,12 +17,17 @@ from porcheck.prover.logic.linear import folded
 class Setting:
     """The solver's side runs in the embedded environment; the reduced side, at the mapped thresholds."""
 
-    def __init__(self, reduction: Reduction, catalog: Catalog) -> None:
+    def __init__(
+        self, reduction: Reduction, catalog: Catalog, paradigms: tuple[Paradigm, Paradigm] | None = None
+    ) -> None:
+        """`paradigms`, B and then A, may stand in for the declared ones if their runs have the same law."""
         self.reduction, self.catalog = reduction, catalog
         factor, extra = reduction.overhead
         self.allowance = factor * BUDGET + extra
         self.cap = reduction.budget or self.allowance
-        solver, reduced = (catalog.paradigms[use.name] for use in (reduction.solver, reduction.reduced))
+        reduced, solver = paradigms or (
+            catalog.paradigms[use.name] for use in (reduction.reduced, reduction.solver)
+        )
         self.solver = Side("A", solver, reduction.solver.args, BUDGET, {Role.UNKNOWN: reduction.embed})
         self.reduced = Side(
             "B", reduced, reduction.reduced.args, folded(self.cap), {Role.THRESHOLD: reduction.threshold}

@@ -5,12 +5,12 @@ from porcheck.model.terms import OUTPUT, StepValue, subterms
 from porcheck.obligations.coupling.pairings import Coupling
 from porcheck.obligations.demands import Demand, Result, discharge, is_defined
 from porcheck.obligations.objectives import Coordinate, coordinates
-from porcheck.obligations.routing import Routing
 from porcheck.obligations.wording import said
 from porcheck.prover.logic.session import Session
 
 
-def check(routing: Routing, coupling: Coupling, session: Session) -> Result:
+def check(coupling: Coupling, session: Session) -> Result:
+    routing = coupling.routing
     setting, reduction = routing.setting, routing.setting.reduction
     output = reduction.output or OUTPUT
     met = list(coordinates(routing.solver))

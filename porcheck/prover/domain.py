@@ -6,7 +6,7 @@ import math
 from functools import cached_property
 from random import Random
 
-from porcheck.prover.algebra.expr import ZERO, Atom, Expr, UnsupportedError
+from porcheck.prover.algebra.expr import ZERO, Atom, Expr, Kind, UnsupportedError, monomial
 from porcheck.prover.algebra.factor import factors
 from porcheck.prover.algebra.ranges import NONNEGATIVE, POSITIVE, Box, Range, closed
 from porcheck.prover.algebra.signs import Fact, Signs, above
@@ -39,6 +39,7 @@ class Domain(Signs):
         self.session, self.facts, self._parent = session, facts, parent
         self.symbols = frozenset().union(*(fact.expr.symbols for fact in facts))
         self._known: dict[tuple[Expr, bool], bool] = {}
+        self._passed: dict[Fact, int] = {}  # how many samples agree with a fact, or -1
         self._failed: dict[tuple[Expr, bool], int] = {}
 
     @staticmethod
@@ -102,7 +103,11 @@ class Domain(Signs):
         return found
 
     def is_plausible(self, fact: Fact) -> bool:
-        return not any(sample.breaks(fact) for sample in self.samples)
+        passed = self._passed.get(fact, 0)
+        if passed >= 0:
+            broken = any(sample.breaks(fact) for sample in self.samples[passed:])
+            self._passed[fact] = -1 if broken else len(self.samples)
+        return self._passed[fact] >= 0
 
     def likely_sign(self, expr: Expr) -> int:
         """1 or -1 if no sample is on the other side of 0, else 0."""
@@ -114,13 +119,15 @@ class Domain(Signs):
             return True
         if (expr, strict) not in self._known:
             self._known[expr, strict] = (
-                self.is_plainly_empty or self._directly(expr, strict) or self._by_factors(expr, strict)
+                self.is_plainly_empty or self._directly(expr, strict) or self._by_factors(expr, strict) or self._by_groups(expr, strict)
             )
         return self._known[expr, strict]
 
     def _directly(self, expr: Expr, strict: bool) -> bool:
         if self.box(expr).is_above(strict):
             return True
+        if "samples" in vars(self) and not self.is_plausible(above(expr)):
+            return False
         for fact in self.facts:
             ratios = {c / fact.expr.terms[m] for m, c in expr.terms.items() if m and m in fact.expr.terms}
             for ratio in ratios:
@@ -151,6 +158,13 @@ class Domain(Signs):
                     return False
                 number = -number
         return number > 0
+
+    def _by_groups(self, expr: Expr, strict: bool) -> bool:
+        groups = expr.collect(lambda a: a.kind not in (Kind.SYMBOL, Kind.GROUP) and bool(a.symbols))
+        if not 1 < len(groups) < len(expr.terms):
+            return False
+        parts = [monomial(m) * c for m, c in groups.items()]
+        return all(map(self.knows, parts)) and (not strict or any(self.knows(part, True) for part in parts))
 
     def shows(self, expr: Expr, strict: bool = False) -> bool:
         from porcheck.prover.search import prove_side_condition

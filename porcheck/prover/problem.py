@@ -54,6 +54,7 @@ class Step:
     values: tuple[Expr | Atom | Fact | str | Rational, ...] = ()
     needs: tuple[Problem, ...] = ()
     cost: float = 1.0
+    supersedes: bool = False  # the needs are plainly simpler, so other rules for the problem can wait
 
     @property
     def words(self) -> str:

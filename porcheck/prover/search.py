@@ -17,6 +17,7 @@ from porcheck.prover.rules import RULES
 _SIDE_WORK = (40, 8, 4)  # by nesting
 _MAX_SIZE = 1_500
 _MAX_LINES = 24
+_SUPERSEDED = 2.5
 _PLAIN = Step("")
 
 
@@ -24,6 +25,7 @@ _PLAIN = Step("")
 class _Node:
     cost: float
     next_rule: int = 0
+    delay: float = 0
     queued: bool = False
     waiting: list[tuple[Problem, Step]] = field(default_factory=list)
 
@@ -80,7 +82,7 @@ class Search:
         node = self._nodes[problem]
         if not node.queued and node.next_rule < len(RULES) and problem not in self._session.proved:
             node.queued = True
-            priority = node.cost + RULES[node.next_rule].delay + _difficulty(problem)
+            priority = node.cost + node.delay + RULES[node.next_rule].delay + _difficulty(problem)
             heapq.heappush(self._agenda, (priority, next(self._ticks), problem))
 
     def _apply(self, rule: int, problem: Problem) -> None:
@@ -88,6 +90,7 @@ class Search:
             for step in RULES[rule].steps(problem):
                 if all(map(self._is_worth_trying, step.needs)):
                     self._advance(problem, step)
+                    self._nodes[problem].delay = max(self._nodes[problem].delay, _SUPERSEDED * step.supersedes)
                 if problem in self._session.proved:
                     return
         except (UnsupportedError, CaseSplitError, OverflowError):

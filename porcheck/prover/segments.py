@@ -43,12 +43,14 @@ class Extent:
 
     @cached_property
     def _all_ends(self) -> list[End]:
-        found = []
+        found: list[End] = []
         own = [f for f in self.domain.facts if self.x in f.expr.symbols and f.relation != "!="]
         for fact in (*own, *self.domain.range_facts(self.x)):
             if solved := isolate(fact.expr, self.x, self.domain):
                 sides = (-solved[0],) if fact.is_order else (1, -1)
-                found += [End(side, solved[1], fact.strict) for side in sides]
+                # A range adds little to an end that a fact gives, except the 0 of a natural.
+                taken = {end.side for end in found} if fact not in own and solved[1] else set()
+                found += [End(side, solved[1], fact.strict) for side in sides if side not in taken]
         return list(dict.fromkeys(found))
 
     @cached_property

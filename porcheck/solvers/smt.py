@@ -95,8 +95,8 @@ def solve(
             ).solver()
     solver.set(rlimit=steps, timeout=int(min(max(budget.remaining, 0) * 1000 + 2, 2**31)), ctrl_c=False)
     if for_all:
-        assertions = z3.parse_smt2_string(script.text, ctx=context)
-        solver.add(z3.ForAll(_expressions(script, for_all, context), z3.And(*assertions, context)))
+        parsed = z3.parse_smt2_string(script.text, ctx=context)
+        solver.add(z3.ForAll(_expressions(script, for_all, context), z3.And(*parsed, context)))
     else:
         solver.from_string(script.text)
     result = solver.check()

@@ -11,7 +11,7 @@ from pathlib import Path
 import porcheck
 from tests.benchmarks.processes import measure_python
 
-SIZES = (100, 250, 500, 1000)
+SIZES = (100, 300, 1000)
 TOLERANCE = 1.5  # of the cost of a reduction in the largest theory, over that in the smallest
 
 

@@ -1,4 +1,4 @@
-"""Guesses at the partners of a draw or coin of A, likeliest first. Every guess is proved before it is used."""
+"""Guesses at the partners of a draw or coin of A, likeliest first. Each is proved before it is used."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
@@ -69,7 +69,7 @@ class Candidates:
                 yield ((TRUE, source.values[0]),)
 
     def _within(self, term: Term, kind: str, served: Served, depth: int = _MAX_ANCESTRY) -> list[Guess]:
-        """The draws or coins that a term of the compiler depends on; by cases, where it selects among them."""
+        """The draws or coins that a term depends on; by cases, where it selects among them."""
         found: list[Guess] = []
         if isinstance(term, Op) and term.op == "ite" and ANSWERS not in self._sources.families(term.args[:1]):
             condition, *branches = term.args

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from porcheck.model.logic import conjunction, implies, negation
-from porcheck.model.terms import FALSE, TRUE, Item, Role, Term, Var, substitute, subterms
+from porcheck.model.terms import FALSE, TRUE, Term, substitute
 from porcheck.obligations.coupling.sources import ANSWERS, Family, Source, Sources
 from porcheck.obligations.demands import Demand
 from porcheck.obligations.routing import Routing, Served
@@ -92,13 +92,11 @@ class Coupling:
         return set(self.sources.families(seed.selection))
 
     def is_unbiased(self) -> bool:
-        """No selection sees the environment or an answer, or looks at a family that is selected from."""
+        """No selection looks at a family that is selected from, or at an answer, which might."""
         seeds = self.partners + self.summed
         looked_at = {family for seed in seeds for family in self.selectors(seed)}
         selected = {seed.source.family for seed in seeds if self.selectors(seed)}
-        parts = subterms(*(term for seed in seeds for term in seed.selection))
-        sees_unknown = any(isinstance(part, Var | Item) and part.role == Role.UNKNOWN for part in parts)
-        return not (sees_unknown or ANSWERS in looked_at or looked_at & selected)
+        return not looked_at & {*selected, ANSWERS}
 
     def sums_are_independent(self) -> bool:
         """What a sum holds fixed, and which coins it sums, depend on no summed coin and on no answer."""

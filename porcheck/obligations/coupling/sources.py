@@ -83,7 +83,7 @@ class Sources:
         return Source(instance, statement, side.terms(terms_of(statement), instance), side.exists(instance))
 
     def families(self, terms: Iterable[Term]) -> list[Family]:
-        """The families that these terms depend on, through laws too, with ANSWERS if a choice of B is reached."""
+        """The families that the terms depend on, through laws too; ANSWERS stands for B's choices."""
         found = dict.fromkeys(self._direct(terms))
         waiting = list(found)
         while waiting:

@@ -28,7 +28,7 @@ _MAX_CASES = 128
 
 
 def summable(solver: Side, sources: Sources) -> set[Family]:
-    """A's coins with few outcomes that no other instance, no objective and no other kind of draw depends on."""
+    """A's coins with few outcomes on which no other instance, objective or unsummed draw depends."""
     paradigm = solver.paradigm
     written = [term for step in paradigm.steps.values() for line in step.body for term in terms_of(line)]
     named = {

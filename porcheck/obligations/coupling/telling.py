@@ -15,7 +15,8 @@ def told(coupling: Coupling) -> Iterator[str]:
     for summing in coupling.summings:
         if summing.seeds:
             coins = ", ".join(map(_seed, summing.seeds))
-            yield f"summed over {coins}, each outcome of {said_instance(summing.seeds[0].instance)} is as likely as in the protocol"
+            instance = said_instance(summing.seeds[0].instance)
+            yield f"summed over {coins}, each outcome of {instance} is as likely as in the protocol"
     if coupling.partners:
         yield "partners have equal laws, and none is used twice"
 

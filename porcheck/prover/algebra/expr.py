@@ -114,7 +114,7 @@ class Expr:
         return hash(self.key)
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Expr) and self.terms == other.terms
+        return self is other or (isinstance(other, Expr) and self.key == other.key)
 
     def __bool__(self) -> bool:
         return bool(self.terms)

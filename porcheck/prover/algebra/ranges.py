@@ -8,13 +8,15 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Mapping
 from fractions import Fraction
+from functools import reduce
 from typing import NamedTuple
 
-from porcheck.prover.algebra.expr import Atom, Expr, Kind, Rational
-from porcheck.prover.algebra.numeric import Ball, Point, ball, fraction
+from porcheck.prover.algebra.expr import Atom, Expr, Kind, Monomial, Rational
+from porcheck.prover.algebra.numeric import Ball, Point, ball
 
 End = Fraction | int | float  # a float is infinite
 _MAX_BITS = 2_000
+_KEPT_BITS = 128
 _HUGE = 2**_MAX_BITS
 
 
@@ -41,6 +43,12 @@ class Range(NamedTuple):
     def plus(self, other: Range) -> Range:
         low, high = _sum(self.low, other.low), _sum(self.high, other.high)
         return Range(low, high, self.low_open or other.low_open, self.high_open or other.high_open)
+
+    def scaled(self, factor: Rational) -> Range:
+        if factor.numerator < 0:
+            return self.negated().scaled(-factor)
+        low, high = (end if isinstance(end, float) else end * factor for end in (self.low, self.high))
+        return Range(low, high, self.low_open, self.high_open)
 
     def times(self, other: Range) -> Range:
         corners = [_corner(*a, *b) for a in self._ends() for b in other._ends()]
@@ -108,7 +116,7 @@ def closed(low: End, high: End) -> Range:
     return Range(low, high, isinstance(low, float), isinstance(high, float))
 
 
-POSITIVE, NONNEGATIVE = Range(0), closed(0, math.inf)
+POSITIVE, NONNEGATIVE, _JUST_ZERO = Range(0), closed(0, math.inf), closed(0, 0)
 
 
 def _sum(a: End, b: End) -> End:
@@ -144,7 +152,10 @@ def _rounded_down(exact: Ball) -> End:
         return _HUGE // 2 if mantissa > 0 else -math.inf
     if magnitude < -_MAX_BITS:
         return 0 if mantissa > 0 else Fraction(-1, _HUGE)
-    return fraction(exact)
+    # Short ends keep the arithmetic quick, and a close call goes to the balls anyway.
+    spare = max(mantissa.bit_length() - _KEPT_BITS, 0)
+    mantissa, exponent = mantissa >> spare, exponent + spare
+    return mantissa << exponent if exponent >= 0 else Fraction(mantissa, 1 << -exponent)
 
 
 class Box:
@@ -154,14 +165,15 @@ class Box:
         self.known = dict(known)
         self._constant = constant
         self._cache: dict[Atom, Range] = {}
+        self._monomials: dict[Monomial, Range] = {}
 
     def __call__(self, expr: Expr) -> Range:
-        result = closed(0, 0)
+        result = _JUST_ZERO
         for m, c in expr.terms.items():
-            part = closed(c, c)
-            for a, k in m:
-                part = part.times(self.of_atom(a).power(k))
-            result = result.plus(part)
+            if m not in self._monomials:
+                powers = (self.of_atom(a).power(k) for a, k in m)
+                self._monomials[m] = reduce(Range.times, powers) if m else closed(1, 1)
+            result = result.plus(self._monomials[m].scaled(c.numerator if c.denominator == 1 else c))
         return result
 
     def of_atom(self, a: Atom) -> Range:
@@ -235,6 +247,7 @@ class Box:
         if after != before:
             self.known[a] = after
             self._cache.clear()
+            self._monomials.clear()
             if a.kind in (Kind.LOG, Kind.EXP, Kind.GROUP):
                 inverse = {Kind.LOG: after.exp, Kind.EXP: after.log, Kind.GROUP: lambda: after}[a.kind]
                 self.narrow(a.arg, inverse())

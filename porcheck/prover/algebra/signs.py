@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from porcheck.prover.algebra.expr import Atom, Expr
 
@@ -11,8 +10,7 @@ Relation = Literal[">", ">=", "==", "!="]
 _OPPOSITES: dict[Relation, Relation] = {">": ">=", ">=": ">", "==": "!=", "!=": "=="}
 
 
-@dataclass(frozen=True)
-class Fact:
+class Fact(NamedTuple):
     """`expr` is defined, and stands in this relation to 0."""
 
     expr: Expr

@@ -9,7 +9,8 @@ from porcheck.prover.algebra.expr import Atom, Expr, Kind, Rational
 from porcheck.prover.algebra.numeric import NAN, Ball, ball, ball_power
 from porcheck.prover.algebra.ranges import Box, Range, enclosing
 
-_ORDER = 7
+_ORDER = 9  # flint caps a series at 10 terms
+MAX_ZERO_ORDER = _ORDER
 
 
 class _SingularError(Exception):
@@ -17,16 +18,22 @@ class _SingularError(Exception):
 
 
 def taylor_range(expr: Expr, x: Atom, low: Fraction, high: Fraction, constants: Box) -> Range:
-    middle, radius = ball((low + high) / 2), ball((high - low) / 2)
-    spread = radius * arb(0, 1)
+    return _expanded(expr, x, (low + high) / 2, ball((high - low) / 2) * arb(0, 1), 0, constants)
+
+
+def taylor_range_from_zero(expr: Expr, x: Atom, zero: Fraction, width: Fraction, order: int, constants: Box) -> Range:
+    """The range of expr/|x - zero|^order on one side of a point where that many Taylor coefficients are 0."""
+    values = _expanded(expr, x, zero, arb(0).union(ball(width)), order, constants)
+    return values.negated() if width < 0 and order % 2 else values
+
+
+def _expanded(expr: Expr, x: Atom, centre: Fraction, spread: Ball, skipped: int, constants: Box) -> Range:
     try:
-        at_middle, over_cell = (
-            _Jets(x, centre, constants).coefficients(expr) for centre in (middle, middle + spread)
-        )
+        result = _Jets(x, ball(centre) + spread, constants).coefficients(expr)[_ORDER]
+        at_centre = _Jets(x, ball(centre), constants).coefficients(expr)
     except _SingularError:
         return Range()
-    result = over_cell[_ORDER]
-    for coefficient in reversed(at_middle[:_ORDER]):
+    for coefficient in reversed(at_centre[skipped:_ORDER]):
         result = result * spread + coefficient
     return enclosing(result)
 

@@ -110,8 +110,9 @@ def _entropy(a: Atom, side: int, domain: Domain) -> Estimate | None:
     return _generating(a, side, domain, entropy=True)
 
 
+FLOOR = Lemma(Kind.FLOOR, "u - 1 < floor(u) <= u", _floor, 0.1)
 LEMMAS = (
-    Lemma(Kind.FLOOR, "u - 1 < floor(u) <= u", _floor, 0.3),
+    FLOOR,
     Lemma(Kind.LOG, "w/(v + w) <= log(v + w) - log(v) <= w/v", _log_tangent, 1.0),
     Lemma(Kind.LOG, "2*(1 - 1/sqrt(u)) <= log(u) <= 2*(sqrt(u) - 1)", _log_root, 1.6),
     Lemma(Kind.LOG_FACTORIAL, "e*(n/e)^n <= n! <= n^n", _crude_factorial),

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from fractions import Fraction
+from itertools import product
 from random import Random
 
 from flint import arb
@@ -23,7 +24,8 @@ from porcheck.prover.sampling import Sample, draw
 
 Candidate = dict[Term, Term]  # a closed value for each variable and uninterpreted application
 _SHOWN = 4
-_DRAWS = 240
+_BATCHES = 4
+_DRAWS = 60
 _REACHES = (1, 3, 3, 6, 15)
 _STARTS = 5
 _TRIES = 350
@@ -48,22 +50,29 @@ class Hunt:
     def nearby(self) -> Iterator[Candidate]:
         yield from self._candidates([*self._case.domain.samples, *self._domain.samples])
 
-    def further(self) -> Iterator[Candidate]:
+    def wide(self) -> Iterator[Candidate]:
+        for seed in range(_BATCHES):
+            yield from self._candidates(self._drawn(seed))
+
+    def deep(self) -> Iterator[Candidate]:
+        pool = [*self._domain.samples, *(point for i in range(_BATCHES) for point in self._drawn(_BATCHES + i))]
+        yield from self._candidates(pool)
+        for margin in self._margins() if self._goal.is_order and self._goal.expr.symbols else ():
+            ranked = sorted((s for s in pool if margin(s) > 0), key=lambda s: float(margin(s).log()))
+            for start in (*ranked[: _STARTS - 2], *ranked[len(ranked) // 8 :: len(ranked) // 3 + 1][:2]):
+                yield from self._candidates([descend(start, self._domain, margin, self._symbols, _TRIES)])
+
+    def _drawn(self, seed: int) -> list[Sample]:
         domain, goal = self._domain, self._goal.expr
         hints = [goal]
         with suppress(UnsupportedError):
             hints += [derivative(goal, x) for x in self._symbols if is_differentiable(goal, x)]
-        rng, pool = Random(1), list(domain.samples)
+        rng, found = Random(seed), []
         for number in range(_DRAWS if self._symbols else 0):
             domain.session.budget.check()
-            facts = (*domain.facts, self._failure) if number % 4 == 0 else domain.facts
-            pool += filter(None, [draw(facts, self._symbols, domain.box, rng, rng.choice(_REACHES), hints)])
-        yield from self._candidates(pool)
-        if self._goal.is_order and goal.symbols:
-            for margin in self._margins():
-                ranked = sorted((s for s in pool if margin(s) > 0), key=lambda s: float(margin(s).log()))
-                for start in (*ranked[: _STARTS - 2], *ranked[len(ranked) // 8 :: len(ranked) // 3 + 1][:2]):
-                    yield from self._candidates([descend(start, domain, margin, self._symbols, _TRIES)])
+            facts = (*domain.facts, self._failure) if number % 2 else domain.facts
+            found.append(draw(facts, self._symbols, domain.box, rng, rng.choice(_REACHES), hints))
+        return [point for point in found if point]
 
     def _margins(self) -> Iterator[Callable[[Sample], Ball]]:
         goal, sides = self._goal.expr, self._case.size
@@ -75,6 +84,8 @@ class Hunt:
         return point.meets(self._failure) and all(map(point.meets, self._domain.facts))
 
     def _candidates(self, points: list[Sample]) -> Iterator[Candidate]:
+        for point, x in product(points, self._symbols):
+            point(x.expr)  # which gives it a value
         failing = [p for p in points if p.meets(self._case.goal.opposite)]
         for point in sorted(failing, key=lambda p: (not p(self._case.goal.expr) != 0, _complexity(p)))[
             :_SHOWN
@@ -87,7 +98,6 @@ class Hunt:
     def _simplified(self, point: Sample) -> Sample:
         clear = point(self._goal.expr) != 0
         for x in self._symbols * 2:
-            point(x.expr)
             value = Fraction(point.assigned[x])
             for simpler in _roundings(value):
                 moved = point.moved(x, simpler)

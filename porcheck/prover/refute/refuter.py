@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from enum import IntEnum
 from fractions import Fraction
 from itertools import islice, product
 
@@ -24,6 +25,12 @@ _GRID = (1, 0, 2, 3, Fraction(1, 2), -1, 5, 10)
 _MAX_GRID_POINTS = 80
 
 
+class Effort(IntEnum):
+    NEAR = 0  # the samples that the prover has seen
+    WIDE = 1  # many more, at extreme values and near roots
+    DEEP = 2  # descents from the closest ones
+
+
 @dataclass(frozen=True)
 class Refuter:
     """`parameters` get a value even if the goal does not use them."""
@@ -32,11 +39,11 @@ class Refuter:
     parameters: Sequence[Var]
 
     def counterexample(
-        self, goal: Goal, thorough: bool, for_existence: bool = False
+        self, goal: Goal, effort: Effort, for_existence: bool = False
     ) -> Interpretation | None:
         """With `for_existence`, the assumptions are not checked beyond the instances that guided the search."""
         everywhere = self.prover.engine.everywhere
-        for point in self._inside(goal, self._candidates(goal, thorough)):
+        for point in self._inside(goal, self._candidates(goal, effort)):
             with suppress(UnsupportedError):
                 fails = truth(point.closed(goal.conclusion), everywhere) is False
                 if fails and (for_existence or point.meets_assumptions()):
@@ -57,7 +64,7 @@ class Refuter:
                 return False
             if found.model and not is_analytic(*domain.hypotheses):
                 return True
-        return self.counterexample(domain, thorough=False, for_existence=True) is not None
+        return self.counterexample(domain, Effort.NEAR, for_existence=True) is not None
 
     def divergence(self, total: Term, goal: Goal, domains: Sequence[Domain]) -> Interpretation | None:
         everywhere = self.prover.engine.everywhere
@@ -84,7 +91,7 @@ class Refuter:
                     if all(truth(point.closed(hypothesis), everywhere) for hypothesis in goal.hypotheses):
                         yield point
 
-    def _candidates(self, goal: Goal, thorough: bool) -> Iterator[Candidate]:
+    def _candidates(self, goal: Goal, effort: Effort) -> Iterator[Candidate]:
         terms = (*goal.hypotheses, goal.conclusion)
         prover, variables = self.prover, self._variables(goal)
         with suppress(UnsupportedError, CaseSplitError, OverflowError):
@@ -93,13 +100,13 @@ class Refuter:
             hunts = [Hunt(case) for case in fully_refined(cases, _MAX_REFINEMENTS)]
             for hunt in hunts:
                 yield from hunt.nearby()
-            for hunt in hunts[:_MAX_DEEP_CASES] if thorough else ():
-                yield from hunt.further()
-        if thorough or is_abstract(*terms) or not is_analytic(*terms):
+            for hunt in hunts[:_MAX_DEEP_CASES] if effort >= Effort.WIDE else ():
+                yield from hunt.wide() if effort == Effort.WIDE else hunt.deep()
+        if effort > Effort.NEAR or is_abstract(*terms) or not is_analytic(*terms):
             found = prover.decide(goal)
             if isinstance(found, NoProof) and found.model:
                 yield from_model(found.model, variables)
-        if thorough:
+        if effort == Effort.WIDE:
             yield from _grid(variables)
 
 

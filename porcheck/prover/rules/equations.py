@@ -16,7 +16,7 @@ def steps(problem: Problem) -> Iterator[Step]:
             need = with_value(problem, x, value)
         except UnsupportedError:
             continue
-        yield Step("put {} = {}", (x, value), (need,), cost=-0.2)
+        yield Step("put {} = {}", (x, value), (need,), cost=0, supersedes=True)
         return
 
 

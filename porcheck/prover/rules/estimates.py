@@ -19,11 +19,15 @@ from porcheck.prover.problem import Problem, Step
 def steps(problem: Problem) -> Iterator[Step]:
     kinds = _kinds(problem.expr)
     for lemma in (lemma for lemma in LEMMAS if lemma.kind in kinds):
-        with suppress(UnsupportedError, CaseSplitError):
-            weakening = _Weakening(lemma, problem.domain)
-            lower = cancelled(weakening.bound(problem.expr, -1))
-            if lower != problem.expr:
-                yield Step("use {}", (lemma.words,), (problem.about(lower), *weakening.needs), lemma.cost)
+        yield from by_lemma(problem, lemma)
+
+
+def by_lemma(problem: Problem, lemma: Lemma) -> Iterator[Step]:
+    with suppress(UnsupportedError, CaseSplitError):
+        weakening = _Weakening(lemma, problem.domain)
+        lower = cancelled(weakening.bound(problem.expr, -1))
+        if lower != problem.expr:
+            yield Step("use {}", (lemma.words,), (problem.about(lower), *weakening.needs), lemma.cost)
 
 
 def _kinds(expr: Expr) -> set[Kind]:

@@ -26,14 +26,15 @@ def steps(problem: Problem) -> Iterator[Step]:
             mixed.append(base)
         else:
             return
+    simpler = all(k > 0 for _, k in parts) or problem.expr.size > 1.5 * sum(base.size for base, _ in parts)
     if not mixed:
         if side > 0:
-            yield Step("", needs=tuple(needs), cost=0.1)
+            yield Step("", needs=tuple(needs), cost=0.3 - 0.2 * simpler, supersedes=simpler)
         return
     first, *others = sorted(mixed, key=_size)
     rest = product(others) * side
     if len(parts) > 2 or any(k != 1 for _, k in parts):
-        yield Step("", needs=(*needs, problem.about(first * rest)), cost=0.3)
+        yield Step("", needs=(*needs, problem.about(first * rest)), cost=0.6)
     if others:
         # Where the first factor is 0, so is the product, which a strict goal must rule out.
         halves = [Problem(domain.assume(above(first * s, True)), rest * s, problem.strict) for s in (1, -1)]

@@ -1,23 +1,28 @@
-"""Branch and bound in one variable: each cell is settled by its range, or by a Taylor polynomial with remainder.
+"""Branch and bound in one variable: each cell is settled by a Taylor polynomial with remainder, or by its range.
 
-An end that is infinite, singular or a zero keeps a short stretch for the other rules.
+At an end where the first derivatives vanish exactly, the polynomial is divided by that power of the distance.
+An end that is infinite or singular keeps a stretch for the other rules.
 """
 
 from collections.abc import Iterator
+from contextlib import suppress
 from fractions import Fraction
 
-from porcheck.prover.algebra.calculus import is_elementary
-from porcheck.prover.algebra.expr import Atom
+from porcheck.prover.algebra.calculus import derivative, is_elementary
+from porcheck.prover.algebra.expr import Atom, UnsupportedError, as_expr
+from porcheck.prover.algebra.factor import is_zero
 from porcheck.prover.algebra.ranges import Box, closed
+from porcheck.prover.algebra.rewrite import substitute
 from porcheck.prover.algebra.signs import Fact, above
-from porcheck.prover.algebra.taylor import taylor_range
+from porcheck.prover.algebra.taylor import MAX_ZERO_ORDER, taylor_range, taylor_range_from_zero
 from porcheck.prover.problem import Problem, Step
 from porcheck.prover.sampling import Sample
 
-_MAX_CELLS = 500
+_MAX_CELLS = 400
 _FINEST = Fraction(1, 2**72)
 _FAR = 16
 _EDGE = 16
+_SHRINKINGS = 12
 
 
 def steps(problem: Problem) -> Iterator[Step]:
@@ -28,39 +33,59 @@ def steps(problem: Problem) -> Iterator[Step]:
     last = Fraction(max(_FAR, low * low if low > 0 else 0) if isinstance(high, float) else high)
     if not first < last or max(abs(first), abs(last)) > 2**300:
         return
-    edge = min(last - first, Fraction(4)) / _EDGE
-    needs = []
-    if isinstance(low, float) or not _is_settled(problem, x, first, first + edge * _FINEST):
-        first += 0 if isinstance(low, float) else edge
-        needs.append(problem.where(above(first - x.expr, True)))
-    if isinstance(high, float) or not _is_settled(problem, x, last - edge * _FINEST, last):
-        last -= 0 if isinstance(high, float) else edge
-        needs.append(problem.where(above(x.expr - last, True)))
-    stuck = _first_open_cell(problem, x, first, last)
+    edge = min(last - first, Fraction(4)) / 4
+    needs, core, shown = [], [], []
+    for end, inwards, is_infinite in ((first, 1, isinstance(low, float)), (last, -1, isinstance(high, float))):
+        width = None if is_infinite else _settled_width(problem, x, end, edge * inwards)
+        cut = end + (width if width is not None else 0 if is_infinite else edge * inwards / 4)
+        if width is None:
+            needs.append(problem.where(above((cut - x.expr) * inwards, True)))
+        core.append(cut)
+        shown.append(f"{float(cut if width is None else end):.6g}")
+    stuck = _first_open_cell(problem, x, *core)
     if stuck is None:
-        shown = (x, f"[{float(first):.6g}, {float(last):.6g}]")
-        yield Step("by interval arithmetic for {} in {}", shown, tuple(needs), cost=0.8)
-    elif (
-        (point := stuck.limit_denominator(1000))
-        and abs(point - stuck) < Fraction(1, 10**4)
-        and low < point < high
-    ):
+        yield Step("by Taylor bounds and intervals for {} from {} to {}", (x, *shown), tuple(needs), cost=0.6)
+        return
+    point = stuck.limit_denominator(100)
+    if abs(point - stuck) < Fraction(1, 100) and low < point < high and _zero_order(problem, x, point):
         sides = (problem.where(above((x.expr - point) * side, True)) for side in (1, -1))
-        yield Step(
-            "split {} at {}", (x, point), (*sides, problem.where(Fact(x.expr - point, "=="))), cost=0.4
-        )
+        yield Step("split {} at {}", (x, point), (*sides, problem.where(Fact(x.expr - point, "=="))), cost=0)
+
+
+def _zero_order(problem: Problem, x: Atom, point: Fraction) -> int:
+    """How many of the expression and its derivatives are exactly 0 at the point, if it is smooth there."""
+    expr, order = problem.expr, 0
+    nowhere = problem.domain.with_facts()
+    with suppress(UnsupportedError):
+        while order < MAX_ZERO_ORDER and is_zero(substitute(expr, {x: as_expr(point)}, nowhere, check=True)):
+            expr, order = derivative(expr, x), order + 1
+    return order
+
+
+def _settled_width(problem: Problem, x: Atom, end: Fraction, width: Fraction) -> Fraction | None:
+    """How far from an end the goal is shown, or 0 if the end needs no care."""
+    if _is_settled(problem, x, *sorted((end, end + width * _FINEST))):
+        return Fraction(0)
+    order = _zero_order(problem, x, end)
+    if order and (not problem.strict or problem.domain.nonzero(x.expr - end)):
+        for _ in range(_SHRINKINGS):
+            if taylor_range_from_zero(problem.expr, x, end, width, order, problem.domain.box).is_above(True):
+                return width
+            width /= 4
+    return None
 
 
 def _is_settled(problem: Problem, x: Atom, low: Fraction, high: Fraction) -> bool:
     outer = problem.domain.box
+    values = taylor_range(problem.expr, x, low, high, outer)
+    if values.is_above(problem.strict):
+        return True
     cell = closed(low, high).meet(outer.of_atom(x))
     if (cell.rounded() if x.is_integer else cell).is_empty:
         return True
     constants = {a: outer.of_atom(a) for a in problem.expr.all_atoms if not a.symbols}
     box = Box({**constants, x: cell})
-    if box(problem.expr).is_above(problem.strict):
-        return True
-    if taylor_range(problem.expr, x, low, high, outer).is_above(problem.strict):
+    if (high - low > 1 or not values.is_bounded) and box(problem.expr).is_above(problem.strict):
         return True
     own = (f for f in problem.domain.facts if f.is_order and f.expr.symbols == {x} and f.expr.atoms != [x])
     return any(box(-fact.expr).is_above(not fact.strict) for fact in own)
@@ -73,14 +98,15 @@ def _first_open_cell(problem: Problem, x: Atom, low: Fraction, high: Fraction) -
     for number in range(_MAX_CELLS):
         if not cells:
             return None
-        if number % 25 == 0:
+        if number % 10 == 0:
             domain.session.spend()
         left, right = cells.pop()
         if _is_settled(problem, x, left, right):
             continue
         middle = _middle(left, right)
         sample = Sample({x: Fraction(round(middle)) if x.is_integer else middle}, 0)
-        if sample(problem.expr) < 0 and all(map(sample.meets, domain.facts)):
+        value = sample(problem.expr)
+        if not value > 0 and all(map(sample.meets, domain.facts)):
             domain.samples.append(sample)
             return middle
         if right - left < _FINEST * min(1, high - low):
@@ -92,7 +118,9 @@ def _first_open_cell(problem: Problem, x: Atom, low: Fraction, high: Fraction) -
 def _middle(left: Fraction, right: Fraction) -> Fraction:
     if right <= 0:
         return -_middle(-right, -left)
-    if left > 0 and right > 16 * left:
+    if left < 0:
+        return Fraction(0)
+    if left > 0 and right > _EDGE * left:
         bits = [end.numerator.bit_length() - end.denominator.bit_length() for end in (left, right)]
         return Fraction(2) ** (sum(bits) // 2)
-    return (left + right) / 2
+    return Fraction(1) if left < 1 < right else (left + right) / 2

@@ -39,12 +39,10 @@ def _logs(problem: Problem) -> Iterator[Step]:
             continue
         if domain.is_plausible(above(left, True)):
             # Where the right side is not positive there is nothing more to show.
-            inner = domain if domain.shows(right, True) else domain.assume(above(right, True))
-            if domain.shows(left, True):
-                gap = functions.log(left, inner) - functions.log(right, inner)
-                yield Step(
-                    "take logs", (), (Problem(inner, gap, problem.strict),), 0.1 * len(parts) ** 2 - 0.3
-                )
+            inner = domain.assume(*(above(side, True) for side in (left, right) if not domain.knows(side, True)))
+            gap = functions.log(left, inner) - functions.log(right, inner)
+            needs = (Problem(inner, gap, problem.strict), Problem(domain, left, True))
+            yield Step("take logs", (), needs, 0.1 if len(parts) == 2 else 1.0, supersedes=len(expr.terms) == 2)
 
 
 def _exponentials(problem: Problem) -> Iterator[Step]:

@@ -73,5 +73,6 @@ def _along(problem: Problem, expr: Expr, x: Atom, preamble: str) -> Iterator[Ste
         if problem.strict and end.strict:
             yield Step(reason, shown, (Problem(segment, slope, True), Problem(reach.rest, value)), 0.6)
     for first, second in combinations([end.value for end in ends if end.value is not None], 2):
-        fact = above(first - second)
-        yield Step("by cases on whether {}", (fact,), problem.cases(fact), cost=1.2)
+        if not problem.domain.likely_sign(first - second):
+            fact = above(first - second)
+            yield Step("by cases on whether {}", (fact,), problem.cases(fact), cost=0.5)

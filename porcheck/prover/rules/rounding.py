@@ -6,13 +6,16 @@ from porcheck.model.terms import Type
 from porcheck.prover.algebra.expr import Atom, Kind, fresh_symbol
 from porcheck.prover.algebra.rewrite import replaced
 from porcheck.prover.algebra.signs import Fact, above
+from porcheck.prover.lemmas.counting import FLOOR
 from porcheck.prover.problem import Problem, Step
+from porcheck.prover.rules.estimates import by_lemma
 
 
 def steps(problem: Problem) -> Iterator[Step]:
     if named := without_floor(problem):
         need, floor, name = named
-        yield Step("write {} for {}", (name, floor), (need,), cost=0.1)
+        yield Step("write {} for {}", (name, floor), (need,), cost=0.3)
+        yield from by_lemma(problem, FLOOR)
     elif problem.expr.symbols and problem.expr.is_integer and not problem.strict:
         yield Step("", needs=(Problem(problem.domain, problem.expr + 1, True),), cost=0.6)
 

@@ -1,0 +1,204 @@
+"""Holds a verdict against the finite interpreter: proofs in small scenarios, and refutations by replay."""
+
+from collections import Counter
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+from itertools import islice, product
+from random import Random
+from unittest.mock import patch
+
+from porcheck.checker import evidence
+from porcheck.checker.declaration import check_declaration
+from porcheck.checker.evidence.landmarks import Landmarks, terms_in
+from porcheck.checker.evidence.sampling import Sample, world_for
+from porcheck.checker.settings import Settings
+from porcheck.evaluate.point import UndecidedError, UndefinedError, evaluate
+from porcheck.finite.compiler import LAW, OVERHEAD, TRANSFER, Compilation, CompiledRun, FaultError
+from porcheck.finite.effort import Effort, ExhaustedError
+from porcheck.finite.law import cells_of, exact_law, given_transcript, own_transcript
+from porcheck.finite.paths import paths
+from porcheck.finite.questions import WELL_FORMED, Question, questions
+from porcheck.finite.world import Interpretation
+from porcheck.model.terms import BUDGET, Field, Item, Role, Var, subterms
+from porcheck.model.values import Lead
+from porcheck.model.verdicts import Status
+from porcheck.syntax.loader import parse_theory
+from porcheck.syntax.resolve import resolve
+
+INDEPENDENCE = "compiler.independence"
+_SETTINGS = Settings(timeout=60)
+_BUDGETS = (2, 1, 3, 0, 2, 1)
+_EFFORT = 12_000
+_BEHAVIOURS = 4
+
+
+@dataclass
+class Outcome:
+    status: Status
+    failed: tuple[str, ...]
+    reason: str
+    disagreements: list[str] = field(default_factory=list)
+    checks: Counter = field(default_factory=Counter)  # how many of each kind ran to their end
+
+
+def compare(case, check=check_declaration):
+    """Raises InputError if a mutation made the text meaningless."""
+    catalog = resolve(parse_theory(case.text))
+    reduction = catalog.statements["claimed"]
+    with patch.object(evidence, "describe", wraps=evidence.describe) as described:
+        verdict = check(reduction, catalog, _SETTINGS)
+    outcome = Outcome(verdict.status, verdict.failed, verdict.reason)
+    if verdict.status in (Status.REFUTED, Status.VACUOUS) and not case.mutations:
+        outcome.disagreements.append(
+            f"a valid reduction is {verdict.status}: {verdict.witness or verdict.reason}"
+        )
+    found = [call.args[0] for call in described.call_args_list]
+    for finding in verdict.obligations:
+        breached = _breaches_scope(reduction, finding.name)
+        if finding.status == Status.PROVED:
+            if breached:
+                outcome.disagreements.append(f"{finding.name} is proved, with a name outside its scope")
+            count = len(_BUDGETS) if verdict.status == Status.PROVED else 2
+            for question in questions(reduction, finding.name, catalog):
+                _test_proof(question, Random(case.text), count, verdict.status == Status.PROVED, outcome)
+        elif finding.status == Status.REFUTED and not breached:
+            own = (c for c in found if c.question.kind.replace(WELL_FORMED, OVERHEAD) == finding.name)
+            _replay(finding.name, next(own, None), outcome)
+    if OVERHEAD in verdict.failed:
+        for paradigm in catalog.paradigms.values():
+            if check(paradigm, catalog, _SETTINGS):
+                _test_proof(Question(paradigm, catalog, WELL_FORMED), Random(case.text), 3, False, outcome)
+    return outcome
+
+
+def _breaches_scope(reduction, obligation):
+    clauses, barred = {
+        "embedding": (reduction.embed, {Role.BUDGET, Role.THRESHOLD}),
+        INDEPENDENCE: ((reduction.handlers, reduction.output), {Role.UNKNOWN}),
+        OVERHEAD: (reduction.overhead, {Role.BUDGET, Role.THRESHOLD, Role.UNKNOWN}),
+        "threshold.regime": (reduction.threshold, {Role.BUDGET, Role.UNKNOWN}),
+    }.get(obligation, ((), set()))
+    return any(
+        (isinstance(part, Var | Item) and part.role in barred) or (isinstance(part, Field) and not part.shown)
+        for part in subterms(*terms_in(clauses))
+    )
+
+
+def _test_proof(question, random, count, all_proved, outcome):
+    landmarks = Landmarks(question)
+    for budget in _BUDGETS[:count]:
+        sizes = tuple(budget if var == BUDGET else random.choice((1, 2, 2, 3)) for var in landmarks.variables)
+        scenario = _scenario(question, landmarks, sizes, random)
+        if scenario is None:
+            continue
+        with suppress(ExhaustedError):
+            witness = question.violation(scenario, Effort(_EFFORT))
+            outcome.checks["scenarios of proved obligations"] += 1
+            fault = witness and witness.message
+            if not fault and all_proved and question.kind == TRANSFER:
+                # The transfer of a plain objective is asked at no particular budget.
+                fault = whole_run_fault(question, replace(scenario, budget=budget), _BEHAVIOURS)
+                outcome.checks["full joint laws of proved reductions"] += 1
+            if fault:
+                values = {var.name: str(value) for var, value in scenario.parameters.items()}
+                outcome.disagreements.append(
+                    f"{question.kind} is proved, but at {values}, M = {budget}: {fault}"
+                )
+                return
+
+
+def _scenario(question, landmarks, sizes, random):
+    for seed in random.sample(range(256), 8):
+        with suppress(ExhaustedError):
+            world = world_for(landmarks, sizes, seed)
+            scenario = Sample(question, landmarks, world, seed, Lead(), Effort(_EFFORT)).scenario(sizes)
+            if scenario and _assumed(question.catalog, scenario := _with_true_distance(scenario)):
+                return scenario
+    return None
+
+
+def _with_true_distance(scenario):
+    """Tables drawn at random would seldom meet the assumptions."""
+    world = scenario.meaning.world
+
+    def distance(tasks):
+        first, second = (task.number for task in tasks)
+        return max(world.risk(g, second) - world.risk(g, first) for g in range(len(world.losses)))
+
+    return replace(scenario, meaning=replace(scenario.meaning, functions={"distance": distance}))
+
+
+def _assumed(catalog, scenario):
+    meaning = scenario.meaning
+    return all(
+        evaluate(assumption.condition, dict(zip(assumption.parameters, members, strict=True)), meaning)
+        for assumption in catalog.assumptions.values()
+        for members in product(
+            *(meaning.world.members(parameter.type) for parameter in assumption.parameters)
+        )
+    )
+
+
+def _replay(obligation, found, outcome):
+    if found is None:
+        outcome.disagreements.append(f"{obligation} is refuted without a counterexample")
+        return
+    question, recording = found.question, found.scenario.meaning
+    scenario = replace(
+        found.scenario, meaning=Interpretation(recording.world, recording.schedules, recording.functions)
+    )
+    if "distance" in recording.reads and not _assumed(question.catalog, scenario):
+        outcome.disagreements.append(f"the counterexample to {obligation} breaks an assumption")
+    if not question.violation(scenario, Effort(), found.focus):
+        outcome.disagreements.append(f"the counterexample to {obligation} does not replay")
+    outcome.checks["counterexamples replayed"] += 1
+    if question.kind in (LAW, TRANSFER):
+        with suppress(ExhaustedError):
+            if not whole_run_fault(question, scenario, None):
+                outcome.disagreements.append(f"whole runs do not show that {found.witness.message}")
+            outcome.checks["counterexamples seen again on whole runs"] += 1
+
+
+def whole_run_fault(question, scenario, behaviours):
+    """Compares the joint law of all the fields, and both objectives on each whole transcript.
+
+    Unlike the search, this splits nothing into groups, and counts anything undefined as a fault.
+    """
+    effort = Effort(5 * _EFFORT)
+    arguments = question.heading.arguments(scenario.parameters, scenario.meaning)
+    compilation = Compilation(question.declaration, question.heading, arguments, scenario, effort)
+    judged = question.kind == TRANSFER
+    if not compilation.reduced_at(0).holds(compilation.reduced_at(0).paradigm.require, scenario.environment):
+        return None
+
+    def fault_under(free):
+        cells = cells_of(compilation, compilation.solver.instances)
+
+        def own(chance):
+            run = scenario.own_run(compilation.solver, compilation.embedded, chance, free)
+            return own_transcript(run, cells), judged and run.succeeds(scenario.thresholds)
+
+        def given(chance):
+            run = CompiledRun(compilation, chance, free)
+            for route in compilation.routes.values():
+                for line in route.handler.privates:
+                    run.private_outcomes(route, line)
+            return given_transcript(run, cells), judged and run.reduced.succeeds(
+                compilation.mapped_thresholds
+            )
+
+        solver, reduced = exact_law(own, effort), exact_law(given, effort)
+        assert sum(solver.masses.values()) == sum(reduced.masses.values()) == Fraction(1)
+        for seen, _ in [*solver.masses, *reduced.masses]:
+            wins, losses = ([law.of((seen, met)) for law in (solver, reduced)] for met in (True, False))
+            if wins[0] + losses[0] != wins[1] + losses[1]:
+                return f"the laws of the transcript differ at {seen}"
+            if wins[0] > wins[1]:
+                return f"the solver's objective is the more likely at {seen}"
+        return None
+
+    try:
+        return next((fault for _, fault in islice(paths(fault_under, effort), behaviours) if fault), None)
+    except (FaultError, UndefinedError, UndecidedError) as error:
+        return f"a run stops: {error}"
