@@ -59,5 +59,6 @@ def at_point(conclusion: Term, point: Interpretation, everywhere: Domain) -> Wit
 def on_path(conclusion: Term, path: Path, parameters: Sequence[Var]) -> Witness:
     values = tuple((var.name, text(value)) for var, value in path.items())
     along = ", ".join(f"{name} = {value}" for name, value in values)
-    message = f"along {along}, as {text(time_symbol(parameters))} grows, the left side outgrows every multiple of the right"
+    time = text(time_symbol(parameters))
+    message = f"along {along}, as {time} grows, the left side outgrows every multiple of the right"
     return Witness(message, values, span=conclusion.span)

@@ -1,6 +1,6 @@
 """A claim's verdict: definedness first, then a point of its domain, then its conclusion.
 
-Proof and refutation take turns, each with little work at first, so an easy answer of either kind comes quickly.
+Proof and refutation take turns, with little work at first, so an easy answer of either kind comes soon.
 """
 
 from collections.abc import Iterator
@@ -22,7 +22,7 @@ from porcheck.prover.definedness import Condition, conditions
 from porcheck.prover.goal import Goal, NoProof, Proof
 from porcheck.prover.logic.background import schedule_conditions
 from porcheck.prover.order import Order
-from porcheck.prover.prove import QUICK_WORK, Prover
+from porcheck.prover.prove import Prover
 from porcheck.prover.refute.refuter import Effort, Refuter
 from porcheck.prover.refute.tables import Interpretation
 from porcheck.solvers.budget import Budget, OutOfTimeError
@@ -166,7 +166,9 @@ class _Check:
                 goal = Goal(given, at_most(small, as_term(constant) * large))
                 result = self.prover.prove(goal, work if constant == constants[0] else work // 3)
                 if isinstance(result, Proof):
-                    return replace(result, steps=(f"take the constant {constant}", *result.steps)), str(constant)
+                    return replace(result, steps=(f"take the constant {constant}", *result.steps)), str(
+                        constant
+                    )
                 self.remaining = (f"with the constant {constant}, {result.reason}",)
             if point := self.refuter.counterexample(Goal(given, some_constant), min(effort, Effort.WIDE)):
                 return at_point(self.claim.conclusion, point, everywhere), None

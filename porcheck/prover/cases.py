@@ -29,7 +29,7 @@ IMPOSSIBLE = above(-ONE)
 
 @dataclass(frozen=True)
 class Case:
-    """`choices` are hypotheses that would need a further split. `size` has the two sides as they were written."""
+    """`choices` are hypotheses that need a further split. `size` has the two sides as written."""
 
     domain: Domain
     choices: tuple[Term, ...] = ()

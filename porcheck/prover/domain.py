@@ -119,7 +119,10 @@ class Domain(Signs):
             return True
         if (expr, strict) not in self._known:
             self._known[expr, strict] = (
-                self.is_plainly_empty or self._directly(expr, strict) or self._by_factors(expr, strict) or self._by_groups(expr, strict)
+                self.is_plainly_empty
+                or self._directly(expr, strict)
+                or self._by_factors(expr, strict)
+                or self._by_groups(expr, strict)
             )
         return self._known[expr, strict]
 
@@ -131,9 +134,9 @@ class Domain(Signs):
         for fact in self.facts:
             ratios = {c / fact.expr.terms[m] for m, c in expr.terms.items() if m and m in fact.expr.terms}
             for ratio in ratios:
-                if fact.relation == "==" or (fact.is_order and ratio > 0):
-                    if self.box(expr - fact.expr * ratio).is_above(strict and not fact.strict):
-                        return True
+                usable = fact.relation == "==" or (fact.is_order and ratio > 0)
+                if usable and self.box(expr - fact.expr * ratio).is_above(strict and not fact.strict):
+                    return True
         return strict and self._is_excluded(expr) and self._directly(expr, False)
 
     def _is_excluded(self, expr: Expr) -> bool:

@@ -77,7 +77,7 @@ def _long_sum(body: Expr, span: Span, session: Session) -> Ball:
     result = arb(0)
     for start in range(int(first), int(last) + 1, MAX_SUMMED):
         session.spend()
-        block = Span(span.var, as_expr(start), as_expr(min(start + MAX_SUMMED - 1, last)))
+        block = Span(span.var, as_expr(start), as_expr(min(start + MAX_SUMMED - 1, int(last))))
         result += Point({})(block.closed(body))
     return result
 
@@ -88,12 +88,9 @@ def _power_like(body: Expr, t: Atom, start: int, everywhere: Domain) -> tuple[Fr
     scale = Approach(t).read(tail, lambda expand: expand(body).size)
     p = Fraction(_FAST_DECAY)
     if scale and all(isinstance(key, int) for key in scale.parts) and (rate := scale.parts.get(1)):
-        p = -(rate.rational or enclosing(Point({})(rate)).high)
-        p = (
-            Fraction(p)
-            if len(scale.parts) == 1 and rate.rational
-            else (1 + 3 * Fraction(p).limit_denominator(64)) / 4
-        )
+        p = -Fraction(rate.rational or enclosing(Point({})(rate)).high)
+        if len(scale.parts) > 1 or not rate.rational:
+            p = (1 + 3 * p.limit_denominator(64)) / 4
     ratio = body * power(t.expr, p, tail)
     seen = [enclosing(Point({t: start * 2**i})(ratio)) for i in range(0, 40, 2)]
     seen = [values for values in seen if values.is_bounded and values.high - values.low < _SLACK]

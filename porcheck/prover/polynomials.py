@@ -96,7 +96,7 @@ def _bounds(variable: Term, values: Range) -> Iterator[Term]:
         (variable, values.low, values.low_open),
         (-variable, -values.high, values.high_open),
     ):
-        if not isinstance(end, float) and abs(end) < _CONSTANT_DIGITS:
+        if not isinstance(end, float) and -_CONSTANT_DIGITS < end < _CONSTANT_DIGITS:
             if end.denominator > _CONSTANT_DIGITS:
                 end, is_open = Fraction(math.floor(end * _CONSTANT_DIGITS), _CONSTANT_DIGITS), True
             yield (less if is_open else at_most)(end, side)

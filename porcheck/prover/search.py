@@ -90,7 +90,9 @@ class Search:
             for step in RULES[rule].steps(problem):
                 if all(map(self._is_worth_trying, step.needs)):
                     self._advance(problem, step)
-                    self._nodes[problem].delay = max(self._nodes[problem].delay, _SUPERSEDED * step.supersedes)
+                    self._nodes[problem].delay = max(
+                        self._nodes[problem].delay, _SUPERSEDED * step.supersedes
+                    )
                 if problem in self._session.proved:
                     return
         except (UnsupportedError, CaseSplitError, OverflowError):
@@ -133,7 +135,7 @@ def prove_side_condition(problem: Problem) -> bool:
 
 
 def explanation(problem: Problem) -> list[str]:
-    """The steps of a proved problem, each under the one that needs it. A long proof loses its deepest ones."""
+    """The steps of a proved problem, each under the one that needs it. A long proof loses its deepest."""
     lines = list(_lines(problem, 0, set(), frozenset(problem.domain.facts)))
     while len(lines) > _MAX_LINES and (deepest := max(depth for depth, _ in lines)) > 1:
         lines = [(depth, line) for depth, line in lines if depth < deepest]

@@ -56,7 +56,7 @@ class Extent:
     @cached_property
     def _tightest(self) -> tuple[list[End], list[Fact]]:
         kept, reasons = list(self._all_ends), []
-        for end in sorted(reversed(kept), key=lambda e: e.strict):
+        for end in sorted(kept, key=lambda e: not e.strict)[::-1]:
             for other in kept:
                 if (
                     other != end

@@ -18,9 +18,9 @@ _OPERATORS = {
 }
 _FUNCTIONS = {
     **{name: name for name in ("log", "exp", "sqrt", "floor", "factorial", "binomial")},
-    **{"ceil": "ceiling", "abs": "Abs", "min": "Min", "max": "Max"},
-    **{"==": "Eq", "!=": "Ne", "<": "Lt", "<=": "Le", ">": "Gt", ">=": "Ge"},
-    **{"and": "And", "or": "Or", "not": "Not", "implies": "Implies"},
+    **{name: name.title() for name in ("abs", "min", "max", "and", "or", "not", "implies")},
+    **dict(zip(("==", "!=", "<", "<=", ">", ">="), ("Eq", "Ne", "Lt", "Le", "Gt", "Ge"), strict=True)),
+    "ceil": "ceiling",
 }
 _TOTALS = {"sum": "Sum", "product": "Product", "integral": "Integral"}
 

@@ -26,7 +26,7 @@ _MAX_LOG_MULTIPLE = 6
 
 
 def isolate(expr: Expr, x: Atom, signs: Signs) -> tuple[int, Expr] | None:
-    """A side and a root without `x` such that `expr` has the sign of side*(x - root) wherever it is defined."""
+    """A side and a root without `x` such that `expr`, where defined, has the sign of side*(x - root)."""
     try:
         return _Solver(x, signs, trusting=False).solve(expr, _MAX_STEPS)
     except UnsupportedError:

@@ -76,7 +76,7 @@ class Point:
         for m, part in expr.ordered:
             for a, k in m:
                 value = self.exactly(a.arg) if a.kind == Kind.GROUP else self.values.get(a)
-                if not isinstance(value, Fraction | int) or k.denominator > 1 or abs(k) > 64:
+                if not isinstance(value, Fraction | int) or k.denominator > 1 or not -64 <= k <= 64:
                     return None
                 if not value and k < 0:
                     return None

@@ -248,6 +248,7 @@ class Box:
             self.known[a] = after
             self._cache.clear()
             self._monomials.clear()
-            if a.kind in (Kind.LOG, Kind.EXP, Kind.GROUP):
-                inverse = {Kind.LOG: after.exp, Kind.EXP: after.log, Kind.GROUP: lambda: after}[a.kind]
-                self.narrow(a.arg, inverse())
+            if a.kind in (Kind.LOG, Kind.EXP):
+                self.narrow(a.arg, after.exp() if a.kind == Kind.LOG else after.log())
+            elif a.kind == Kind.GROUP:
+                self.narrow(a.arg, after)

@@ -29,7 +29,7 @@ class Span:
         return above(ONE if self.high is None else self.high - self.low, not self.var.is_integer)
 
     def closed(self, body: Expr) -> Expr:
-        """The total as one atom. Its variable is named after its height, so that equal totals are one atom."""
+        """The total as one atom. Its variable is named after its height, so equal totals are one atom."""
         letter, sort, kind = (
             ("j", Type.INT, Kind.SUM) if self.var.is_integer else ("t", Type.REAL, Kind.INTEGRAL)
         )

@@ -78,7 +78,7 @@ def _closed_form(m: Monomial, span: Span, signs: Signs) -> Expr | None:
     geometric = monomial({a: k for a, k in m if _is_geometric(a, j)})
     degree = dict(m).get(j, 0)
     special = monomial({a: k for a, k in m if a != j and not _is_geometric(a, j)})
-    if degree.denominator > 1 or abs(degree) > _MAX_DEGREE:
+    if degree.denominator > 1 or abs(int(degree)) > _MAX_DEGREE:
         return None
     ratio = substitute(geometric, {j: ONE}, signs)
     if span.high is None and not _converges(monomial(m), j, signs):

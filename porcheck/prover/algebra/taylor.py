@@ -21,7 +21,9 @@ def taylor_range(expr: Expr, x: Atom, low: Fraction, high: Fraction, constants: 
     return _expanded(expr, x, (low + high) / 2, ball((high - low) / 2) * arb(0, 1), 0, constants)
 
 
-def taylor_range_from_zero(expr: Expr, x: Atom, zero: Fraction, width: Fraction, order: int, constants: Box) -> Range:
+def taylor_range_from_zero(
+    expr: Expr, x: Atom, zero: Fraction, width: Fraction, order: int, constants: Box
+) -> Range:
     """The range of expr/|x - zero|^order on one side of a point where that many Taylor coefficients are 0."""
     values = _expanded(expr, x, zero, arb(0).union(ball(width)), order, constants)
     return values.negated() if width < 0 and order % 2 else values

@@ -1,6 +1,6 @@
 """Bounds on floors, logs, factorials and binomial coefficients."""
 
-from porcheck.prover.algebra.expr import HALF, ONE, PI, ZERO, Atom, Expr, Kind, as_expr, atom
+from porcheck.prover.algebra.expr import HALF, ONE, PI, ZERO, Atom, Expr, Kind, as_expr
 from porcheck.prover.algebra.factor import inverse
 from porcheck.prover.algebra.functions import exp, log, log_factorial, power
 from porcheck.prover.algebra.rewrite import opened
@@ -68,15 +68,10 @@ def _row_and_end(a: Atom, side: int, domain: Domain) -> tuple[Expr, Expr] | None
         return (a.args[0], a.args[1]) if side > 0 else None
     span, body = opened(a, domain)
     lone = body.lone_atom
-    if (
-        lone
-        and span.high is not None
-        and domain.holds(span.filled)
-        and span.var not in (lone.args or (ZERO,))[0].symbols
-    ):
-        if lone.args and lone == atom(Kind.BINOMIAL, lone.arg, span.var.expr):
-            return lone.arg, span.high
-    return None
+    if not lone or lone.kind != Kind.BINOMIAL or span.high is None:
+        return None
+    is_row = lone.args[1] == span.var.expr and span.var not in lone.arg.symbols
+    return (lone.arg, span.high) if is_row and domain.holds(span.filled) else None
 
 
 def _generating(a: Atom, side: int, domain: Domain, entropy: bool) -> Estimate | None:

@@ -41,7 +41,7 @@ class _Total:
         return (summed if span.var.is_integer else integrated)(body, span, self.domain)
 
     def trend(self) -> tuple[int, Problem, Span, Expr]:
-        """Whether the member seems to rise or to fall, the need that says so, and its range and form on the reals."""
+        """Whether the member seems to rise or fall, the need that says so, and its real range and form."""
         t = fresh_symbol(
             "t", Type.REAL, self.domain.symbols.union(self.body.symbols, *(e.symbols for e in self.span.ends))
         )

@@ -1,4 +1,4 @@
-"""Closed terms, evaluated rigorously: by fractions and balls, or by the normal form where those cannot tell."""
+"""Closed terms, evaluated rigorously: by fractions and balls or, failing those, by the normal form."""
 
 from contextlib import suppress
 from fractions import Fraction

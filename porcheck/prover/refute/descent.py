@@ -12,7 +12,7 @@ from porcheck.prover.domain import Domain
 from porcheck.prover.sampling import Sample, nearby
 
 _FINEST = Fraction(1, 2**80)
-_LARGEST = 2**200
+_LARGEST = Fraction(2**200)
 _GRAIN_BITS = 110
 _NUDGE = Fraction(1, 2**60)
 
@@ -60,9 +60,9 @@ def _moved(point: Sample, move: Move, step: Fraction) -> Sample:
     return Sample(values, point.seed)
 
 
-def _rounded(value: Fraction | int) -> Fraction:
+def _rounded(value: Fraction) -> Fraction:
     if value.denominator.bit_length() < _GRAIN_BITS:
-        return Fraction(value)
+        return value
     unit = Fraction(2) ** max(
         value.numerator.bit_length() - value.denominator.bit_length() - _GRAIN_BITS, -600
     )

@@ -54,10 +54,10 @@ def likely_paths(
             drawn = _draw(domain, [symbol(p) for p in parameters], time, rng, bold=number > tries // 4)
             ratios = [point(sides[0]) / abs(point(sides[1])) for point in drawn[1]] if drawn else []
         known = [ratio for ratio in ratios if ratio.is_finite()]
-        if drawn and len(known) > 1 and all(0 < a * _GROWTH < b for a, b in pairwise(known)):
-            if (key := frozenset(drawn[0].items())) not in seen:
-                seen.add(key)
-                yield drawn[0]
+        grows = len(known) > 1 and all(0 < a * _GROWTH < b for a, b in pairwise(known))
+        if drawn and grows and (key := frozenset(drawn[0].items())) not in seen:
+            seen.add(key)
+            yield drawn[0]
 
 
 def _draw(
@@ -94,7 +94,7 @@ def confirmed_path(
     sides: Sequence[Term],
     everywhere: Domain,
 ) -> Path | None:
-    """The path in terms of the time alone, if it ends inside the domain with the first side outgrowing the second."""
+    """The path in terms of the time alone, if it ends in the domain, the first side outgrowing the other."""
     time = time_symbol(parameters)
     signs = Eventually(time, everywhere.assume(above(time.expr - 3)))
     values = {time: time.expr}

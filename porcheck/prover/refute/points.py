@@ -55,7 +55,10 @@ class Hunt:
             yield from self._candidates(self._drawn(seed))
 
     def deep(self) -> Iterator[Candidate]:
-        pool = [*self._domain.samples, *(point for i in range(_BATCHES) for point in self._drawn(_BATCHES + i))]
+        pool = [
+            *self._domain.samples,
+            *(point for i in range(_BATCHES) for point in self._drawn(_BATCHES + i)),
+        ]
         yield from self._candidates(pool)
         for margin in self._margins() if self._goal.is_order and self._goal.expr.symbols else ():
             ranked = sorted((s for s in pool if margin(s) > 0), key=lambda s: float(margin(s).log()))
@@ -87,9 +90,8 @@ class Hunt:
         for point, x in product(points, self._symbols):
             point(x.expr)  # which gives it a value
         failing = [p for p in points if p.meets(self._case.goal.opposite)]
-        for point in sorted(failing, key=lambda p: (not p(self._case.goal.expr) != 0, _complexity(p)))[
-            :_SHOWN
-        ]:
+        failing.sort(key=lambda p: (p(self._case.goal.expr).contains(0), _complexity(p)))
+        for point in failing[:_SHOWN]:
             simple = self._simplified(point)
             yield {x.term: as_term(Fraction(value)) for x, value in simple.assigned.items()}
             if exact := self._snapped(simple):
@@ -141,5 +143,5 @@ def _roundings(value: Fraction) -> Iterator[Fraction]:
     rounded = (
         whole * unit for unit in units for whole in (round(value / unit), value // unit, value // unit + 1)
     )
-    simple = (*map(Fraction, (0, 1, 2, "1/2", -1)), *rounded)
+    simple = (*map(Fraction, ("0", "1", "2", "1/2", "-1")), *rounded)
     return (v for v in dict.fromkeys(simple) if _digits(v) < _digits(value))

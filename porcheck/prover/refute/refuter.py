@@ -41,7 +41,7 @@ class Refuter:
     def counterexample(
         self, goal: Goal, effort: Effort, for_existence: bool = False
     ) -> Interpretation | None:
-        """With `for_existence`, the assumptions are not checked beyond the instances that guided the search."""
+        """With `for_existence`, only the instances of assumptions that guided the search are checked."""
         everywhere = self.prover.engine.everywhere
         for point in self._inside(goal, self._candidates(goal, effort)):
             with suppress(UnsupportedError):

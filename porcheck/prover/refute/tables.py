@@ -1,4 +1,4 @@
-"""A candidate point made whole: a value for each variable, and a finite table for each uninterpreted function.
+"""A candidate point made whole: a value for each variable, and a finite table for each unknown function.
 
 An element of a type with equality only is written as its number. Outside its table, a function takes the
 first value in it.

@@ -1,4 +1,4 @@
-"""The rules of the search, one a file. Each turns a problem into steps, and its docstring says why they hold."""
+"""The rules of the search, one a file. Each turns a problem into steps; its docstring says why they hold."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""Cases on either side of a point where the expression turns, bends or vanishes. Any defined point will do."""
+"""Cases on each side of a point where the expression turns, bends or vanishes. Any defined point will do."""
 
 from collections.abc import Iterator
 from contextlib import suppress

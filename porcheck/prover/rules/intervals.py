@@ -1,4 +1,4 @@
-"""Branch and bound in one variable: each cell is settled by a Taylor polynomial with remainder, or by its range.
+"""Branch and bound in one variable: a Taylor polynomial with remainder, or a range, settles each cell.
 
 At an end where the first derivatives vanish exactly, the polynomial is divided by that power of the distance.
 An end that is infinite or singular keeps a stretch for the other rules.
@@ -35,7 +35,10 @@ def steps(problem: Problem) -> Iterator[Step]:
         return
     edge = min(last - first, Fraction(4)) / 4
     needs, core, shown = [], [], []
-    for end, inwards, is_infinite in ((first, 1, isinstance(low, float)), (last, -1, isinstance(high, float))):
+    for end, inwards, is_infinite in (
+        (first, 1, isinstance(low, float)),
+        (last, -1, isinstance(high, float)),
+    ):
         width = None if is_infinite else _settled_width(problem, x, end, edge * inwards)
         cut = end + (width if width is not None else 0 if is_infinite else edge * inwards / 4)
         if width is None:
@@ -109,7 +112,7 @@ def _first_open_cell(problem: Problem, x: Atom, low: Fraction, high: Fraction) -
         if not value > 0 and all(map(sample.meets, domain.facts)):
             domain.samples.append(sample)
             return middle
-        if right - left < _FINEST * min(1, high - low):
+        if right - left < _FINEST * min(Fraction(1), high - low):
             return middle
         cells += [(middle, right), (left, middle)]
     return cells[-1][0] if cells else None

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from fractions import Fraction
 
 from porcheck.prover.algebra import functions
 from porcheck.prover.algebra.expr import Expr, Kind, UnsupportedError, monomial, total
@@ -20,7 +21,7 @@ def steps(problem: Problem) -> Iterator[Step]:
 
 def _has_exponential(expr: Expr) -> bool:
     return any(
-        a.symbols and (a.kind == Kind.EXP or k.denominator > 2 or abs(k) > _MAX_POWER)
+        a.symbols and (a.kind == Kind.EXP or k.denominator > 2 or abs(Fraction(k)) > _MAX_POWER)
         for m in expr.terms
         for a, k in m
     )
@@ -39,10 +40,14 @@ def _logs(problem: Problem) -> Iterator[Step]:
             continue
         if domain.is_plausible(above(left, True)):
             # Where the right side is not positive there is nothing more to show.
-            inner = domain.assume(*(above(side, True) for side in (left, right) if not domain.knows(side, True)))
+            inner = domain.assume(
+                *(above(side, True) for side in (left, right) if not domain.knows(side, True))
+            )
             gap = functions.log(left, inner) - functions.log(right, inner)
             needs = (Problem(inner, gap, problem.strict), Problem(domain, left, True))
-            yield Step("take logs", (), needs, 0.1 if len(parts) == 2 else 1.0, supersedes=len(expr.terms) == 2)
+            yield Step(
+                "take logs", (), needs, 0.1 if len(parts) == 2 else 1.0, supersedes=len(expr.terms) == 2
+            )
 
 
 def _exponentials(problem: Problem) -> Iterator[Step]:

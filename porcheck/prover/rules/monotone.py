@@ -1,4 +1,4 @@
-"""An expression that rises with x is at least its value, or its limit, at a lower end of x; and likewise falling.
+"""An expression that rises with x is at least its value or limit at a lower end of x; likewise falling.
 
 It must be smooth strictly between the end and the point. It is then continuous up to both, because each of
 our functions is continuous wherever it is defined.

@@ -1,4 +1,4 @@
-"""A sum is at least 0 if it can be cut into parts that are. Each negative part gets a share of the positive ones."""
+"""A sum is at least 0 if it can be cut into parts that are. Each loss gets a share of the gains."""
 
 import math
 from collections.abc import Iterator
