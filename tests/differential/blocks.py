@@ -24,7 +24,8 @@ def stream(d, a, b):
         ],
         [
             f"{a}[i] when i {d.site('when', '<=', '<', '==')} 2 from {b}[{d.index('3 - i', 'i')}]",
-            f"{a}[i] when i {d.site('when', '>', '>=', '!=')} 2 from {d.site('index', f'{b}[i]', f'next {b}')}",
+            f"{a}[i] when i {d.site('when', '>', '>=', '!=')} 2"
+            f" from {d.site('index', f'{b}[i]', f'next {b}')}",
         ],
         [
             f"{a}[i] from u = {b}[2*i - 1], v = {b}[{d.index('2*i')}] {{"
@@ -36,9 +37,10 @@ def stream(d, a, b):
 
 def phases(d, a, b):
     """A schedule splits the budget between two steps, which share one stock."""
+    last = d.site("range", "n + 1", "1", "n + 2")
     d.solver_steps += [
         f"step {a}[j in 1..n, i in 1..alloc(j, n + 1, M)] {{ {SHOWN.format('D')} }}",
-        f"step {a}t[i in 1..alloc({d.site('range', 'n + 1', '1', 'n + 2')}, n + 1, M)] {{ {SHOWN.format(d.task('D'))} }}",
+        f"step {a}t[i in 1..alloc({last}, n + 1, M)] {{ {SHOWN.format(d.task('D'))} }}",
     ]
     if d.sometimes():
         d.reduced_steps.append(f"step {b}[i in 1..{d.site('range', 'M', 'M - 1')}] {{ {SHOWN.format('D')} }}")
@@ -78,9 +80,8 @@ def marks(d, a, b):
         f"step {b}[i in 1..M] {{ coin c with p; show marked = {setup} }}",
     ]
     kept = d.site("field", "t and s.marked", "t or s.marked", "s.marked", "t != s.marked")
-    d.handlers.append(
-        f"{a}[i] from s = {b}[{d.index('i')}] {{ coin t with {d.probability('1/2', 'p')}; show marked = ({kept}) }}"
-    )
+    coin = d.probability("1/2", "p")
+    d.handlers.append(f"{a}[i] from s = {b}[{d.index('i')}] {{ coin t with {coin}; show marked = ({kept}) }}")
     if d.sometimes(3):
         count = "sum(ite({}[t].c, {}, 0) for t in 1..M)".format
         d.judged(count(a, 1), count(b, d.site("objective", 0, 1)))
@@ -112,12 +113,9 @@ def mixture(d, a, b):
 
 def rounds(d, a, b):
     """Guesses, with feedback that is full, partial, late or early."""
-    full = "step {0}[t in 1..M] {{ draw x, y from D; show x; choose guess: label; show y }}".format
-    bandit = "step {0}[t in 1..M] {{ draw x, y from D; show x; choose guess: label; show right = guess == y }}".format
-    late = [
-        "step {0}[t in 1..M] {{ draw x, y from D; show x; choose guess: label }}".format,
-        "step {0}r[t in 1..M] {{ show y = {0}[t].y }}".format,
-    ]
+    guess = "step {0}[t in 1..M] {{ draw x, y from D; show x; choose guess: label"
+    full, bandit = (guess + "; show y }}").format, (guess + "; show right = guess == y }}").format
+    late = [(guess + " }}").format, "step {0}r[t in 1..M] {{ show y = {0}[t].y }}".format]
     at = d.index("t", "M + 1 - t")
     answer = d.site(
         "answer",
@@ -167,7 +165,10 @@ def rounds(d, a, b):
 
 def episodes(d, a, b):
     """Tasks drawn from a prior, each with examples of its own."""
-    loop = "for e in 1..{1} {{ step {0} {{ draw T from P }}; step {0}x[i in 1..{2}] {{ draw x, y from {0}[{3}].T; show x, y }} }}".format
+    loop = (
+        "for e in 1..{1} {{ step {0} {{ draw T from P }};"
+        " step {0}x[i in 1..{2}] {{ draw x, y from {0}[{3}].T; show x, y }} }}"
+    ).format
     shots = d.one(1, 2)
     d.solver_steps.append(loop(a, "M", shots, d.site("source", "e", "1")))
     d.reduced_steps.append(loop(b, "M", shots + d.one(0, 1), d.site("source", "e", "1", "max(e - 1, 1)")))
@@ -230,7 +231,10 @@ def pool(d, a, b):
 
 def checkpoints(d, a, b):
     """Hypotheses chosen on the way, and judged at the end."""
-    loop = "for j in 1..2 {{ step {0}[i in 1..M] {{ draw x, y from D; show x, y }}; step {0}c {{ choose g: hypothesis }} }}".format
+    loop = (
+        "for j in 1..2 {{ step {0}[i in 1..M] {{ draw x, y from D; show x, y }};"
+        " step {0}c {{ choose g: hypothesis }} }}"
+    ).format
     d.solver_steps.append(loop(a))
     d.reduced_steps.append(loop(b))
     answer = d.site("answer", "", f"answer s.g = {a}c[1].g", f"answer s.g = {a}c[2].g")

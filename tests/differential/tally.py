@@ -33,7 +33,13 @@ def _batch(name):
     drawn = []
 
     @seed(name)
-    @settings(max_examples=_BATCH, database=None, phases=[Phase.generate], deadline=None, suppress_health_check=list(HealthCheck))
+    @settings(
+        max_examples=_BATCH,
+        database=None,
+        phases=[Phase.generate],
+        deadline=None,
+        suppress_health_check=list(HealthCheck),
+    )
     @given(cases())
     def collect(case):
         drawn.append(case)
