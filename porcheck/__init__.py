@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     )
     from porcheck.api.display import to_json, to_text
     from porcheck.api.games import Solution, minimax
+    from porcheck.api.preorder import Bounds, Comparison, Diagram, bounds, compare, diagram, explain
     from porcheck.api.protocols import (
         Answer,
         Assignment,
@@ -56,10 +57,13 @@ __all__ = [
     "Attribute",
     "Binding",
     "Bound",
+    "Bounds",
     "Charge",
     "Choose",
     "Claim",
     "Coin",
+    "Comparison",
+    "Diagram",
     "Draw",
     "Finding",
     "Function",
@@ -88,7 +92,11 @@ __all__ = [
     "Verdict",
     "Witness",
     "World",
+    "bounds",
     "check",
+    "compare",
+    "diagram",
+    "explain",
     "load",
     "minimax",
     "parse",
@@ -107,6 +115,7 @@ _HOMES = (
     "api.display",
     "api.checking",
     "model.terms",
+    "api.preorder",
     "api.games",
 )
 
