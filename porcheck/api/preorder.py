@@ -9,6 +9,7 @@ from typing import Any
 
 from porcheck.api.terms import TermLike, to_conditions, to_name, to_use
 from porcheck.api.theories import TheoryLike, as_theory
+from porcheck.checker.conditions import Conditions, spelled_out
 from porcheck.checker.pool import check_all
 from porcheck.checker.settings import Settings
 from porcheck.checker.theory import select
@@ -19,7 +20,6 @@ from porcheck.model.source import InputError
 from porcheck.model.theory import Catalog, Checkable, Theory
 from porcheck.model.verdicts import Status, Verdict
 from porcheck.preorder import comparison, hasse
-from porcheck.preorder.conditions import Conditions, spelled_out
 from porcheck.preorder.contradictions import contradictions
 from porcheck.preorder.graph import Barrier, Preorder, reductions_between
 from porcheck.preorder.questions import resolve_question

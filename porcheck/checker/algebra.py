@@ -11,6 +11,7 @@ from functools import lru_cache, reduce
 from operator import mul
 
 from porcheck.model.logic import conjuncts
+from porcheck.model.paradigms import Assignment
 from porcheck.model.terms import (
     COMPARISONS,
     FALSE,
@@ -26,6 +27,7 @@ from porcheck.model.terms import (
     Var,
     as_term,
     map_children,
+    substitute,
     subterms,
 )
 from porcheck.prover.logic.linear import folded
@@ -33,6 +35,9 @@ from porcheck.prover.logic.linear import folded
 # A product of atoms, which are the subterms that are not sums or products, in a fixed order.
 Monomial = tuple[Term, ...]
 Polynomial = dict[Monomial, Fraction]
+Map = tuple[Assignment, ...]  # an embedding, or a threshold map
+
+MEMBER = Var("j", Type.INT, Role.INDEX)  # the index of a map that treats all members alike
 
 _MAX_MONOMIALS = 64  # a larger product stays an atom
 _MAX_POWER = 4
@@ -157,6 +162,23 @@ def _compared(term: Op) -> Term:
     if term.op == "==" and (plainly_at_most(left + 1, right) or plainly_at_most(right + 1, left)):
         return FALSE
     return term
+
+
+def variables_of(*terms: Term) -> tuple[Var, ...]:
+    return tuple(dict.fromkeys(var for term in terms for var in term.free_variables))
+
+
+def through(term: Term, assignments: Map, role: Role) -> Term:
+    """The term with each unknown, or each threshold, replaced by what the map gives it."""
+    inner = map_children(term, lambda child: through(child, assignments, role))
+    if isinstance(inner, Var | Item) and inner.role == role:
+        for assignment in assignments:
+            if assignment.name == inner.name:
+                return substitute(
+                    assignment.value,
+                    dict(zip(variables_of(*assignment.indices), inner.children, strict=True)),
+                )
+    return inner
 
 
 def mentions(term: Term, parts: Collection[Term]) -> bool:

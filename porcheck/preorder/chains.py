@@ -12,14 +12,12 @@ from dataclasses import dataclass, fields, is_dataclass, replace
 from functools import cached_property
 from typing import Any
 
-from porcheck.checker.algebra import simplified
+from porcheck.checker.algebra import Map, simplified, through, variables_of
+from porcheck.checker.conditions import Conditions, Values, fresh, instantiated, solved
 from porcheck.checker.side_conditions import Reasoner
 from porcheck.model.paradigms import Assignment, Use
 from porcheck.model.reductions import Reduction
-from porcheck.model.terms import ONE, ZERO, Item, Role, Term, Var, map_children, substitute
-from porcheck.preorder.conditions import Conditions, Values, fresh, instantiated, solved
-
-Map = tuple[Assignment, ...]
+from porcheck.model.terms import ONE, ZERO, Role, Term, Var, substitute
 
 
 def term_at(term: Term, values: Values) -> Term:
@@ -40,23 +38,6 @@ def with_values(part: Any, values: Values) -> Any:
         changed = {f.name: with_values(getattr(part, f.name), values) for f in fields(part) if f.compare}
         return replace(part, **changed)
     return part
-
-
-def variables_of(*terms: Term) -> tuple[Var, ...]:
-    return tuple(dict.fromkeys(var for term in terms for var in term.free_variables))
-
-
-def through(term: Term, assignments: Map, role: Role) -> Term:
-    """The term with each unknown, or each threshold, replaced by what the map gives it."""
-    inner = map_children(term, lambda child: through(child, assignments, role))
-    if isinstance(inner, Var | Item) and inner.role == role:
-        for assignment in assignments:
-            if assignment.name == inner.name:
-                return substitute(
-                    assignment.value,
-                    dict(zip(variables_of(*assignment.indices), inner.children, strict=True)),
-                )
-    return inner
 
 
 def _composed(maps: Iterable[Map], role: Role) -> Map:

@@ -2,12 +2,13 @@
 
 from dataclasses import dataclass, replace
 
+from porcheck.checker.algebra import variables_of
+from porcheck.checker.conditions import Conditions, fresh, pins, solved, spelled_out, unproved
 from porcheck.model.logic import equal
 from porcheck.model.paradigms import Use
 from porcheck.model.terms import FALSE, Term, Var, substitute
 from porcheck.model.verdicts import Verdict
-from porcheck.preorder.chains import Chain, Link, variables_of
-from porcheck.preorder.conditions import Conditions, fresh, pins, solved, spelled_out, unproved
+from porcheck.preorder.chains import Chain, Link
 from porcheck.preorder.differences import Difference, differences
 from porcheck.preorder.flatten import flattened
 from porcheck.preorder.graph import Barrier, Preorder

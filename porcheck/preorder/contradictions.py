@@ -10,14 +10,14 @@ from dataclasses import dataclass
 from fractions import Fraction
 from itertools import product
 
-from porcheck.checker.algebra import as_scalars, boundaries, constant
+from porcheck.checker.algebra import as_scalars, boundaries, constant, variables_of
+from porcheck.checker.conditions import Conditions, Values, fresh, instantiated, spelled_out
 from porcheck.checker.growth import outgrows
 from porcheck.checker.side_conditions import Reasoner
 from porcheck.evaluate.point import Result, UndecidedError, UndefinedError, evaluate
 from porcheck.model.logic import at_most, less
 from porcheck.model.terms import FALSE, ONE, Role, Term, Type, Var, as_term
-from porcheck.preorder.chains import term_at, variables_of
-from porcheck.preorder.conditions import Conditions, Values, fresh, instantiated, spelled_out
+from porcheck.preorder.chains import term_at
 from porcheck.preorder.transport import CarriedBound
 
 _INTEGERS = (1, 0, 2, 3, 10, 1000)

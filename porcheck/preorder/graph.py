@@ -15,25 +15,25 @@ from itertools import count
 
 import networkx as nx
 
-from porcheck.checker.algebra import plainly_at_most, typical_size
+from porcheck.checker.algebra import plainly_at_most, typical_size, variables_of
+from porcheck.checker.conditions import Conditions, spelled_out, unproved, witness
 from porcheck.checker.settings import Settings
 from porcheck.checker.side_conditions import Reasoner
-from porcheck.model.declarations import Obstruction
+from porcheck.model.declarations import Obstruction, Separation
 from porcheck.model.logic import at_most
 from porcheck.model.paradigms import Use
 from porcheck.model.reductions import Reduction
 from porcheck.model.terms import FALSE, ONE, Term
 from porcheck.model.theory import Catalog, kind_of
 from porcheck.model.verdicts import Status, Verdict
-from porcheck.preorder.chains import Chain, Edge, variables_of
-from porcheck.preorder.conditions import Conditions, fitted, spelled_out, unproved, witness
+from porcheck.preorder.chains import Chain, Edge
 from porcheck.preorder.questions import Question, top_level_names
 from porcheck.preorder.vacuity import unless_vacuous
 
 # A search keeps this many chains to a paradigm; past that, only the first at each of this many arguments.
 MAX_CHAINS_FOR_EACH_PARADIGM = 32
 
-Barrier = Obstruction
+Barrier = Obstruction | Separation
 # Whether a search may lengthen this chain by this edge.
 Allowed = Callable[[Chain, Edge], bool]
 
@@ -164,8 +164,7 @@ class Preorder:
         for var in reversed(chain.free):
             if var in chain.parameters and var not in variables_of(*chain.tracked, *chain.solver.args):
                 others = [other for other in chain.parameters if other not in chain.free]
-                value = witness(reasoner, var, tuple(dict.fromkeys((*known, *chain.given))), others)
-                if value and (fit := fitted(reasoner, var, value)):
+                if fit := witness(reasoner, var, tuple(dict.fromkeys((*known, *chain.given))), others):
                     chain = chain.at(reasoner, {var: fit[0]}, fit[1])
         extra, assumed = unproved(reasoner, known, chain.given)
         shown, also_assumed = unproved(reasoner, (), known)

@@ -9,11 +9,11 @@ from itertools import islice
 
 import networkx as nx
 
-from porcheck.checker.algebra import mentions
+from porcheck.checker.algebra import mentions, variables_of
+from porcheck.checker.conditions import Conditions, fresh, instantiated, spelled_out
 from porcheck.model.paradigms import Use
 from porcheck.model.terms import Term, Var
-from porcheck.preorder.chains import Chain, Edge, Link, variables_of
-from porcheck.preorder.conditions import Conditions, fresh, instantiated, spelled_out
+from porcheck.preorder.chains import Chain, Edge, Link
 from porcheck.preorder.graph import Allowed, Barrier, Preorder, cost
 from porcheck.preorder.questions import Question, general_use, top_level_names
 from porcheck.preorder.vacuity import unless_vacuous

@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
+from porcheck.checker.conditions import Conditions, fresh
 from porcheck.model.paradigms import Use
 from porcheck.model.source import InputError
 from porcheck.model.terms import BUDGET, OUTPUT, Role, Term, Type, Var
 from porcheck.model.theory import Catalog
-from porcheck.preorder.conditions import Conditions, fresh
 from porcheck.syntax.resolve_reductions import resolve_use
 from porcheck.syntax.scopes import BUILT_IN, Scope, lookup
 

@@ -10,7 +10,8 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import islice, product
 
-from porcheck.checker.algebra import typical_size
+from porcheck.checker.algebra import Map, typical_size, variables_of
+from porcheck.checker.conditions import Conditions, pins, spelled_out
 from porcheck.checker.declaration import check_declaration
 from porcheck.checker.reductions import unproved
 from porcheck.checker.suggestions import suggest_overhead
@@ -19,8 +20,6 @@ from porcheck.model.paradigms import Use
 from porcheck.model.reductions import Reduction
 from porcheck.model.terms import FALSE, ONE, ZERO, Term
 from porcheck.model.verdicts import Status, Verdict
-from porcheck.preorder.chains import Map, variables_of
-from porcheck.preorder.conditions import Conditions, pins, spelled_out
 from porcheck.preorder.differences import paradigm_at
 from porcheck.preorder.graph import Preorder
 from porcheck.preorder.routes import Handlers, compilers

@@ -6,7 +6,8 @@ What gets checked is what is parsed back from the text, so the source that a use
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from porcheck.checker.algebra import simplified
+from porcheck.checker.algebra import Map, simplified, variables_of
+from porcheck.checker.conditions import Values, fresh
 from porcheck.model.paradigms import Assignment, Coin, Draw, Random, Show, Uniform, introduced, terms_of
 from porcheck.model.reductions import Answer, Binding, Handler, Reduction
 from porcheck.model.source import InputError
@@ -23,8 +24,6 @@ from porcheck.model.terms import (
     subterms,
 )
 from porcheck.model.theory import Catalog
-from porcheck.preorder.chains import Map, variables_of
-from porcheck.preorder.conditions import Values, fresh
 from porcheck.preorder.questions import top_level_names
 from porcheck.syntax.parser import parse_declarations
 from porcheck.syntax.printer import declaration_text

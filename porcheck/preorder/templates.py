@@ -9,7 +9,7 @@ import heapq
 from collections.abc import Iterator, Sequence
 from typing import TypeVar
 
-from porcheck.checker.algebra import boundaries
+from porcheck.checker.algebra import Map, boundaries
 from porcheck.model.logic import at_most, conjuncts, ite
 from porcheck.model.paradigms import (
     Assignment,
@@ -29,7 +29,6 @@ from porcheck.model.terms import (
     Type,
     Var,
 )
-from porcheck.preorder.chains import Map
 
 _Option = TypeVar("_Option")
 

@@ -9,28 +9,26 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from porcheck.checker.algebra import isolate, simplified
-from porcheck.checker.side_conditions import at_use, confidence_range
-from porcheck.model.declarations import Bound
-from porcheck.model.logic import at_most
-from porcheck.model.paradigms import Assignment, Use
-from porcheck.model.terms import DELTA, Item, Over, Role, Term, Type, Var, substitute, subterms
-from porcheck.model.verdicts import Status
-from porcheck.preorder.chains import Chain, Map, through, use_at, variables_of
-from porcheck.preorder.conditions import (
+from porcheck.checker.algebra import MEMBER, Map, isolate, simplified, through, variables_of
+from porcheck.checker.conditions import (
     Conditions,
-    fitted,
     fresh,
     instantiated,
     spelled_out,
     unproved,
     witness,
 )
+from porcheck.checker.side_conditions import at_use, confidence_range
+from porcheck.model.declarations import Bound
+from porcheck.model.logic import at_most
+from porcheck.model.paradigms import Assignment, Use
+from porcheck.model.terms import DELTA, Item, Over, Role, Term, Type, Var, substitute, subterms
+from porcheck.model.verdicts import Status
+from porcheck.preorder.chains import Chain, use_at
 from porcheck.preorder.graph import Preorder
 from porcheck.preorder.questions import Question
 
 Side = Literal["lower", "upper"]
-_MEMBER = Var("j", Type.INT, Role.INDEX)
 
 
 @dataclass(frozen=True)
@@ -119,7 +117,7 @@ class _Carrier:
             guess = _inverted(readers[0]) if len(readers) == 1 else None
             if guess is None:
                 stand_ins.append(fresh(Var(name, Type.REAL, Role.PARAMETER), taken))
-                guess = Assignment(name, stand_ins[-1], (_MEMBER,) if over else ())
+                guess = Assignment(name, stand_ins[-1], (MEMBER,) if over else ())
             guesses.append(guess)
         return tuple(guesses), tuple(stand_ins)
 
@@ -142,8 +140,7 @@ class _Carrier:
         )
         known = (*self._known, *regime)
         for var in (var for var in free if var not in value.free_variables):
-            choice = witness(reasoner, var, (*known, *given), variables_of(*self._use.args))
-            if choice and (fit := fitted(reasoner, var, choice)):
+            if fit := witness(reasoner, var, (*known, *given), variables_of(*self._use.args)):
                 given = instantiated(reasoner, (*fit[1], *given), {var: fit[0]})
                 chain = chain.at(reasoner, {var: fit[0]}, fit[1])
         if reasoner.impossible((*known, *given)):
@@ -181,5 +178,5 @@ def _inverted(image: Assignment) -> Assignment | None:
     solution = None if others else isolate(read, image.value, place)
     if solution is None or (image.indices and read.children != image.indices):
         return None
-    indices = image.indices or (_MEMBER,) * len(read.children)
+    indices = image.indices or (MEMBER,) * len(read.children)
     return Assignment(read.name, substitute(solution, {place: _target(image)}), indices)

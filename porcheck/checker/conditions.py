@@ -12,6 +12,7 @@ from porcheck.model.terms import FALSE, ONE, TRUE, ZERO, Op, Term, Type, Var, as
 
 Conditions = tuple[Term, ...]
 Values = Mapping[Var, Term]
+Fit = tuple[Term, Conditions]  # a value, and the conditions that give it the right type
 
 _SMALL_INTEGERS = (ZERO, ONE, as_term(2))
 _SMALL_REALS = (ZERO, ONE, *(rational(Fraction(1, n)) for n in (4, 100)))
@@ -41,8 +42,8 @@ def unproved(reasoner: Reasoner, known: Conditions, wanted: Conditions) -> tuple
     return tuple(kept), assumed
 
 
-def fitted(reasoner: Reasoner, var: Var, value: Term) -> tuple[Term, Conditions] | None:
-    """The value, rounded if the variable is an integer, and the conditions that give it the right type."""
+def _fitted(reasoner: Reasoner, var: Var, value: Term) -> Fit | None:
+    """The value is rounded if the variable is an integer."""
     needed = reasoner.definedness(value)
     if value.type.within(var.type):
         return value, needed
@@ -66,7 +67,7 @@ def solved(
         needed.append(equal(*sides))
         left, right = (substitute(side, values) for side in sides)
         guesses = ((var, isolate(var, left, right)) for var in remaining)
-        options = [(var, *fit) for var, guess in guesses if guess and (fit := fitted(reasoner, var, guess))]
+        options = [(var, *fit) for var, guess in guesses if guess and (fit := _fitted(reasoner, var, guess))]
         if options:
             var, value, typing = min(options, key=lambda o: (len(o[2]), o[0] not in (left, right)))
             remaining.remove(var)
@@ -76,17 +77,17 @@ def solved(
     return values, instantiated(reasoner, needed, values)
 
 
-def witness(reasoner: Reasoner, var: Var, given: Conditions, others: Iterable[Var]) -> Term | None:
+def witness(reasoner: Reasoner, var: Var, given: Conditions, others: Iterable[Var]) -> Fit | None:
     """A value, small if possible, that meets the conditions on the variable wherever the others hold."""
     own = [term for term in given if mentions(term, (var,))]
     rest = tuple(term for term in given if term not in own)
     small = {Type.REAL: _SMALL_REALS, Type.BOOL: (TRUE, FALSE)}.get(var.type, ())
     guesses = (*(_SMALL_INTEGERS if var.type.is_integer else small), *boundaries(var, own), *others)
     for guess in dict.fromkeys(guesses):
-        if guess != var and (fit := fitted(reasoner, var, guess)):
+        if guess != var and (fit := _fitted(reasoner, var, guess)):
             needed = instantiated(reasoner, (*fit[1], *own), {var: fit[0]})
             if FALSE not in needed and reasoner.proof(rest, *needed):
-                return fit[0]
+                return fit
     return None
 
 
