@@ -22,6 +22,7 @@ if TYPE_CHECKING:
         Realizable,
         Reduction,
         Schedule,
+        Separation,
         World,
     )
     from porcheck.api.display import to_json, to_text
@@ -79,6 +80,7 @@ __all__ = [
     "Reduction",
     "Report",
     "Schedule",
+    "Separation",
     "Show",
     "Solution",
     "Span",

@@ -277,6 +277,28 @@ class Bound(declarations.Bound, metaclass=Facade):
         )
 
 
+class Separation(declarations.Separation, metaclass=Facade):
+    """States that no one overhead gives `reduced <= solver` at all values of the one parameter.
+
+    `at` sets `delta` and each threshold of the solver.
+    """
+
+    def __new__(
+        cls,
+        name: str,
+        reduced: ParadigmLike,
+        solver: ParadigmLike,
+        parameters: Parameters,
+        *,
+        at: Assignments,
+        given: TermLike = (),
+    ) -> Self:
+        variables, implied = to_parameters(parameters)
+        uses = to_use(reduced, "reduced"), to_use(solver, "solver")
+        conditions = implied + to_conditions(given, "given")
+        return declaration(cls, to_name(name), *uses, variables, to_assignments(at, "at"), conditions)
+
+
 def _plain_parameters(parameters: Parameters) -> tuple[Var, ...]:
     variables, implied = to_parameters(parameters)
     if implied:

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from porcheck.checker.settings import Settings
-from porcheck.model.declarations import Bound, Claim, Minimax, Obstruction
+from porcheck.model.declarations import Bound, Claim, Minimax, Obstruction, Separation
 from porcheck.model.paradigms import Paradigm
 from porcheck.model.reductions import Reduction
 from porcheck.model.theory import Catalog, Checkable, kind_of
@@ -50,6 +50,10 @@ def _by_kind(declaration: Checkable, catalog: Catalog, settings: Settings) -> Ve
             from porcheck.checker.bounds import check_bound
 
             return check_bound(declaration, catalog, settings)
+        case Separation():
+            from porcheck.checker.separations import check_separation
+
+            return check_separation(declaration, catalog, settings)
 
 
 def _reduction(reduction: Reduction, catalog: Catalog, budget: Budget) -> Verdict:

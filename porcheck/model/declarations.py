@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from porcheck.model.paradigms import Assignment, Use
 from porcheck.model.source import Located
-from porcheck.model.terms import ONE, ZERO, Term, Type, Var
+from porcheck.model.terms import DELTA, ONE, ZERO, Term, Type, Var
 
 Row = tuple[Term, ...]
 
@@ -116,3 +116,22 @@ class Bound(Located):
     lower: Term | None = None
     upper: Term | None = None
     cite: str = ""
+
+
+@dataclass(frozen=True)
+class Separation(Located):
+    """No one overhead gives `reduced <= solver` at all values of the one parameter (Proposition 3.14).
+
+    `at` sets `delta` and every threshold of the solver, whole or by a formula.
+    """
+
+    name: str
+    reduced: Use
+    solver: Use
+    parameters: tuple[Var, ...]
+    at: tuple[Assignment, ...]
+    given: tuple[Term, ...] = ()
+
+    @property
+    def delta(self) -> Term:
+        return next(setting.value for setting in self.at if setting.name == DELTA.name)

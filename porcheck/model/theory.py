@@ -14,6 +14,7 @@ from porcheck.model.declarations import (
     Minimax,
     Obstruction,
     Schedule,
+    Separation,
     World,
 )
 from porcheck.model.display import Displayed
@@ -21,7 +22,7 @@ from porcheck.model.paradigms import Paradigm
 from porcheck.model.reductions import Reduction
 from porcheck.model.source import Located, UnknownNameError, likely_spelling
 
-Checkable = Paradigm | Reduction | Claim | Minimax | Obstruction | Bound
+Checkable = Paradigm | Reduction | Claim | Minimax | Obstruction | Bound | Separation
 Declaration = Checkable | Function | Assumption | Attribute | Schedule | World
 
 

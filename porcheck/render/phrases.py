@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from itertools import accumulate
 
+from porcheck.model.declarations import Separation
 from porcheck.model.logic import conjunction
 from porcheck.model.paradigms import Assignment, Use
 from porcheck.model.terms import COMPARISONS, Op, Term
@@ -72,6 +73,8 @@ def chain_text(chain: Chain) -> str:
 
 def barrier_scope(barrier: Barrier) -> list[str]:
     """What exactly is ruled out."""
+    if isinstance(barrier, Separation):
+        return [f"not at one overhead for all {barrier.parameters[0].name}", *provisos(barrier.given, ())]
     return [
         f"not at {overhead_text(barrier.overhead)}",
         f"in {use_text(barrier.world)}, delta = {term_text(barrier.delta)}",
@@ -79,6 +82,5 @@ def barrier_scope(barrier: Barrier) -> list[str]:
 
 
 def barrier_text(barrier: Barrier) -> str:
-    return (
-        f"{barrier.name}: {relation_text(barrier.reduced, barrier.solver)} {' '.join(barrier_scope(barrier))}"
-    )
+    relation = relation_text(barrier.reduced, barrier.solver)
+    return f"{barrier.name}: {relation} {', '.join(barrier_scope(barrier))}"

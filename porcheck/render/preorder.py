@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from textwrap import indent
 from typing import Any
 
+from porcheck.model.declarations import Separation
 from porcheck.model.paradigms import Assignment, Use
 from porcheck.model.theory import Catalog, kind_of
 from porcheck.model.verdicts import Verdict
@@ -85,14 +86,18 @@ def chain_json(chain: Chain) -> Json:
 
 
 def barrier_json(barrier: Barrier) -> Json:
+    scope: Json = {"world": None, "overhead": None, "uniform_in": None, "given": []}
+    if isinstance(barrier, Separation):
+        scope |= {"uniform_in": barrier.parameters[0].name, "given": condition_texts(barrier.given)}
+    else:
+        scope |= {"world": use_text(barrier.world), "overhead": list(map(term_text, barrier.overhead))}
     return {
         "kind": kind_of(barrier),
         "name": barrier.name,
         "reduced": use_text(barrier.reduced),
         "solver": use_text(barrier.solver),
-        "world": use_text(barrier.world),
         "delta": term_text(barrier.delta),
-        "overhead": list(map(term_text, barrier.overhead)),
+        **scope,
     }
 
 

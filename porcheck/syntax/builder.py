@@ -19,6 +19,7 @@ from porcheck.model.declarations import (
     Obstruction,
     Realizable,
     Schedule,
+    Separation,
     World,
 )
 from porcheck.model.paradigms import (
@@ -355,3 +356,8 @@ class Builder:
         cite = re.sub(r'\\(["\\])', r"\1", quoted[1:-1])
         lower, upper = clauses.optional("lower"), clauses.optional("upper")
         return Bound(name.name, paradigm, parameters, clauses.every("given"), lower, upper, cite)
+
+    def _separation(
+        self, name: Var, parameters: Any, reduced: Use, solver: Use, at: Any, *rest: _Clause
+    ) -> Separation:
+        return Separation(name.name, reduced, solver, parameters, at, _Clauses(rest).every("given"))

@@ -13,6 +13,7 @@ from porcheck.model.declarations import (
     Realizable,
     Row,
     Schedule,
+    Separation,
     World,
 )
 from porcheck.model.paradigms import (
@@ -79,6 +80,8 @@ def declaration_text(declaration: Declaration) -> str:
             return _obstruction(declaration)
         case Bound():
             return _bound(declaration)
+        case Separation():
+            return _separation(declaration)
 
 
 def signature_text(name: str, parameters: tuple[Var, ...]) -> str:
@@ -288,3 +291,10 @@ def _bound(bound: Bound) -> str:
         *([f'cite "{escaped}"'] if escaped else []),
     ]
     return _block(f"bound {signature_text(bound.name, bound.parameters)}: {use_text(bound.paradigm)}", lines)
+
+
+def _separation(separation: Separation) -> str:
+    head = f"separation {signature_text(separation.name, separation.parameters)}:"
+    relation = f"{use_text(separation.reduced)} <= {use_text(separation.solver)}"
+    at = _clause("at", map(assignment_text, separation.at))
+    return _optional_block(" ".join([head, relation, *at]), _terms("given", *separation.given))

@@ -17,6 +17,7 @@ from porcheck.model.declarations import (
     Realizable,
     Row,
     Schedule,
+    Separation,
     World,
 )
 from porcheck.model.paradigms import Assignment, Paradigm, Use
@@ -70,7 +71,7 @@ def resolve(theory: Theory) -> Catalog:
 
 
 def resolve_statement(statement: _Statement, catalog: Catalog) -> _Statement:
-    """Resolve a reduction, claim, minimax, obstruction or bound against a catalog, which it does not join."""
+    """Resolve anything but a paradigm that gets a verdict against a catalog, which it does not join."""
     resolved: Checkable
     match statement:
         case Reduction():
@@ -83,6 +84,8 @@ def resolve_statement(statement: _Statement, catalog: Catalog) -> _Statement:
             resolved = _obstruction(statement, catalog)
         case Bound():
             resolved = _bound(statement, catalog)
+        case Separation():
+            resolved = _separation(statement, catalog)
         case _:
             raise TypeError("a paradigm is resolved with its theory")
     return cast(_Statement, resolved)
@@ -156,29 +159,37 @@ def _world_use(use: Use, scope: Scope) -> Use:
 
 def _minimax(minimax: Minimax, catalog: Catalog) -> Minimax:
     scope = _scope(catalog)
-    use, paradigm = resolve_use(minimax.paradigm, scope)
-    if DELTA.name in paradigm.thresholds:
-        raise InputError(
-            f"`delta` is the confidence here, but {use.name} has a threshold of that name", use.span
-        )
-    known = {**paradigm.thresholds, DELTA.name: None, BUDGET.name: None}
-    at: list[Assignment] = []
-    for setting in minimax.at:
-        lookup("threshold", setting.name, known, setting.span)
-        if any((setting.name, setting.indices) == (s.name, s.indices) for s in at):
-            raise InputError(f"`{setting.name}` is set twice", setting.span)
-        at.append(_setting(setting, known[setting.name] is not None, scope))
-    named = {setting.name for setting in at}
-    for name in (name for name in paradigm.thresholds if name not in named):
-        raise InputError(f"the threshold `{name}` needs a value", minimax.span, f"add `{name} = ...`")
-    if len(named & {DELTA.name, BUDGET.name}) != 1:
+    use, at = _point(minimax, minimax.paradigm, scope, DELTA, BUDGET)
+    if len({setting.name for setting in at} & {DELTA.name, BUDGET.name}) != 1:
         raise InputError(
             "set either `delta`, for the least budget, or `M`, for the best chance", minimax.span
         )
     expect = minimax.expect and (
         INF if minimax.expect == Var("inf") else scope.term(minimax.expect, Type.REAL)
     )
-    return replace(minimax, paradigm=use, world=_world_use(minimax.world, scope), at=tuple(at), expect=expect)
+    return replace(minimax, paradigm=use, world=_world_use(minimax.world, scope), at=at, expect=expect)
+
+
+def _point(
+    statement: Minimax | Separation, written: Use, scope: Scope, *others: Var
+) -> tuple[Use, tuple[Assignment, ...]]:
+    """The paradigm, and the `at` clause, which sets all its thresholds and may set the `others`."""
+    use, paradigm = resolve_use(written, scope)
+    if DELTA.name in paradigm.thresholds:
+        raise InputError(
+            f"`delta` is the confidence here, but {use.name} has a threshold of that name", use.span
+        )
+    known = {**paradigm.thresholds, **{var.name: None for var in others}}
+    at: list[Assignment] = []
+    for setting in statement.at:
+        lookup("threshold", setting.name, known, setting.span)
+        if any((setting.name, setting.indices) == (s.name, s.indices) for s in at):
+            raise InputError(f"`{setting.name}` is set twice", setting.span)
+        at.append(_setting(setting, known[setting.name] is not None, scope))
+    named = {setting.name for setting in at}
+    for name in (name for name in paradigm.thresholds if name not in named):
+        raise InputError(f"the threshold `{name}` needs a value", statement.span, f"add `{name} = ...`")
+    return use, tuple(at)
 
 
 def _setting(setting: Assignment, indexed: bool, scope: Scope) -> Assignment:
@@ -221,3 +232,20 @@ def _bound(bound: Bound, catalog: Catalog) -> Bound:
         lower=bound.lower and scope.term(bound.lower, Type.REAL),
         upper=bound.upper and scope.term(bound.upper, Type.REAL),
     )
+
+
+def _separation(separation: Separation, catalog: Catalog) -> Separation:
+    if [parameter.type for parameter in separation.parameters] != [Type.NAT]:
+        hint = f"as in `{separation.name}(m: nat)`"
+        raise InputError("a separation has one parameter, the natural that grows", separation.span, hint)
+    scope = _scope(catalog, separation.parameters)
+    reduced, _ = resolve_use(separation.reduced, scope)
+    solver, at = _point(separation, separation.solver, scope, DELTA)
+    if all(setting.name != DELTA.name for setting in at):
+        raise InputError("`delta` needs a value", separation.span, "add `delta = ...`")
+    for place, setting in enumerate(at):
+        by_member = any(getattr(index, "role", None) != Role.INDEX for index in setting.indices)
+        if by_member or any(setting.name == earlier.name for earlier in at[:place]):
+            raise InputError(f"set `{setting.name}` once, whole or by a formula", setting.span)
+    parameters, given = parameters_of(separation.parameters), scope.conditions(separation.given)
+    return replace(separation, reduced=reduced, solver=solver, parameters=parameters, at=at, given=given)

@@ -33,7 +33,9 @@ def theory_text(paradigms, reductions, seed=0):
     lines = [
         f"""paradigm P{k}(n: nat) {{
           environment D: task
-          protocol {{ step sample[i in 1..floor(M / {price})] {{ draw x, y from D; show x, y; charge {price} }} }}
+          protocol {{
+            step sample[i in 1..floor(M / {price})] {{ draw x, y from D; show x, y; charge {price} }}
+          }}
           objective for i in 1..n + {k // PER_LEVEL + 1}: risk(h, D, i) <= eps
           regime 0 < eps < 1/2
         }}"""
