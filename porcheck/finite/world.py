@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from porcheck.evaluate.point import Result, UndecidedError, UndefinedError
 from porcheck.model.terms import Call, Op, Term, Type
@@ -23,6 +23,11 @@ def value_text(value: Result) -> str:
     if isinstance(value, Value):
         return str(value).lower()
     return f"about {value.str(_SHOWN_DIGITS, radius=False)}"
+
+
+@lru_cache(maxsize=256)
+def _elements(kind: Type, count: int) -> tuple[Element, ...]:
+    return tuple(Element(kind, number) for number in range(count))
 
 
 @dataclass(frozen=True)
@@ -52,7 +57,7 @@ class FiniteWorld:
             Type.TASK: len(self.tasks),
             Type.PRIOR: len(self.priors),
         }
-        return tuple(Element(kind, number) for number in range(sizes[kind]))
+        return _elements(kind, sizes[kind])
 
     def risk(self, hypothesis: int, task: int, given_input: int | None = None) -> Fraction:
         """`given_input` is an element's number. The risk given an input of no mass is 0."""
@@ -75,6 +80,11 @@ class FiniteWorld:
 
     def draws(self, source: Element) -> Outcomes:
         """The examples `(x, y)` of a task, or the tasks `(D,)` of a prior."""
+        if source not in self._draws:
+            self._draws[source] = self._outcomes(source)
+        return self._draws[source]
+
+    def _outcomes(self, source: Element) -> Outcomes:
         if source.type == Type.TASK:
             cells = self.cells(source.number)
             return tuple(((Element(Type.INPUT, x), Element(Type.LABEL, y)), p) for x, y, p in cells)
@@ -84,6 +94,10 @@ class FiniteWorld:
 
     def cells(self, task: int) -> list[tuple[int, int, Fraction]]:
         return [(x, y, p) for x, row in enumerate(self.tasks[task]) for y, p in enumerate(row) if p]
+
+    @cached_property
+    def _draws(self) -> dict[Element, Outcomes]:
+        return {}
 
     @cached_property
     def _risks(self) -> dict[object, Fraction]:

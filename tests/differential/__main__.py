@@ -2,14 +2,28 @@
 
 import argparse
 import sys
-from itertools import islice
+from functools import partial
+from itertools import chain, islice
 from multiprocessing import Pool
 
 from porcheck.model.verdicts import Status
+from tests.differential.batches import batch
 from tests.differential.oracle import compare
-from tests.differential.tally import Tally, generated
+from tests.differential.tally import Tally
 
 _CASES_BETWEEN_REPORTS = 500
+
+
+def outcomes_of(seed, number):
+    return list(filter(None, map(compare, batch(seed, number))))
+
+
+def distinct(outcomes):
+    seen = set()
+    for outcome in outcomes:
+        if outcome.case.text not in seen:
+            seen.add(outcome.case.text)
+            yield outcome
 
 
 def main():
@@ -23,17 +37,13 @@ def main():
         parser.error("--cases and --jobs must be at least 1")
 
     tally = Tally()
-    cases = list(islice(generated(options.seed), options.cases))
     with Pool(options.jobs) as pool:
-        for number, (case, outcome) in enumerate(zip(cases, pool.imap(compare, cases), strict=True), 1):
+        batches = pool.imap(partial(outcomes_of, options.seed), range(options.cases))
+        for number, outcome in enumerate(islice(distinct(chain.from_iterable(batches)), options.cases), 1):
             tally.add(outcome)
-            notes = [f"DISAGREEMENT: {text}" for text in outcome.disagreements]
-            if options.unknown and outcome.status == Status.UNKNOWN:
-                notes.append(f"unknown: {outcome.reason}")
-            if notes:
-                heading = f"case {number}, mutated in: {', '.join(case.mutations) or 'nothing'}"
-                print(*(f"# {note}" for note in [heading, *notes]), case.text, sep="\n", flush=True)
-            if number % _CASES_BETWEEN_REPORTS == 0 and number < len(cases):
+            if outcome.disagreements or (options.unknown and outcome.status == Status.UNKNOWN):
+                print(f"# case {number}", outcome, sep="\n", flush=True)
+            if number % _CASES_BETWEEN_REPORTS == 0 and number < options.cases:
                 print(f"So far:\n{tally}\n", file=sys.stderr, flush=True)
     shortfalls = list(tally.shortfalls())
     print(tally, *shortfalls, sep="\n")

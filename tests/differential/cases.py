@@ -29,6 +29,22 @@ _SWAPS = {
     "0": "1",
     "i]": "1]",
 }
+# The faults of a compiler are the most varied, so they get more than their share.
+_OFTEN = (
+    "index",
+    "index",
+    "index",
+    "coin",
+    "coin",
+    "field",
+    "field",
+    "answer",
+    "answer",
+    "order",
+    "learners",
+    "memory",
+    "memory",
+)
 
 
 @dataclass(frozen=True)
@@ -42,16 +58,15 @@ class Case:
 @st.composite
 def cases(draw):
     d = Draft(draw)
-    for a, b in [("a", "b"), ("f", "g")][: d.one(1, 1, 1, 2)]:
+    for a, b in [("a", "b"), ("f", "g")][: 1 + d.sometimes(6)]:
         d.one(*BLOCKS, *[free_form] * 7)(d, a, b)
     text = _assembled(d)
     changes, mutations = {}, []
-    for _ in range(d.one(0, 0, 1, 1, 1, 1, 1, 2)):
+    for _ in range(d.one(0, 1, 1, 1, 1, 1, 2, 2)):
         by_kind = {}
         for number in d.sites_in(text):
             by_kind.setdefault(d.sites[number].kind, []).append(number)
-        # The faults of a compiler are the most varied, so they get more than their share.
-        often = [kind for kind in ("index", "index", "coin", "field", "answer") if kind in by_kind]
+        often = [kind for kind in _OFTEN if kind in by_kind]
         mutations.append(d.one(*by_kind, *often, "blind", "blind"))
         if mutations[-1] != "blind":
             number = d.one(*by_kind[mutations[-1]])

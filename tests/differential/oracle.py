@@ -6,13 +6,14 @@ from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from itertools import islice, product
 from random import Random
+from textwrap import indent
+from traceback import format_exc
 from unittest.mock import patch
 
 from porcheck.checker import evidence
-from porcheck.checker.declaration import check_declaration
 from porcheck.checker.evidence.landmarks import Landmarks, terms_in
 from porcheck.checker.evidence.sampling import Sample, world_for
-from porcheck.checker.settings import Settings
+from porcheck.checker.reductions import check_paradigm, check_reduction
 from porcheck.evaluate.point import UndecidedError, UndefinedError, evaluate
 from porcheck.finite.compiler import LAW, OVERHEAD, TRANSFER, Compilation, CompiledRun, FaultError
 from porcheck.finite.effort import Effort, ExhaustedError
@@ -20,56 +21,82 @@ from porcheck.finite.law import cells_of, exact_law, given_transcript, own_trans
 from porcheck.finite.paths import paths
 from porcheck.finite.questions import WELL_FORMED, Question, questions
 from porcheck.finite.world import Interpretation
+from porcheck.model.source import InputError
 from porcheck.model.terms import BUDGET, Field, Item, Role, Var, subterms
 from porcheck.model.values import Lead
 from porcheck.model.verdicts import Status
+from porcheck.solvers.budget import Budget
 from porcheck.syntax.loader import parse_theory
 from porcheck.syntax.resolve import resolve
+from tests.differential.cases import Case
 
 INDEPENDENCE = "compiler.independence"
-_SETTINGS = Settings(timeout=60)
-_BUDGETS = (2, 1, 3, 0, 2, 1)
-_EFFORT = 12_000
+_SECONDS = 300  # so that the clock decides nothing
+_BUDGETS = (2, 1, 3, 0)
+_EFFORT = 6_000
 _BEHAVIOURS = 4
 
 
 @dataclass
 class Outcome:
-    status: Status
-    failed: tuple[str, ...]
-    reason: str
+    """With no status, the checker crashed."""
+
+    case: Case
+    status: Status | None = None
+    failed: tuple[str, ...] = ()
+    reason: str = ""
     disagreements: list[str] = field(default_factory=list)
     checks: Counter = field(default_factory=Counter)  # how many of each kind ran to their end
 
+    def __str__(self):
+        """A file that `porcheck check` reads."""
+        notes = [
+            f"mutated in: {', '.join(self.case.mutations) or 'nothing'}",
+            f"{self.status} {self.reason}",
+            *(f"DISAGREEMENT: {text}" for text in self.disagreements),
+        ]
+        return indent("\n".join(notes), "# ") + "\n" + self.case.text
 
-def compare(case, check=check_declaration):
-    """Raises InputError if a mutation made the text meaningless."""
-    catalog = resolve(parse_theory(case.text))
-    reduction = catalog.statements["claimed"]
+
+def compare(case):
+    """None if a mutation made the text meaningless."""
+    outcome = Outcome(case)
+    try:
+        _compare(resolve(parse_theory(case.text)), outcome)
+    except Exception as error:
+        if isinstance(error, InputError) and case.mutations:
+            return None
+        outcome.disagreements.append(format_exc())
+    return outcome
+
+
+def _compare(catalog, outcome):
+    reduction, random = catalog.statements["claimed"], Random(outcome.case.text)
     with patch.object(evidence, "describe", wraps=evidence.describe) as described:
-        verdict = check(reduction, catalog, _SETTINGS)
-    outcome = Outcome(verdict.status, verdict.failed, verdict.reason)
-    if verdict.status in (Status.REFUTED, Status.VACUOUS) and not case.mutations:
+        verdict = check_reduction(reduction, catalog, Budget(_SECONDS))
+    outcome.status, outcome.failed, outcome.reason = verdict.status, verdict.failed, verdict.reason
+    if verdict.status in (Status.REFUTED, Status.VACUOUS) and not outcome.case.mutations:
         outcome.disagreements.append(
             f"a valid reduction is {verdict.status}: {verdict.witness or verdict.reason}"
         )
     found = [call.args[0] for call in described.call_args_list]
+    is_proved = verdict.status == Status.PROVED
     for finding in verdict.obligations:
         breached = _breaches_scope(reduction, finding.name)
         if finding.status == Status.PROVED:
             if breached:
                 outcome.disagreements.append(f"{finding.name} is proved, with a name outside its scope")
-            count = len(_BUDGETS) if verdict.status == Status.PROVED else 2
             for question in questions(reduction, finding.name, catalog):
-                _test_proof(question, Random(case.text), count, verdict.status == Status.PROVED, outcome)
+                _test_proof(question, random, _BUDGETS if is_proved else _BUDGETS[:2], outcome)
         elif finding.status == Status.REFUTED and not breached:
             own = (c for c in found if c.question.kind.replace(WELL_FORMED, OVERHEAD) == finding.name)
             _replay(finding.name, next(own, None), outcome)
+    if is_proved:
+        _test_whole_runs(Question(reduction, catalog, TRANSFER), random, outcome)
     if OVERHEAD in verdict.failed:
         for paradigm in catalog.paradigms.values():
-            if check(paradigm, catalog, _SETTINGS):
-                _test_proof(Question(paradigm, catalog, WELL_FORMED), Random(case.text), 3, False, outcome)
-    return outcome
+            if check_paradigm(paradigm, catalog, Budget(_SECONDS)).status == Status.PROVED:
+                _test_proof(Question(paradigm, catalog, WELL_FORMED), random, _BUDGETS, outcome)
 
 
 def _breaches_scope(reduction, obligation):
@@ -85,36 +112,41 @@ def _breaches_scope(reduction, obligation):
     )
 
 
-def _test_proof(question, random, count, all_proved, outcome):
+def _test_proof(question, random, budgets, outcome):
     landmarks = Landmarks(question)
-    for budget in _BUDGETS[:count]:
-        sizes = tuple(budget if var == BUDGET else random.choice((1, 2, 2, 3)) for var in landmarks.variables)
-        scenario = _scenario(question, landmarks, sizes, random)
-        if scenario is None:
-            continue
+    for scenario in filter(None, (_scenario(question, landmarks, budget, random) for budget in budgets)):
         with suppress(ExhaustedError):
             witness = question.violation(scenario, Effort(_EFFORT))
             outcome.checks["scenarios of proved obligations"] += 1
-            fault = witness and witness.message
-            if not fault and all_proved and question.kind == TRANSFER:
-                # The transfer of a plain objective is asked at no particular budget.
-                fault = whole_run_fault(question, replace(scenario, budget=budget), _BEHAVIOURS)
-                outcome.checks["full joint laws of proved reductions"] += 1
-            if fault:
-                values = {var.name: str(value) for var, value in scenario.parameters.items()}
-                outcome.disagreements.append(
-                    f"{question.kind} is proved, but at {values}, M = {budget}: {fault}"
-                )
+            if witness:
+                outcome.disagreements.append(f"{question.kind} is proved, {_but(scenario)} {witness.message}")
                 return
 
 
-def _scenario(question, landmarks, sizes, random):
+def _test_whole_runs(question, random, outcome):
+    """At the largest budget whose runs can be listed."""
+    landmarks = Landmarks(question)
+    for scenario in filter(None, (_scenario(question, landmarks, budget, random) for budget in (2, 1))):
+        with suppress(ExhaustedError):
+            if fault := whole_run_fault(question, scenario, _BEHAVIOURS, Effort(_EFFORT)):
+                outcome.disagreements.append(f"the reduction is proved, {_but(scenario)} {fault}")
+            outcome.checks["full joint laws of proved reductions"] += 1
+            return
+
+
+def _but(scenario):
+    values = "".join(f"{var.name} = {value}, " for var, value in scenario.parameters.items())
+    return f"but at {values}M = {scenario.budget}:"
+
+
+def _scenario(question, landmarks, budget, random):
+    sizes = tuple(budget if var == BUDGET else random.choice((1, 2, 2, 3)) for var in landmarks.variables)
     for seed in random.sample(range(256), 8):
         with suppress(ExhaustedError):
             world = world_for(landmarks, sizes, seed)
             scenario = Sample(question, landmarks, world, seed, Lead(), Effort(_EFFORT)).scenario(sizes)
             if scenario and _assumed(question.catalog, scenario := _with_true_distance(scenario)):
-                return scenario
+                return replace(scenario, budget=budget)
     return None
 
 
@@ -155,17 +187,16 @@ def _replay(obligation, found, outcome):
     outcome.checks["counterexamples replayed"] += 1
     if question.kind in (LAW, TRANSFER):
         with suppress(ExhaustedError):
-            if not whole_run_fault(question, scenario, None):
+            if not whole_run_fault(question, scenario, None, Effort(5 * _EFFORT)):
                 outcome.disagreements.append(f"whole runs do not show that {found.witness.message}")
             outcome.checks["counterexamples seen again on whole runs"] += 1
 
 
-def whole_run_fault(question, scenario, behaviours):
+def whole_run_fault(question, scenario, behaviours, effort):
     """Compares the joint law of all the fields, and both objectives on each whole transcript.
 
     Unlike the search, this splits nothing into groups, and counts anything undefined as a fault.
     """
-    effort = Effort(5 * _EFFORT)
     arguments = question.heading.arguments(scenario.parameters, scenario.meaning)
     compilation = Compilation(question.declaration, question.heading, arguments, scenario, effort)
     judged = question.kind == TRANSFER

@@ -1,61 +1,13 @@
-"""Generates distinct cases from a seed, and counts what became of them."""
+"""Counts what became of the cases."""
 
 from collections import Counter
 from dataclasses import dataclass, field
-from itertools import count
-
-from hypothesis import HealthCheck, Phase, given, seed, settings
 
 from porcheck.model.reductions import OBLIGATIONS
-from porcheck.model.source import InputError
 from porcheck.model.verdicts import Status
-from porcheck.syntax.loader import parse_theory
-from porcheck.syntax.resolve import resolve
-from tests.differential.cases import cases
 
-_BATCH = 60
 _CASES_FOR_A_REFUTATION = 100  # of each obligation
 _CASES_FOR_A_PROOF = 5
-
-
-def generated(first_seed):
-    """Distinct cases, without end."""
-    seen = set()
-    for batch in count():
-        for case in _batch(f"{first_seed} {batch}"):
-            if case.text not in seen and _is_meaningful(case):
-                seen.add(case.text)
-                yield case
-
-
-def _batch(name):
-    """Hypothesis starts with its simplest examples and goes on to vary its own, so a batch is kept short."""
-    drawn = []
-
-    @seed(name)
-    @settings(
-        max_examples=_BATCH,
-        database=None,
-        phases=[Phase.generate],
-        deadline=None,
-        suppress_health_check=list(HealthCheck),
-    )
-    @given(cases())
-    def collect(case):
-        drawn.append(case)
-
-    collect()
-    return drawn[_BATCH // 4 :]
-
-
-def _is_meaningful(case):
-    try:
-        resolve(parse_theory(case.text))
-    except InputError:
-        if not case.mutations:
-            raise
-        return False
-    return True
 
 
 @dataclass

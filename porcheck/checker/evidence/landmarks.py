@@ -10,6 +10,7 @@ from porcheck.evaluate.point import UndecidedError, UndefinedError, evaluate
 from porcheck.finite.protocol import Scope
 from porcheck.finite.questions import Question
 from porcheck.finite.world import Interpretation
+from porcheck.model.source import Span
 from porcheck.model.terms import BUDGET, Call, Number, Op, Term, Type, Var, subterms
 
 Sizes = tuple[int, ...]  # the integer parameters, then M if the question has it
@@ -25,7 +26,7 @@ def terms_in(value: object) -> Iterator[Term]:
     elif isinstance(value, tuple):
         for member in value:
             yield from terms_in(member)
-    elif is_dataclass(value):
+    elif is_dataclass(value) and not isinstance(value, Span):
         yield from terms_in(tuple(getattr(value, field.name) for field in fields(value)))
 
 
