@@ -70,7 +70,8 @@ def _duel(learner: Learner, angle: float) -> Audit:
     predicted: list[int] = []
     while len(played) < HORIZON and len(errors := np.flatnonzero(learner._preview(batch) != best)):
         played.append(int(errors[0]))
-        predicted += learner.run(probes[errors[:1]], best[errors[:1]]).tolist()
+        predicted.append(learner._predict_and_wait(batch.menu(played[-1])))
+        learner.update(best[played[-1]])
     # A menu of one teaches nothing, so once no probe is an error, none ever will be.
     rest = HORIZON - len(played)
     idle = np.zeros((rest, 1, 2))
