@@ -111,6 +111,13 @@ claim approximate_vote(j: nat, N: nat, M: nat, E: real) {
   prove M <= log2(N) + j + log2(1 + E), log2(1 + E) <= 1
 }
 
+# Theorem 5 (Appendix E): with reward (1 + a*w)/2 for a = 1 or -1, the wrong action has gap |w|.
+claim sign_class_gap(w: real, a: int) {
+  given -1 <= w <= 1, a == 1 or a == -1
+  let gap = max((1 + w)/2, (1 - w)/2) - (1 + a*w)/2
+  prove gap == ite(a*w >= 0, 0, abs(w))
+}
+
 # ---- Classes ----
 
 # Corollary 6.
@@ -163,6 +170,13 @@ claim circle_bound(B: real, D: real, G: real) {
   prove G*(sum(2^(-j)*(log2(A*2^(j + 1)) + j) for j in 1..inf) + 1) == guarantee
 }
 
+# The running time of Corollary 8, for menus of k actions that cost C each to evaluate.
+claim circle_time(T: nat, k: nat, C: real, B: real, D: real, G: real) {
+  given T >= 2, k >= 1, C > 0, B > 0, D > 0, G > 0
+  let proxies = ceil(log2(T)) + 8*(B*D/G)*2*pi*T
+  prove k*C*T*proxies <~ k*C*(1 + B*D/G)*T^2
+}
+
 # Corollary 9.
 claim low_rank_order(m: nat, n: nat, r: nat, B: real, K: real) {
   given m >= 1, n >= 1, r >= 1, B > 0, K > 0
@@ -181,6 +195,12 @@ claim parameterised_order(p: nat, B: real, L: real, G: real) {
   given p >= 1, B > 0, L > 0, G > 0
   let guarantee = G*(p*(log2(1 + 2*B*L/G) + 3) + 2)
   prove guarantee <~ G*p*(1 + log(1 + B*L/G))
+}
+
+# Corollary 10, for features of norm R and an L-Lipschitz link, which make the gaps 2*L*R-Lipschitz.
+claim generalised_linear_order(d: nat, B: real, L: real, R: real, G: real) {
+  given d >= 1, B > 0, L > 0, R > 0, G > 0
+  prove G*(d*(log2(1 + 4*B*L*R/G) + 3) + 2) <~ G*d*(1 + log(1 + B*L*R/G))
 }
 
 # Corollary 11, for depth L, spectral norms S and inputs of norm R.

@@ -60,5 +60,5 @@ def on_path(conclusion: Term, path: Path, parameters: Sequence[Var]) -> Witness:
     values = tuple((var.name, text(value)) for var, value in path.items())
     along = ", ".join(f"{name} = {value}" for name, value in values)
     time = text(time_symbol(parameters))
-    message = f"along {along}, as {time} grows, the left side outgrows every multiple of the right"
+    message = f"along {along}, as {time} grows, the left side comes to exceed every multiple of the right"
     return Witness(message, values, span=conclusion.span)

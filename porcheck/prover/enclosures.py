@@ -4,21 +4,23 @@ The bulk is summed or integrated in ball arithmetic. Near an infinite or singula
 lie between two multiples of a power, whose total is known.
 """
 
+import math
 from contextlib import suppress
 from fractions import Fraction
 from typing import Any
 
 from flint import acb, arb
 
-from porcheck.prover.algebra.expr import Atom, Expr, Kind, UnsupportedError, as_expr
+from porcheck.prover.algebra.expr import ONE, Atom, Expr, Kind, UnsupportedError, as_expr
 from porcheck.prover.algebra.factor import inverse
 from porcheck.prover.algebra.functions import power
 from porcheck.prover.algebra.limits import Approach
 from porcheck.prover.algebra.numeric import MAX_SUMMED, NAN, Ball, Point, ball
-from porcheck.prover.algebra.ranges import Range, enclosing
+from porcheck.prover.algebra.ranges import Box, Range, closed, enclosing
 from porcheck.prover.algebra.rewrite import opened, substitute
 from porcheck.prover.algebra.signs import CaseSplitError, above
 from porcheck.prover.algebra.spans import Span
+from porcheck.prover.algebra.taylor import ball_of
 from porcheck.prover.domain import Domain
 from porcheck.prover.problem import Problem
 from porcheck.prover.search import Search
@@ -122,8 +124,13 @@ def _integral(body: Expr, span: Span, everywhere: Domain) -> Ball:
     )
     result = arb(0)
     for position, weight in ((span.low + shrinking, shrinking * inverse(t.expr)), upper):
-        moved = substitute(body, {t: position}, from_one) * weight
-        p, factor = _power_like(moved, t, _FAR, everywhere)
+        member = substitute(body, {t: position}, from_one)
+        moved = member * weight
+        bounds = Box({t: closed(_FAR, math.inf)})(member)
+        if bounds.is_bounded and weight != ONE:
+            p, factor = Fraction(2), ball_of(bounds) * Point({})(half)
+        else:
+            p, factor = _power_like(moved, t, _FAR, everywhere)
         result += factor * arb(_FAR) ** ball(1 - p) / ball(p - 1)
         for i in range(0, _FAR.bit_length() - 1, 2):
             everywhere.session.budget.check()

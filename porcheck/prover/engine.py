@@ -9,7 +9,7 @@ from porcheck.model.terms import Term
 from porcheck.prover.algebra.expr import UnsupportedError
 from porcheck.prover.algebra.factor import is_zero
 from porcheck.prover.algebra.numeric import PRECISION
-from porcheck.prover.algebra.printing import text
+from porcheck.prover.algebra.printing import condition_of, text
 from porcheck.prover.cases import IMPOSSIBLE, Case, cases_of
 from porcheck.prover.domain import Domain
 from porcheck.prover.goal import Goal, NoProof, Proof
@@ -18,10 +18,12 @@ from porcheck.prover.rules.contradiction import ways_to_show
 from porcheck.prover.search import Search, explanation
 from porcheck.prover.session import Session
 from porcheck.solvers.budget import Budget
+from porcheck.solvers.smt import solve
 
 _MAX_REFINEMENTS = 40
 _WORK_BEFORE_REFINING = 25
 _MAX_SHOWN_CASES = 6
+_LOGIC_STEPS = 30_000
 
 
 class _StuckError(Exception):
@@ -72,6 +74,8 @@ class Engine:
             allowed = min(work, _WORK_BEFORE_REFINING) if can_refine else work
             if plausible and all(self._search(need).run(allowed) for need in needs):
                 return [(case, needs)]
+        if self._is_illogical(case):
+            return []
         if not can_refine:
             where = ", ".join(map(text, case.domain.facts)) or "all values"
             raise _StuckError(
@@ -83,6 +87,15 @@ class Engine:
         choices = sorted(case.choices, key=lambda choice: -_relevance(choice, case))
         refined = replace(case, choices=tuple(choices)).refined()
         return [pair for part in refined for pair in self._closed(part, work)]
+
+    def _is_illogical(self, case: Case) -> bool:
+        """Conditions that are not arithmetic were split as if they were independent, so z3 relates them."""
+        conditions = [term for term in map(condition_of, case.domain.facts) if term is not None]
+        if len(conditions) < 2:
+            return False
+        outcome = solve((*conditions, *case.choices), self.session.budget, _LOGIC_STEPS)
+        self.session.scripts += [outcome.script] * outcome.impossible
+        return outcome.impossible
 
     def _search(self, problem: Problem) -> Search:
         if problem not in self._searches:

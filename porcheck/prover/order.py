@@ -21,7 +21,7 @@ from porcheck.prover.sampling import draw
 _MAX_REFINEMENTS = 12
 _DRAWS = 40
 _MAX_CHECKED_PATHS = 8
-_LARGEST = 1e200
+_LARGEST = 1e200  # and its inverse the smallest ratio, so that no constant rounds to 0
 
 
 @dataclass(frozen=True)
@@ -56,7 +56,7 @@ class Order:
             )
             for point in (*domain.samples, *filter(None, drawn)):
                 ratio = point(small) / point(large)
-                if 0 < ratio < _LARGEST and ratio.rel_accuracy_bits() > 4:
+                if 1 / _LARGEST < ratio < _LARGEST and ratio.rel_accuracy_bits() > 4:
                     least, most = (
                         (max(least, float(ratio)), most)
                         if point(large) > 0

@@ -10,7 +10,7 @@ from porcheck.model.logic import at_most, equal, less, negation
 from porcheck.model.terms import Op, Term, Type, Var, as_term
 from porcheck.prover.algebra.expr import ONE, Atom, Expr, Kind, Rational
 from porcheck.prover.algebra.factor import over_denominator
-from porcheck.prover.algebra.ranges import Range
+from porcheck.prover.algebra.ranges import NONNEGATIVE, Range
 from porcheck.prover.algebra.signs import Fact, above
 from porcheck.prover.domain import Domain
 
@@ -80,7 +80,7 @@ class Constraints:
             values = self._domain.box.of_atom(a).power(k)
             if defined and a.kind == Kind.GROUP:
                 self.formulas.append(equal(variable ** as_term(k.denominator), self._term(a.arg)))
-                values = values if a.symbols else Range(0) if k != 1 else Range()
+                values = values if a.symbols else NONNEGATIVE if k != 1 else Range()
             self.formulas += _bounds(variable, values)
         return self._variables[a, k]
 

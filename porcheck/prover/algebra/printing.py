@@ -3,7 +3,8 @@
 from fractions import Fraction
 from functools import reduce
 
-from porcheck.model.terms import INF, Number, Op, Over, Term, Var, as_term
+from porcheck.model.logic import negation
+from porcheck.model.terms import INF, Number, Op, Over, Term, Type, Var, as_term
 from porcheck.prover.algebra.expr import HALF, ONE, Atom, Expr, Kind, Monomial, Rational, total
 from porcheck.prover.algebra.signs import Fact
 from porcheck.syntax.term_printer import term_text
@@ -13,6 +14,8 @@ _FLIPPED = {">": "<", ">=": "<=", "==": "==", "!=": "!="}
 
 def text(value: Expr | Atom | Fact | Term | str | Rational) -> str:
     if isinstance(value, Fact):
+        if (condition := condition_of(value)) is not None:
+            return term_text(condition)
         left = total(part for part in value.expr.summands() if part.ordered[0][1] > 0)
         right, relation = left - value.expr, str(value.relation)
         if right.symbols and not left.symbols:
@@ -23,6 +26,15 @@ def text(value: Expr | Atom | Fact | Term | str | Rational) -> str:
     if isinstance(value, Atom | Expr):
         value = to_term(value.expr if isinstance(value, Atom) else value)
     return term_text(value) if isinstance(value, Term) else str(value)
+
+
+def condition_of(fact: Fact) -> Term | None:
+    """What a fact says, if it stands for a condition that is not arithmetic."""
+    holds = fact.relation == ">"
+    lone = (fact if holds else fact.opposite).expr.lone_atom
+    if fact.is_order and lone and lone.kind == Kind.SYMBOL and lone.term.type == Type.BOOL:
+        return lone.term if holds else negation(lone.term)
+    return None
 
 
 def to_term(expr: Expr) -> Term:

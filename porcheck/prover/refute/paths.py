@@ -24,7 +24,7 @@ from porcheck.prover.algebra.expr import (
 from porcheck.prover.algebra.factor import inverse
 from porcheck.prover.algebra.isolate import likely_roots
 from porcheck.prover.algebra.limits import Approach, Eventually
-from porcheck.prover.algebra.numeric import Point
+from porcheck.prover.algebra.numeric import Ball, Point
 from porcheck.prover.algebra.rewrite import substitute
 from porcheck.prover.algebra.signs import NO_SIGNS, CaseSplitError, above
 from porcheck.prover.domain import Domain
@@ -52,12 +52,17 @@ def likely_paths(
         domain.session.budget.check()
         with ctx.workprec(_PRECISION):
             drawn = _draw(domain, [symbol(p) for p in parameters], time, rng, bold=number > tries // 4)
-            ratios = [point(sides[0]) / abs(point(sides[1])) for point in drawn[1]] if drawn else []
+            ratios = [_excess(*map(point, sides)) for point in drawn[1]] if drawn else []
         known = [ratio for ratio in ratios if ratio.is_finite()]
         grows = len(known) > 1 and all(0 < a * _GROWTH < b for a, b in pairwise(known))
         if drawn and grows and (key := frozenset(drawn[0].items())) not in seen:
             seen.add(key)
             yield drawn[0]
+
+
+def _excess(small: Ball, large: Ball) -> Ball:
+    """Between negative sides, it is the small constants that must be ruled out."""
+    return large / small if small < 0 else small / abs(large)
 
 
 def _draw(
@@ -112,6 +117,8 @@ def confirmed_path(
         along = Converter(signs, opaque=False, values=path)
         if all(map(along.truth, given)):
             small, large = map(along.number, sides)
+            if signs.shows(-small, True):
+                small, large = -large, -small
             if signs.shows(small, True) and (
                 signs.shows(-large) or Approach(time).limit(small * inverse(large), signs) == 1
             ):
