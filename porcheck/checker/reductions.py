@@ -57,15 +57,16 @@ def vacuity(reduction: Reduction, catalog: Catalog, budget: Budget) -> Vacuity:
 
 
 def check_reduction(reduction: Reduction, catalog: Catalog, budget: Budget) -> Verdict:
-    session = Session(catalog, budget)
+    # Calculus is slow to fail, and a goal that z3 leaves open is usually false: evidence is sought first.
+    session = Session(catalog, budget, thorough=False)
     obligations = Obligations(reduction, session)
     findings = {name: _refuted(name, witness) for name, witness in obligations.breaches.items()}
     results: dict[str, Result] = {}
     try:
-        for name in PREREQUISITES:
-            if result := obligations.result(name):
-                results[name] = result
-                findings[name] = _finding(name, result, reduction, session)
+        _examine(obligations, session, findings, results)
+        session.thorough = True
+        if session.held_back and worst(finding.status for finding in findings.values()) == Status.UNKNOWN:
+            _examine(Obligations(reduction, session), session, findings, results)
         findings |= _beyond_the_law(reduction, findings, session)
     except OutOfTimeError as error:
         late = (name for name in PREREQUISITES if name not in findings)
@@ -76,6 +77,17 @@ def check_reduction(reduction: Reduction, catalog: Catalog, budget: Budget) -> V
     if status == Status.REFUTED:
         return replace(verdict, witness=next(finding.witness for finding in listed if finding.witness))
     return _unless_vacuous(verdict, results, obligations.setting, session)
+
+
+def _examine(
+    obligations: Obligations, session: Session, findings: dict[str, Finding], results: dict[str, Result]
+) -> None:
+    """Fills the tables as it goes, so that they outlast the time limit. Evidence is sought only once."""
+    for name in PREREQUISITES:
+        if result := obligations.result(name):
+            if not (result.gaps and name in results and results[name].gaps):
+                findings[name] = _finding(name, result, obligations.setting.reduction, session)
+            results[name] = result
 
 
 def _finding(name: str, result: Result, reduction: Reduction, session: Session) -> Finding:

@@ -10,9 +10,9 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, fields, replace
 from enum import StrEnum
 from fractions import Fraction
-from functools import cached_property
 from typing import Any
 
+from porcheck.model.lazy import lazy
 from porcheck.model.source import Located
 
 
@@ -78,16 +78,16 @@ class Term(Located):
     def with_children(self, children: tuple[Term, ...]) -> Term:
         return self
 
-    @cached_property
+    @lazy
     def _key(self) -> tuple[object, ...]:
         names: tuple[str, ...] = self.__match_args__
-        return tuple(getattr(self, name) for name in names)
+        return tuple([getattr(self, name) for name in names])
 
-    @cached_property
+    @lazy
     def _hash(self) -> int:
         return hash(self._key)
 
-    @cached_property
+    @lazy
     def free_variables(self) -> tuple[Var, ...]:
         """In order of first appearance."""
         return tuple(dict.fromkeys(v for child in self.children for v in child.free_variables))
@@ -180,7 +180,7 @@ class _Named(Term):
 class Var(_Named):
     role: Role = Role.FREE
 
-    @cached_property
+    @lazy
     def free_variables(self) -> tuple[Var, ...]:
         return (self,)
 
@@ -248,7 +248,7 @@ class Op(Term):
     op: str
     args: tuple[Term, ...] = ()
 
-    @cached_property
+    @lazy
     def type(self) -> Type:
         if self.op in _FIXED_TYPES:
             return _FIXED_TYPES[self.op]
@@ -285,7 +285,7 @@ class Over(Term):
     high: Term
     body: Term
 
-    @cached_property
+    @lazy
     def type(self) -> Type:
         if self.op == "all":
             return Type.BOOL
@@ -299,7 +299,7 @@ class Over(Term):
     def with_children(self, children: tuple[Term, ...]) -> Term:
         return Over(self.op, self.var, *children, span=self.span)
 
-    @cached_property
+    @lazy
     def free_variables(self) -> tuple[Var, ...]:
         inside = (v for v in self.body.free_variables if v != self.var)
         return tuple(dict.fromkeys((*self.low.free_variables, *self.high.free_variables, *inside)))

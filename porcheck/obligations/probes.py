@@ -32,7 +32,7 @@ from porcheck.model.terms import (
 from porcheck.model.values import Value
 from porcheck.prover.logic.background import defined
 from porcheck.prover.logic.linear import collected, folded
-from porcheck.prover.logic.session import is_analytic
+from porcheck.prover.logic.session import needs_calculus
 
 _MAX_POINTS = 48
 _NEAR, _FAR = Fraction(1, 1000), 10**6
@@ -52,7 +52,7 @@ def hold_somewhere(conditions: tuple[Term, ...], suggested: Callable[[list[Var]]
         ) and BINARY not in subterms(term)
 
     wanted = list(filter(plain, conjuncts(*conditions)))
-    linked = [term for term in wanted if is_analytic([term])]
+    linked = [term for term in wanted if needs_calculus([term])]
     while more := [
         t
         for t in wanted

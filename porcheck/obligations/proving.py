@@ -14,7 +14,7 @@ from porcheck.obligations.demands import Demand, Result, discharge
 from porcheck.obligations.routing import Routing
 from porcheck.obligations.scopes import breaches
 from porcheck.obligations.setting import Setting
-from porcheck.prover.logic.session import Session, is_analytic
+from porcheck.prover.logic.session import Session, needs_calculus
 
 # What each obligation's goals take for granted. Without these it has no meaning, or its proof none.
 _ROUTED = ("compiler.independence", "overhead")
@@ -95,5 +95,5 @@ class Obligations:
             # Calculus is slow to fail, and most guesses at a partner do fail.
             search = Search(routing, self._session, calculus=False)
             yield search
-            if is_analytic(term for gap in search.gaps for term in (*gap.hypotheses, gap.conclusion)):
+            if needs_calculus(term for gap in search.gaps for term in (*gap.hypotheses, gap.conclusion)):
                 yield Search(routing, self._session, calculus=True)

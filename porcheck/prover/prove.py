@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from porcheck.model.declarations import Assumption
 from porcheck.model.logic import conjunction, conjuncts, implies
-from porcheck.model.terms import Number, Op, Over, Term, Var, subterms
+from porcheck.model.terms import Over, Term, Var, subterms
 from porcheck.model.theory import Catalog
 from porcheck.prover.definedness import inside
 from porcheck.prover.goal import Goal, NoProof, Proof
@@ -15,13 +15,12 @@ from porcheck.prover.logic.background import as_universal, bearing_on, built_in_
 from porcheck.prover.logic.decide import decide
 from porcheck.prover.logic.expansion import Expansion
 from porcheck.solvers.budget import Budget
-from porcheck.solvers.smtlib import symbol_of
+from porcheck.solvers.smtlib import is_transcendental, symbol_of
 
 if TYPE_CHECKING:
     from porcheck.prover.engine import Engine
 
 QUICK_WORK = 150
-_ANALYTIC = ("exp", "log", "log2", "factorial", "binomial", "pi")
 _MAX_PLAIN_POWER = 12
 _MAX_BACKGROUND = 40
 
@@ -104,15 +103,7 @@ def is_abstract(*terms: Term) -> bool:
 
 def is_analytic(*terms: Term) -> bool:
     """Whether they use anything that z3 cannot interpret."""
-    for part in subterms(*terms):
-        match part:
-            case Op("^", (_, Number(n))) if n.denominator == 1 and n <= _MAX_PLAIN_POWER:
-                pass
-            case Op(op) if op == "^" or op in _ANALYTIC:
-                return True
-            case Over():
-                return True
-    return False
+    return any(is_transcendental(p, _MAX_PLAIN_POWER) or isinstance(p, Over) for p in subterms(*terms))
 
 
 def ground_terms(*terms: Term) -> list[Term]:

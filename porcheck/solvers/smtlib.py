@@ -58,6 +58,16 @@ def symbol_of(term: Term) -> Hashable | None:
     return None
 
 
+def is_transcendental(term: Term, max_power: int = _MAX_EXPANDED_POWER) -> bool:
+    """Whether its head is a function of numbers that z3 cannot interpret."""
+    match term:
+        case Op("^", (_, Number(n) | Op("neg", (Number(n),)))):
+            return n.denominator != 1 or abs(n) > max_power
+        case Op("^" | "exp" | "log" | "log2" | "factorial" | "binomial" | "pi"):
+            return True
+    return False
+
+
 class Script:
     def __init__(self, assertions: Iterable[Term]) -> None:
         self.assertions = tuple(assertions)

@@ -97,10 +97,11 @@ def as_universal(assumption: Assumption, catalog: Catalog) -> Universal:
 
 
 def bearing_on(terms: Iterable[Term], catalog: Catalog) -> list[Assumption]:
-    """The assumptions linked to these terms by a declared function, and those that use none, by name."""
+    """The assumptions linked to these terms by a function or a schedule, and those that use none, by name."""
 
     def functions(*parts: Term) -> set[str]:
-        return {part.name for part in subterms(*parts) if isinstance(part, Call)} & catalog.functions.keys()
+        called = {part.name.removeprefix(PREFIX) for part in subterms(*parts) if isinstance(part, Call)}
+        return called & {*catalog.functions, *catalog.schedules}
 
     if not catalog.assumptions:
         return []
@@ -110,7 +111,7 @@ def bearing_on(terms: Iterable[Term], catalog: Catalog) -> list[Assumption]:
     built_in = {part.op for part in subterms(*terms) if isinstance(part, Op) and part.op in ("best", "risk")}
     for name, used in uses.items():
         parts = subterms(catalog.assumptions[name].condition)
-        constants_only = not any(catalog.functions[f].parameters for f in used)
+        constants_only = not any(f in catalog.schedules or catalog.functions[f].parameters for f in used)
         if constants_only and built_in and any(isinstance(p, Op) and p.op in ("best", "risk") for p in parts):
             reached |= used
     while more := {f for used in uses.values() if used & reached for f in used} - reached:
