@@ -31,7 +31,7 @@ from porcheck.syntax.resolve import resolve
 from tests.differential.cases import Case
 
 INDEPENDENCE = "compiler.independence"
-_SECONDS = 300  # so that the clock decides nothing
+_SECONDS = 60
 _BUDGETS = (2, 1, 3, 0)
 _EFFORT = 6_000
 _BEHAVIOURS = 4

@@ -5,6 +5,7 @@ from dataclasses import fields, is_dataclass
 from fractions import Fraction
 from functools import cached_property
 from itertools import islice, pairwise, product
+from operator import getitem
 
 from porcheck.evaluate.point import UndecidedError, UndefinedError, evaluate
 from porcheck.finite.protocol import Scope
@@ -85,6 +86,12 @@ class Landmarks:
         # With many parameters the first sizes all have a 0, which the givens often exclude.
         level = [(size,) * len(self.variables) for size in (1, 2)]
         return list(dict.fromkeys([*islice(signed, count), *level]))
+
+    def modest(self, count: int) -> list[Sizes]:
+        """Budgets at which steps can interfere, with each parameter at its first few values."""
+        axes = [(3, 2, 4) if var == BUDGET else (1, 0, 2) for var in self.variables]
+        ranks = (ranks for total in range(4) for ranks in _adding_up_to(total, len(axes)) if 3 not in ranks)
+        return [tuple(map(getitem, axes, chosen)) for chosen in islice(ranks, count)] if axes else []
 
     def large(self) -> list[Sizes]:
         """One size, or all of them, just past a constant of the text."""

@@ -129,6 +129,7 @@ _Stage = Callable[[Question, Landmarks], Iterable[_Attempt]]
 
 def _stages(leads: Iterable[Lead]) -> Iterator[tuple[Allowance, _Stage]]:
     yield _FIRST, _smallest
+    yield _FIRST, _modest
     for lead in islice(leads, _MAX_LEADS):
         yield _LEAD, partial(_following, lead)
     yield _WIDER, _varied
@@ -140,6 +141,11 @@ def _smallest(question: Question, landmarks: Landmarks) -> Iterator[_Attempt]:
     every = landmarks.small(12)
     seeds = range(max(3, 12 // len(every)))
     return (_Attempt(question, landmarks, sizes, seed) for sizes in every for seed in seeds)
+
+
+def _modest(question: Question, landmarks: Landmarks) -> Iterator[_Attempt]:
+    every = landmarks.modest(24)
+    return (_Attempt(question, landmarks, sizes, seed) for seed in range(2) for sizes in every)
 
 
 def _following(lead: Lead, question: Question, landmarks: Landmarks) -> Iterator[_Attempt]:
