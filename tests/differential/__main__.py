@@ -7,11 +7,30 @@ from itertools import chain, islice
 from multiprocessing import Pool
 
 from porcheck.model.verdicts import Status
+from porcheck.prover.goal import Proof
+from porcheck.prover.logic import session
 from tests.differential.batches import batch
 from tests.differential.oracle import compare
 from tests.differential.tally import Tally
 
 _CASES_BETWEEN_REPORTS = 500
+_REMEMBERED = 10_000
+
+
+def remember_proofs():
+    """Cases share many goals, and the same goal under the same assumptions always gets the same answer."""
+    decide, proofs = session.decide, {}
+
+    def remembering(goal, catalog, budget, facts=()):
+        key = goal, facts, tuple(catalog.assumptions.values())
+        answer = proofs.get(key) or decide(goal, catalog, budget, facts)
+        if isinstance(answer, Proof):
+            proofs[key] = answer
+            if len(proofs) > _REMEMBERED:
+                del proofs[next(iter(proofs))]
+        return answer
+
+    session.decide = remembering
 
 
 def outcomes_of(seed, number):
@@ -37,7 +56,7 @@ def main():
         parser.error("--cases and --jobs must be at least 1")
 
     tally = Tally()
-    with Pool(options.jobs) as pool:
+    with Pool(options.jobs, remember_proofs) as pool:
         batches = pool.imap(partial(outcomes_of, options.seed), range(options.cases))
         for number, outcome in enumerate(islice(distinct(chain.from_iterable(batches)), options.cases), 1):
             tally.add(outcome)

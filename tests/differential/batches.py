@@ -10,7 +10,7 @@ _PLAIN_EXAMPLES = 12
 
 
 def batch(first_seed, number):
-    """Hypothesis starts with plain examples, and follows each later one with near copies. Both are dropped."""
+    """Hypothesis starts with plain examples, and follows later ones with near copies. Both are dropped."""
     drawn = []
 
     @seed(f"{first_seed} {number}")

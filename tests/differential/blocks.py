@@ -6,6 +6,12 @@ Each takes the draft and two fresh names: `a` for the solver's steps and `b` for
 SHOWN = "draw x, y from {}; show x, y"
 
 
+def plain(d, a, b):
+    """Nothing to compile, for cases that are about something else."""
+    for steps in (d.solver_steps, d.reduced_steps):
+        steps.append(f"step {a}[i in 1..M] {{ {SHOWN.format('D')} }}")
+
+
 def stream(d, a, b):
     """Independent examples, taken in any order."""
     task, count = d.one("D", "E"), d.one("M", "M", "2", "alloc(1, 2, M)", "floor(M / 2)")

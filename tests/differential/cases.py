@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 from hypothesis import strategies as st
 
-from tests.differential.blocks import BLOCKS
+from tests.differential import clauses
+from tests.differential.blocks import BLOCKS, plain
 from tests.differential.draft import Draft
 from tests.differential.free_form import free_form
 
@@ -30,21 +31,7 @@ _SWAPS = {
     "i]": "1]",
 }
 # The faults of a compiler are the most varied, so they get more than their share.
-_OFTEN = (
-    "index",
-    "index",
-    "index",
-    "coin",
-    "coin",
-    "field",
-    "field",
-    "answer",
-    "answer",
-    "order",
-    "learners",
-    "memory",
-    "memory",
-)
+_OFTEN = ("index", "coin", "field", "answer", "order")
 
 
 @dataclass(frozen=True)
@@ -52,117 +39,73 @@ class Case:
     """The text declares the paradigms A and B, and `reduction claimed: B <= A`."""
 
     text: str
-    mutations: tuple[str, ...]  # none if it is valid by construction
+    mutations: tuple[str, ...]
+    is_valid: bool  # by construction; if False, it may still be
 
 
 @st.composite
 def cases(draw):
     d = Draft(draw)
-    for a, b in [("a", "b"), ("f", "g")][: 1 + d.sometimes(6)]:
-        d.one(*BLOCKS, *[free_form] * 7)(d, a, b)
+    _write(d)
     text = _assembled(d)
     changes, mutations = {}, []
-    for _ in range(d.one(0, 1, 1, 1, 1, 1, 2, 2)):
+    for _ in range(d.one(0, 1, 1, 1, 1, 1, 2, 2) if d.is_planned else d.one(0, 0, 1)):
         by_kind = {}
         for number in d.sites_in(text):
             by_kind.setdefault(d.sites[number].kind, []).append(number)
         often = [kind for kind in _OFTEN if kind in by_kind]
-        mutations.append(d.one(*by_kind, *often, "blind", "blind"))
+        mutations.append(d.one(*by_kind, *often, "blind"))
         if mutations[-1] != "blind":
             number = d.one(*by_kind[mutations[-1]])
             changes[number] = d.one(*d.sites[number].others)
     text = d.written(text, changes)
     for _ in range(mutations.count("blind")):
         text = _blindly_changed(d, text)
-    return Case(_completed(text, d.is_binary), tuple(mutations))
+    return Case(_completed(text, d.is_binary), tuple(mutations), d.is_planned and not mutations)
 
 
-def _assembled(d):
-    if d.sometimes(6):
+def _write(d):
+    """Most cases are hard in one way only, so that a mutation is likely to fall where it matters."""
+    judgement = d.one(
+        *[clauses.plain_judgement] * 7, *[clauses.planned_judgement] * 2, clauses.free_judgement
+    )
+    if judgement is not clauses.plain_judgement and not d.sometimes(4):
+        plain(d, "a", "b")
+    else:
+        for a, b in [("a", "b"), ("f", "g")][: 1 + d.sometimes(10)]:
+            d.one(*BLOCKS, *[free_form] * 7)(d, a, b)
+    if d.sometimes(10):
         # Equal protocols, and every handler left to its default.
         d.reduced_steps, d.handlers = [d.written(step) for step in d.solver_steps], []
         d.objectives = [(term, d.written(term)) for term, _ in d.objectives]
         d.needs_equal_budgets = True
-    solver_clauses, reduced_clauses, threshold = _judgement(d)
+    judgement(d)
+    for piece, one_in in ((clauses.costs, 6), (clauses.privacy, 16), (clauses.memory, 12)):
+        if d.sometimes(one_in):
+            piece(d)
+
+
+def _assembled(d):
     for number, (solver_term, reduced_term) in enumerate(d.objectives):
-        solver_clauses.append(f"objective {solver_term} <= t{number}")
-        reduced_clauses.append(f"objective {reduced_term} <= t{number}")
-    factor, constant = d.one((1, 0), (1, 0), (2, 0), (1, 1))
-    cap = "budget M" if d.needs_equal_budgets and (factor, constant) != (1, 0) else ""
-    cap = d.site("overhead", cap, "", "budget M + 1", "budget 2*M", "budget M - 1")
-    overhead = d.site("overhead", f"{factor}, {constant}", "1, 0", "2, 1", "0, 1", "3/2, 0")
-    solver_class, reduced_class, keeps = _learners(d)
-    charges = [
-        f"step fee[i in 1..M] {{ charge {d.site('overhead', 1, 2, 'ite(i <= 2, 1, 2)')} }}" for _ in "AB"
-    ]
-    embed = (
-        f"embed D = {d.site('embedding', 'D', 'E')}, E = {d.site('embedding', 'E', 'D', 'ite(M == 0, D, E)')}"
-    )
-    leak = d.site("scope", "", "fee[i] { draw x, y from D }", "fee[i] { coin c with best(E) }")
+        d.solver_clauses.append(f"objective {solver_term} <= t{number}")
+        d.reduced_clauses.append(f"objective {reduced_term} <= t{number}")
     return "\n".join(
         [
-            _paradigm("A", [*d.solver_steps, charges[0]], [*solver_clauses, solver_class]),
-            _paradigm("B", [*d.reduced_steps, charges[1]], [*reduced_clauses, reduced_class]),
+            _paradigm("A", d.solver_steps, d.solver_clauses),
+            _paradigm("B", d.reduced_steps, d.reduced_clauses),
             "reduction claimed<declared>: B<arguments> <= A<arguments> {",
-            f"  {embed}",
             "  compile {",
-            *(f"    {line};" for line in [*d.handlers, leak, cap, keeps] if line),
+            *(f"    {line};" for line in d.handlers),
             "  }",
-            f"  threshold eps = {threshold}",
-            f"  overhead ({overhead})",
+            *(f"  {line}" for line in d.maps),
             "}",
         ]
     )
 
 
-def _judgement(d):
-    """The classes, first objectives and regimes of A and B, and a threshold map that fits them."""
-    solver_term, reduced_term, known, threshold = d.one(
-        ("risk(h, D)", "risk(h, D)", "true", "eps"),
-        ("risk(h, D)", "risk(h, D) - best(D)", "best(E) == 0", "eps"),
-        ("risk(h, D) - best(D)", "risk(h, D)", "best(D) <= 1/4", "eps + 1/4"),
-        ("max(risk(h, D), risk(h, E))", "(risk(h, D) + risk(h, E)) * 3/4", "true", "3/2 * eps"),
-        ("risk(h, D)", "risk(h, E)", "distance(D, E) <= 1/4", "eps + 1/4"),
-        ("mean(risk(h, S[j]) for j in 1..n)", "risk(h, S[n]) / n", "true", "eps"),
-        ("max(risk(h, D, 1), risk(h, D, 2))", "risk(h, D, 2)", "true", "eps"),
-    )
-    needed = d.site(
-        "embedding", d.one(known, "true"), "best(D) == 0", "best(E) <= 1/8", "D != E", "best(D) <= best(E)"
-    )
-    solver = [
-        f"require {needed}",
-        f"objective {solver_term} <= eps",
-        f"regime 0 < eps < {d.site('regime', '1/2', 1)}",
-    ]
-    reduced = [
-        f"require {d.site('embedding', known, 'true')}",
-        f"objective {d.site('objective', reduced_term, 'risk(h, E)', 'risk(h, D)')} <= eps",
-        f"regime {d.site('regime', '0 < eps < 3/4', '0 < eps < 1/2', '1/8 < eps < 1', '0 < eps <= 0.49')}",
-    ]
-    return (
-        solver,
-        reduced,
-        d.site("threshold", threshold, "eps", f"({threshold}) * 0.9", "eps + 1/3", "2 * eps - 1/8"),
-    )
-
-
-def _learners(d):
-    if d.sometimes(5):
-        bound = d.site("learners", "1", "1/2", "2")
-        return (
-            "learners privacy <= 1",
-            f"learners privacy <= {bound}",
-            d.site("learners", "keeps privacy", ""),
-        )
-    # How much the blocks hold is not known here, so any bound on B's memory counts as a mutation.
-    bounds = [f"learners memory <= room + {slack}" for slack in (0, 1, 2)]
-    reduced = d.site("memory", "", *bounds)
-    return "learners memory <= room" if d.sometimes() else "learners memory == 0", reduced, ""
-
-
-def _paradigm(name, steps, clauses):
+def _paradigm(name, steps, others):
     lines = ["  <given>", "  <environment>", "  protocol {", *(f"    {step}" for step in steps), "  }"]
-    return "\n".join([f"paradigm {name}<declared> {{", *lines, *(f"  {clause}" for clause in clauses), "}"])
+    return "\n".join([f"paradigm {name}<declared> {{", *lines, *(f"  {clause}" for clause in others), "}"])
 
 
 def _blindly_changed(d, text):

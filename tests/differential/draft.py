@@ -27,6 +27,10 @@ class Draft:
     reduced_steps: list[str] = field(default_factory=list)
     handlers: list[str] = field(default_factory=list)
     objectives: list[tuple[str, str]] = field(default_factory=list)  # the solver's term, and B's
+    solver_clauses: list[str] = field(default_factory=list)
+    reduced_clauses: list[str] = field(default_factory=list)
+    maps: list[str] = field(default_factory=list)  # the reduction's clauses outside `compile`
+    is_planned: bool = True  # whether it is known to be valid before any mutation
     is_binary: bool = False
     needs_equal_budgets: bool = False
 

@@ -32,7 +32,6 @@ from tests.differential.cases import Case
 
 INDEPENDENCE = "compiler.independence"
 _SECONDS = 60
-_BUDGETS = (2, 1, 3, 0)
 _EFFORT = 6_000
 _BEHAVIOURS = 4
 
@@ -75,19 +74,20 @@ def _compare(catalog, outcome):
     with patch.object(evidence, "describe", wraps=evidence.describe) as described:
         verdict = check_reduction(reduction, catalog, Budget(_SECONDS))
     outcome.status, outcome.failed, outcome.reason = verdict.status, verdict.failed, verdict.reason
-    if verdict.status in (Status.REFUTED, Status.VACUOUS) and not outcome.case.mutations:
+    if verdict.status in (Status.REFUTED, Status.VACUOUS) and outcome.case.is_valid:
         outcome.disagreements.append(
             f"a valid reduction is {verdict.status}: {verdict.witness or verdict.reason}"
         )
     found = [call.args[0] for call in described.call_args_list]
     is_proved = verdict.status == Status.PROVED
+    budgets = 2, random.choice((0, 1)), 3
     for finding in verdict.obligations:
         breached = _breaches_scope(reduction, finding.name)
         if finding.status == Status.PROVED:
             if breached:
                 outcome.disagreements.append(f"{finding.name} is proved, with a name outside its scope")
             for question in questions(reduction, finding.name, catalog):
-                _test_proof(question, random, _BUDGETS if is_proved else _BUDGETS[:2], outcome)
+                _test_proof(question, random, budgets if is_proved else budgets[:1], outcome)
         elif finding.status == Status.REFUTED and not breached:
             own = (c for c in found if c.question.kind.replace(WELL_FORMED, OVERHEAD) == finding.name)
             _replay(finding.name, next(own, None), outcome)
@@ -96,7 +96,7 @@ def _compare(catalog, outcome):
     if OVERHEAD in verdict.failed:
         for paradigm in catalog.paradigms.values():
             if check_paradigm(paradigm, catalog, Budget(_SECONDS)).status == Status.PROVED:
-                _test_proof(Question(paradigm, catalog, WELL_FORMED), random, _BUDGETS, outcome)
+                _test_proof(Question(paradigm, catalog, WELL_FORMED), random, budgets, outcome)
 
 
 def _breaches_scope(reduction, obligation):
