@@ -79,7 +79,7 @@ class Prover:
         return bearing_on((*goal.hypotheses, goal.conclusion), self.catalog)
 
     def with_background(self, goal: Goal, assumptions: Sequence[Assumption]) -> Goal:
-        """With instances of the assumptions, of each `all`, and of what is known of the built-in functions."""
+        """With instances of the assumptions, of each `all`, and of the facts on built-in functions."""
         terms = (*goal.hypotheses, goal.conclusion)
         if not assumptions and not is_abstract(*terms):
             return goal
