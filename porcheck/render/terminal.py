@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from enum import IntEnum
 
-from porcheck.model.declarations import Bound, Minimax, Obstruction
+from porcheck.model.declarations import Bound, Minimax, Obstruction, Separation
 from porcheck.model.reductions import Reduction
 from porcheck.model.source import Span
 from porcheck.model.theory import Checkable
@@ -103,7 +103,7 @@ def printable(text: str) -> str:
 
 def _subject(declaration: Checkable | None) -> str:
     match declaration:
-        case Reduction() | Obstruction():
+        case Reduction() | Obstruction() | Separation():
             return f": {use_text(declaration.reduced)} <= {use_text(declaration.solver)}"
         case Minimax():
             return f": {use_text(declaration.paradigm)} in {use_text(declaration.world)}"
