@@ -9,10 +9,10 @@ from porcheck.checker.settings import Settings
 from porcheck.evaluate.point import UndecidedError, UndefinedError, arithmetic, evaluate, sign
 from porcheck.finite.protocol import Tables
 from porcheck.finite.wording import undefined_text
-from porcheck.finite.world import Interpretation
 from porcheck.games import wording
 from porcheck.games.obstruction import Contest
 from porcheck.games.posing import problem_of, setting_of, thresholds_of, value_of, world_of
+from porcheck.games.risks import TabulatedMeaning
 from porcheck.games.search import Search, better_when_capped
 from porcheck.games.solve import Progress, Solved, Solver, UnsettledError
 from porcheck.model.declarations import Minimax, Obstruction
@@ -51,7 +51,9 @@ def examine_minimax(
     declaration: Minimax, catalog: Catalog, settings: Settings, progress: Progress | None = None
 ) -> Examination:
     inquiry = _Inquiry(declaration, catalog, Budget(settings.timeout), progress)
-    return inquiry.answer(lambda meaning: _minimax(inquiry, declaration, meaning))
+    found = inquiry.answer(lambda meaning: _minimax(inquiry, declaration, meaning))
+    seconds = inquiry.budget.seconds - inquiry.budget.remaining
+    return replace(found, verdict=replace(found.verdict, seconds=seconds))
 
 
 def check_obstruction(declaration: Obstruction, catalog: Catalog, settings: Settings) -> Verdict:
@@ -76,7 +78,7 @@ class _Inquiry:
         warnings = tuple(dict.fromkeys(self.warnings))
         return Verdict(kind_of(asked), asked.name, status, warnings=warnings, span=asked.span, **details)
 
-    def answer(self, work: Callable[[Interpretation], Examination]) -> Examination:
+    def answer(self, work: Callable[[TabulatedMeaning], Examination]) -> Examination:
         try:
             return work(world_of(self._declaration.world, self._catalog))
         except _VacuousError as error:
@@ -88,7 +90,7 @@ class _Inquiry:
         except _STOPPED as error:
             return Examination(self.verdict(Status.UNKNOWN, reason=str(error)))
 
-    def solver(self, use: Use, meaning: Interpretation) -> Solver:
+    def solver(self, use: Use, meaning: TabulatedMeaning) -> Solver:
         from porcheck.checker.declaration import check_declaration  # which calls this module
 
         problem, world = problem_of(use, self._catalog, meaning), use_text(self._declaration.world)
@@ -112,7 +114,7 @@ class _Inquiry:
         return Solver(problem, self.budget, self._progress, audit)
 
 
-def _minimax(inquiry: _Inquiry, minimax: Minimax, meaning: Interpretation) -> Examination:
+def _minimax(inquiry: _Inquiry, minimax: Minimax, meaning: TabulatedMeaning) -> Examination:
     solver = inquiry.solver(minimax.paradigm, meaning)
     thresholds = thresholds_of(minimax, solver.problem)
     if not solver.problem.protocol(0).holds(solver.problem.paradigm.regime, thresholds):
@@ -165,7 +167,7 @@ def _least_budget(inquiry: _Inquiry, solver: Solver, thresholds: Tables, target:
     return Examination(verdict, target=target, size=success.size, solved=success.solved)
 
 
-def _is_expected(minimax: Minimax, value: str, meaning: Interpretation) -> bool:
+def _is_expected(minimax: Minimax, value: str, meaning: TabulatedMeaning) -> bool:
     if minimax.expect is None or minimax.expect == INF or value == "inf":
         return minimax.expect == INF and value == "inf"
     return sign(arithmetic("-", evaluate(minimax.expect, {}, meaning), wording.parsed(value))) == 0
@@ -177,7 +179,7 @@ def _target(delta: Fraction | None) -> Fraction:
     return 1 - delta
 
 
-def _obstruction(inquiry: _Inquiry, obstruction: Obstruction, meaning: Interpretation) -> Verdict:
+def _obstruction(inquiry: _Inquiry, obstruction: Obstruction, meaning: TabulatedMeaning) -> Verdict:
     target = _target(value_of(obstruction.delta, meaning))
     factor, extra = (value_of(term, meaning) for term in obstruction.overhead)
     if factor < 1 or extra < 0 or factor.denominator != 1 or extra.denominator != 1:

@@ -9,7 +9,7 @@ import numpy as np
 
 from porcheck.finite.protocol import Tables, indexed
 from porcheck.finite.world import FiniteWorld, value_text
-from porcheck.games.ending import Numbers
+from porcheck.games.arrays import Numbers
 from porcheck.games.game import advance
 from porcheck.games.likelihoods import Likelihood, observed, permuted
 from porcheck.games.problem import Problem

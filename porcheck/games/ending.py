@@ -4,29 +4,24 @@ Arrays only sort the pairs into groups on which a coordinate of the objective mu
 each group comes from the exact evaluator.
 """
 
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass
-from fractions import Fraction
-from functools import cached_property, partial
-from math import lcm
-from typing import Any
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
 
 from porcheck.evaluate.point import Result, UndecidedError, UndefinedError
 from porcheck.finite.protocol import Protocol, Tables, is_met
-from porcheck.finite.world import Matrix
+from porcheck.games.arrays import Flags, Numbers, numbered, packed_rows
 from porcheck.games.instructions import Level, Program, coordinate_value
-from porcheck.games.limits import MAX_TABLE, check_size
 from porcheck.games.objective import Coordinate, Formula, Slot, Store
 from porcheck.games.problem import Problem, exact
+from porcheck.games.sizes import MAX_KEPT, MAX_TABLE, check_size
 from porcheck.model.terms import OUTPUT, Number, Op, Term, Type
 from porcheck.solvers.budget import Budget
 
 State = tuple[int, tuple[Result, ...]]  # an environment's number, and the values of the live slots
-Numbers = NDArray[np.intp]
-Flags = NDArray[np.bool_]
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,17 +34,6 @@ class Ending:
     hypotheses: list[int]
     succeeds: Flags
     levels: frozenset[Level]
-
-
-def numbered(keys: Iterable[Hashable]) -> tuple[Numbers, list[int]]:
-    """A number for each key, equal keys sharing one, and the place where each number first appears."""
-    numbers: dict[Hashable, int] = {}
-    codes = np.array([numbers.setdefault(key, len(numbers)) for key in keys], dtype=np.intp)
-    return codes, np.unique(codes, return_index=True)[1].tolist()
-
-
-def packed_rows(flags: Flags) -> list[bytes]:
-    return [row.tobytes() for row in np.packbits(flags, axis=1)]
 
 
 @dataclass
@@ -68,8 +52,9 @@ class _Views:
 
 class Judge:
     def __init__(self, problem: Problem, budget: Budget) -> None:
-        self._problem, self._budget = problem, budget
+        self._problem, self._table, self._budget = problem, problem.meaning.table, budget
         self._hypotheses = problem.world.members(Type.HYPOTHESIS)
+        self._kept = 0
 
     def ending(
         self, program: Program, states: Sequence[State], slots: tuple[Slot, ...], thresholds: Tables | None
@@ -101,6 +86,8 @@ class Judge:
                 )
                 table &= np.ascontiguousarray(met[groups][of_state].T)[of_hypothesis]
         distinct = numbered(packed_rows(table))[1]
+        self._kept += len(distinct) * len(states)
+        check_size(self._kept, MAX_KEPT, "bytes of tables of success")
         return Ending(distinct, table[distinct], frozenset(levels))
 
     def _grouped(
@@ -109,7 +96,7 @@ class Judge:
         """The value at a state and a hypothesis is `values[groups[of_state[s], of_hypothesis[g]]]`."""
         seen = [(tuple(facts), tuple(tasks)) for facts, tasks in zip(views.facts, views.tasks, strict=True)]
         of_state, states = numbered(seen)
-        on_inputs = (row.tobytes() for row in self._loss_rows[:, sorted(views.inputs)])
+        on_inputs = (row.tobytes() for row in self._table.loss_rows[:, sorted(views.inputs)])
         kinds, hypotheses = numbered(range(len(self._hypotheses)) if views.whole else on_inputs)
         of_hypothesis = kinds
         if any(views.tasks):
@@ -120,7 +107,7 @@ class Judge:
         for row, state in enumerate(states):
             self._budget.check()
             facts, tasks = seen[state]
-            columns = [kinds[hypotheses], *map(self._scaled_risks, tasks)]
+            columns = [kinds[hypotheses], *map(self._table.scaled_risks, tasks)]
             codes = columns[0]
             for column in columns[1:]:
                 codes = codes * len(hypotheses) + np.unique(column, return_inverse=True)[1]
@@ -151,7 +138,7 @@ class Judge:
                     fact = "risk"
                 elif is_risk and 0 <= (x := int(known[1]) - 1) < self._problem.world.inputs:
                     views.inputs.add(x)
-                    fact = "row", x, self._task_rows[known[0].number][x]
+                    fact = "row", x, self._table.task_rows[known[0].number][x]
                 else:
                     fact = tuple(known)
                 views.facts[state].append(fact)
@@ -165,27 +152,6 @@ class Judge:
             return exact(formula.value(term, protocol, environment, store), "a part of the objective")
         except (UndefinedError, UndecidedError):
             return None
-
-    def _scaled_risks(self, task: int) -> NDArray[Any]:
-        """The risk of each hypothesis, times a constant of the world."""
-        losses, tasks = self._scaled
-        risks: NDArray[Any] = losses @ tasks[task]
-        return risks
-
-    @cached_property
-    def _scaled(self) -> tuple[NDArray[Any], NDArray[Any]]:
-        world = self._problem.world
-        (losses, top), (tasks, mass) = _in_integers(world.losses), _in_integers(world.tasks)
-        kind = np.int64 if top * mass < 2**62 else object
-        return np.array(losses, dtype=kind), np.array(tasks, dtype=kind)
-
-    @cached_property
-    def _loss_rows(self) -> Numbers:
-        return _row_numbers(self._scaled[0], self._problem.world.labels)
-
-    @cached_property
-    def _task_rows(self) -> list[list[int]]:
-        return list(_row_numbers(self._scaled[1], self._problem.world.labels).tolist())
 
 
 def _parts(term: Term) -> Iterator[Term]:
@@ -204,14 +170,3 @@ def _is_risk(term: Term) -> bool:
     if not (isinstance(term, Op) and term.op == "risk"):
         return False
     return term.args[0] == OUTPUT and not any(map(_needs_output, term.args[1:]))
-
-
-def _in_integers(matrices: Sequence[Matrix]) -> tuple[list[list[int]], int]:
-    cells: list[list[Fraction]] = [[cell for row in matrix for cell in row] for matrix in matrices]
-    scale = lcm(*{cell.denominator for own in cells for cell in own})
-    return [[cell.numerator * scale // cell.denominator for cell in own] for own in cells], scale
-
-
-def _row_numbers(flat: NDArray[Any], labels: int) -> Numbers:
-    """For each matrix and input, a number that equal rows share."""
-    return numbered(map(tuple, flat.reshape(-1, labels).tolist()))[0].reshape(len(flat), -1)

@@ -11,8 +11,9 @@ import highspy
 import numpy as np
 from numpy.typing import NDArray
 
-from porcheck.games.ending import Numbers
+from porcheck.games.arrays import Numbers
 from porcheck.games.game import Certificate, Game, Policy, Stage
+from porcheck.games.sizes import MAX_KEPT, check_size
 from porcheck.solvers.budget import Budget
 
 Floats = NDArray[np.float64]
@@ -135,6 +136,7 @@ class Estimate:
         """False if HiGHS makes no use of the policy, which is then beyond its precision."""
         highs = self._highs
         self.policies.append(policy)
+        check_size(len(self.policies) * sum(own.nbytes for own in policy), MAX_KEPT, "bytes of policies")
         highs.addCol(0, 0, highspy.kHighsInf, len(self._rows), self._rows, np.append(chances, 1))
         highs.run()
         solution = highs.getSolution()

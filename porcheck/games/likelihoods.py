@@ -7,7 +7,7 @@ from math import gcd
 import networkx as nx
 import numpy as np
 
-from porcheck.games.ending import Numbers
+from porcheck.games.arrays import Numbers
 from porcheck.games.moves import Row
 from porcheck.games.symmetry import Permutation
 

@@ -18,8 +18,8 @@ from porcheck.evaluate.point import Result
 from porcheck.finite.protocol import Instance, Run, Tables
 from porcheck.games.blocks import Block, Growth, step_values
 from porcheck.games.instructions import Instruction, step_instructions
-from porcheck.games.limit import Horizon, check_round, law_oracle, round_instances
 from porcheck.games.objective import Slot
+from porcheck.games.oracles import Horizon, check_round, law_oracle, round_instances
 from porcheck.games.problem import Problem, exact, unavailable
 from porcheck.model.terms import BUDGET, ONE, OUTPUT, Over, Term
 from porcheck.solvers.budget import Budget

@@ -11,11 +11,12 @@ from math import prod
 
 import numpy as np
 
-from porcheck.games.ending import Ending, numbered, packed_rows
+from porcheck.games.arrays import numbered, packed_rows
+from porcheck.games.ending import Ending
 from porcheck.games.game import Edges, Game, Stage
 from porcheck.games.likelihoods import Likelihood, Nodes, observed
-from porcheck.games.limits import MAX_ENTRIES, check_size
 from porcheck.games.moves import Layer, Move, Plan
+from porcheck.games.sizes import MAX_ENTRIES, check_size
 from porcheck.games.symmetry import Symmetries
 from porcheck.solvers.budget import Budget
 

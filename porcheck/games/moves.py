@@ -14,9 +14,9 @@ from porcheck.evaluate.point import Result
 from porcheck.finite.protocol import Tables
 from porcheck.games.ending import Ending, Judge, State
 from porcheck.games.instructions import Instruction, Piece, Program
-from porcheck.games.limits import MAX_BRANCHES, check_size
 from porcheck.games.objective import Failure, Slot
 from porcheck.games.problem import Problem
+from porcheck.games.sizes import MAX_BRANCHES, check_size
 from porcheck.model.values import Value
 from porcheck.solvers.budget import Budget
 
@@ -85,11 +85,12 @@ class Planner:
     def __init__(self, problem: Problem, budget: Budget) -> None:
         self._problem, self._budget = problem, budget
         self._judge = Judge(problem, budget)
-        self._layers: dict[tuple[State, ...], Layer] = {}
+        self._layers: dict[object, Layer] = {}
         self._start = self._layer(tuple((number, ()) for number in range(len(problem.environments))))
         self._moves: dict[Hashable, Move] = {}
         self._endings: dict[Hashable, Ending] = {}
         self._idle: dict[tuple[Move, ...], bool] = {}
+        self._branches = 0
 
     def plan(self, program: Program, thresholds: Tables | None) -> Plan:
         pieces = program.pieces
@@ -172,11 +173,10 @@ class Planner:
                         targets.setdefault(state, len(targets)),
                     )
                     law[cell] = law[cell] + chance if cell in law else chance
-                    if count + len(law) > MAX_BRANCHES // 10:
-                        estimate = (count + len(law)) * total // (len(laws) + 1)
-                        check_size(estimate, MAX_BRANCHES, "branches in one step")
+                    self._check(count + len(law), len(laws) + 1, total)
                 laws.append(law)
                 count += len(law)
+        self._branches += count
         target = self._layer(tuple(sorted(targets, key=_order)))
         renumbered = [target.number[state] for state in targets]
         denominator = lcm(*{chance.denominator for law in laws for chance in law.values()})
@@ -188,8 +188,15 @@ class Planner:
         by_action = tuple(tuple(rows[n * size : (n + 1) * size]) for n in range(len(actions)))
         return Move(source, target, tuple(observations), by_action, denominator)
 
+    def _check(self, branches: int, begun: int, total: int) -> None:
+        """Once a move has many `branches`, its size is estimated from the rows `begun`."""
+        estimate = branches * total // begun if branches > MAX_BRANCHES // 10 else branches
+        check_size(self._branches + estimate, MAX_BRANCHES, "branches of steps")
+
     def _layer(self, states: tuple[State, ...]) -> Layer:
-        return self._layers.setdefault(states, Layer(states))
+        # Python has True == 1, but a layer of bools cannot stand for one of numbers.
+        kinds = tuple(type(value) for _, values in states for value in values)
+        return self._layers.setdefault((states, kinds), Layer(states))
 
 
 def _order(state: State) -> tuple[int, list[tuple[bool, Result]]]:

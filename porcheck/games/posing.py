@@ -3,12 +3,12 @@
 from fractions import Fraction
 
 from porcheck.evaluate.point import Result, evaluate
-from porcheck.finite.declared import MAX_HYPOTHESES, build_world
+from porcheck.finite.declared import MAX_CELLS, MAX_HYPOTHESES, build_world
 from porcheck.finite.protocol import Tables, indexed
-from porcheck.finite.world import Interpretation
-from porcheck.games.limits import check_size
 from porcheck.games.problem import Problem, exact, tables_of
-from porcheck.model.declarations import Minimax
+from porcheck.games.risks import TabulatedMeaning
+from porcheck.games.sizes import check_size
+from porcheck.model.declarations import Minimax, Realizable
 from porcheck.model.paradigms import Assignment, Use
 from porcheck.model.source import InputError
 from porcheck.model.terms import Term, Var
@@ -17,27 +17,31 @@ from porcheck.model.theory import Catalog
 _MAX_EXPONENT = 1000  # beyond which even the estimate of a world's size would be slow
 
 
-def world_of(use: Use, catalog: Catalog) -> Interpretation:
+def world_of(use: Use, catalog: Catalog) -> TabulatedMeaning:
+    """A world that its arguments make too large gives a verdict of `unknown`, and is not an error."""
     declaration = catalog.worlds[use.name]
     arguments = [exact(evaluate(argument, {}), "an argument") for argument in use.args]
     if declaration.hypotheses is None:
         values = dict(zip(declaration.parameters, arguments, strict=True))
         inputs, labels = (int(evaluate(size, values)) for size in (declaration.inputs, declaration.labels))
-        check_size(labels ** min(inputs, _MAX_EXPONENT), MAX_HYPOTHESES, "hypotheses")
-    return Interpretation(build_world(declaration, arguments))
+        hypotheses = labels ** min(inputs, _MAX_EXPONENT)
+        check_size(hypotheses, MAX_HYPOTHESES, "hypotheses")
+        tasks = hypotheses if isinstance(declaration.tasks, Realizable) else len(declaration.tasks)
+        check_size((hypotheses + tasks) * inputs * labels, MAX_CELLS, "entries in the world's tables")
+    return TabulatedMeaning(build_world(declaration, arguments))
 
 
-def problem_of(use: Use, catalog: Catalog, meaning: Interpretation) -> Problem:
+def problem_of(use: Use, catalog: Catalog, meaning: TabulatedMeaning) -> Problem:
     """Its class is still to be filled in."""
     arguments = tuple(value_of(argument, meaning) for argument in use.args)
     return Problem(catalog.paradigms[use.name], arguments, meaning)
 
 
-def value_of(term: Term, meaning: Interpretation, scope: dict[Var, Fraction] | None = None) -> Result:
+def value_of(term: Term, meaning: TabulatedMeaning, scope: dict[Var, Fraction] | None = None) -> Result:
     return exact(evaluate(term, scope or {}, meaning), "a value that is set")
 
 
-def setting_of(minimax: Minimax, name: str, meaning: Interpretation) -> Fraction | None:
+def setting_of(minimax: Minimax, name: str, meaning: TabulatedMeaning) -> Fraction | None:
     """`delta` or `M`."""
     return next((value_of(setting.value, meaning) for setting in minimax.at if setting.name == name), None)
 

@@ -9,9 +9,10 @@ from typing import NoReturn
 
 from porcheck.evaluate.point import Result, UndecidedError, UndefinedError
 from porcheck.finite.protocol import Protocol, Tables, indexed
-from porcheck.finite.world import FiniteWorld, Interpretation
-from porcheck.games.limits import MAX_FILLINGS, check_size
+from porcheck.finite.world import FiniteWorld
 from porcheck.games.regions import Place, Region
+from porcheck.games.risks import TabulatedMeaning
+from porcheck.games.sizes import MAX_FILLINGS, check_size
 from porcheck.model.logic import conjuncts
 from porcheck.model.paradigms import Charge, Paradigm, Step, terms_of
 from porcheck.model.terms import Call, Item, Role, Term, Var, subterms
@@ -25,7 +26,7 @@ class Problem:
 
     paradigm: Paradigm
     arguments: tuple[Value, ...]
-    meaning: Interpretation
+    meaning: TabulatedMeaning
     environments: tuple[Tables, ...] = ()
 
     @property

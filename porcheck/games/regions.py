@@ -6,13 +6,14 @@ z3 is trusted only when it finds that no point is left. A point that it offers i
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import reduce
+from math import inf, isfinite, nextafter
 from operator import add, mul
 
-from porcheck.evaluate.point import UndecidedError, UndefinedError
+from porcheck.evaluate.point import Result, UndecidedError, UndefinedError
 from porcheck.finite.protocol import Protocol, indexed
-from porcheck.model.logic import at_most, conjunction, disjunction, equal, negation
+from porcheck.model.logic import at_most, between, conjunction, disjunction, equal, negation
 from porcheck.model.terms import Item, Over, Role, Term, Type, Var, as_term, map_children, subterms
-from porcheck.model.values import Value
+from porcheck.model.values import Element
 from porcheck.solvers.budget import Budget
 from porcheck.solvers.smt import Strategy, solve
 
@@ -29,10 +30,12 @@ class Region:
             place: Var(indexed(*place), unknowns[place[0]].type if place[0] in unknowns else Type.REAL)
             for place in places
         }
+        self._irrationals: dict[Var, Result] = {}  # constants, of which z3 is told only an interval
         self._conditions = tuple(map(self._written_out, conditions))
 
     def contains(self, point: Point) -> bool:
-        scope = {**self._protocol.values, **dict(zip(self._variables.values(), point, strict=True))}
+        at_point = dict(zip(self._variables.values(), point, strict=True))
+        scope = {**self._protocol.values, **self._irrationals, **at_point}
         return all(self._protocol.value(condition, scope) for condition in self._conditions)
 
     def all_points(self, budget: Budget) -> list[Point] | None:
@@ -80,6 +83,7 @@ class Region:
     def _find(self, more: list[Term], budget: Budget) -> Point | None:
         variables = list(self._variables.values())
         declared = [equal(variable, variable) for variable in variables]
+        declared += [_enclosed(variable, ball) for variable, ball in self._irrationals.items()]
         for strategy in (Strategy.CORE, Strategy.PORTFOLIO):
             outcome = solve([*declared, *self._conditions, *more], budget, strategy=strategy)
             if outcome.impossible:
@@ -90,31 +94,40 @@ class Region:
 
     def _written_out(self, term: Term) -> Term:
         """With constants as numbers, ranges unrolled, and a variable for each place."""
-        if (constant := self._constant(term)) is not None:
+        constant = self._constant(term)
+        if isinstance(constant, Fraction | bool):
             return as_term(constant)
+        if constant is not None and not isinstance(constant, Element):
+            name = Var(f"irrational[{len(self._irrationals)}]", Type.REAL)
+            self._irrationals[name] = constant
+            return name
         if isinstance(term, Over) and term.op != "integral":
             members = self._protocol.members(term.low, term.high)
-            return unrolled(term.op, [self._written_out(term.at(member)) for member in members])
+            return _unrolled(term.op, [self._written_out(term.at(member)) for member in members])
         if isinstance(term, Var | Item):
-            indices = [self._constant(index) for index in term.children]
+            indices = map(self._constant, term.children)
             return self._variables.get(
-                (term.name, tuple(Fraction(i) for i in indices if i is not None)), term
+                (term.name, tuple(i for i in indices if isinstance(i, Fraction))), term
             )
         return map_children(term, self._written_out)
 
-    def _constant(self, term: Term) -> Fraction | bool | None:
+    def _constant(self, term: Term) -> Result | None:
         if any(
             isinstance(t, Var | Item) and t.role in (Role.THRESHOLD, Role.UNKNOWN) for t in subterms(term)
         ):
             return None
         try:
-            value: Value = self._protocol.value(term)
+            return self._protocol.value(term)
         except (UndefinedError, UndecidedError):
             return None
-        return value if isinstance(value, Fraction | bool) else None
 
 
-def unrolled(op: str, members: list[Term]) -> Term:
+def _enclosed(variable: Var, ball: Result) -> Term:
+    low, high = nextafter(float(ball.lower()), -inf), nextafter(float(ball.upper()), inf)
+    return between(Fraction(low), variable, Fraction(high)) if isfinite(high - low) else conjunction()
+
+
+def _unrolled(op: str, members: list[Term]) -> Term:
     """`all`, `sum`, `product` or `mean` of the members."""
     if op == "all":
         return conjunction(*members)

@@ -4,46 +4,57 @@ They come from relabellings of the world, which move inputs and, at each input, 
 neighbours in an array of unknowns.
 """
 
-from collections.abc import Callable, Hashable, Iterator, Sequence
-from functools import partial
+from collections.abc import Iterator
 from itertools import pairwise
+from typing import Any, NamedTuple
 
 import networkx as nx
 import numpy as np
+from numpy.typing import NDArray
 
+from porcheck.evaluate.point import Result
 from porcheck.finite.protocol import Tables
-from porcheck.finite.world import FiniteWorld, Matrix
-from porcheck.games.ending import Numbers, numbered
+from porcheck.games.arrays import Numbers, numbered
 from porcheck.games.problem import Problem
 from porcheck.model.terms import Type
-from porcheck.model.values import Element, Value
+from porcheck.model.values import Element
 from porcheck.solvers.budget import Budget
 
+Members = dict[Type, list[int]]
 _MAX_CELLS = 200  # inputs times labels
 _MAX_TRIALS = 20_000  # of an image for a cell, in all searches together
 
 
-def candidates(problem: Problem, budget: Budget) -> list[Numbers]:
-    """Each lists the image of every environment."""
+class Candidate(NamedTuple):
+    """The image of each environment, and of each member of the world by type, with -1 for none."""
+
+    environments: tuple[int, ...]
+    members: Members
+
+
+def candidates(problem: Problem, budget: Budget) -> list[Candidate]:
     environments = problem.environments
     places = [(name, at) for name, table in environments[0].items() for at in table]
     fillings = [tuple(environment[name][at] for name, at in places) for environment in environments]
-    columns = [list(column) for column in zip(*fillings, strict=True)]
-    number = {_plain(filling): n for n, filling in enumerate(fillings)}
-    images = []
-    for rename in _renamings(problem.world, {v.type for v in fillings[0] if isinstance(v, Element)}, budget):
+    number = {filling: n for n, filling in enumerate(fillings)}
+    found: dict[tuple[int, ...], Members] = {}
+    for members in _relabellings(problem, budget):
         budget.check()
-        images.append([number.get(tuple(map(rename, filling))) for filling in fillings])
+        moved = (tuple([relabelled(value, members) for value in own]) for own in fillings)
+        found.setdefault(tuple(number.get(filling, -1) for filling in moved), members)
     for left, right in _neighbours(environments[0]):
-        swapped = [*columns[:left], columns[right], columns[left], *columns[right + 1 :]]
-        images.append([number.get(_plain(filling)) for filling in zip(*swapped, strict=True)])
-    whole = list(range(len(fillings)))
-    found = dict.fromkeys(tuple(image) for image in images if image != whole and set(image) == set(whole))
-    return [np.array(image, dtype=np.intp) for image in found]
+        budget.check()
+        swapped = ((*own[:left], own[right], own[left], *own[right + 1 :]) for own in fillings)
+        found.setdefault(tuple(number.get(filling, -1) for filling in swapped), {})
+    whole = tuple(range(len(fillings)))
+    return [Candidate(*own) for own in found.items() if own[0] != whole and set(own[0]) == set(whole)]
 
 
-def _plain(filling: Sequence[Value]) -> tuple[Hashable, ...]:
-    return tuple(value.number if isinstance(value, Element) else value for value in filling)
+def relabelled(value: Result, members: Members) -> Result:
+    """What `members` does not list stays as it is."""
+    if isinstance(value, Element) and value.number < len(members.get(value.type, ())):
+        return Element(value.type, members[value.type][value.number])
+    return value
 
 
 def _neighbours(environment: Tables) -> Iterator[tuple[int, int]]:
@@ -51,32 +62,28 @@ def _neighbours(environment: Tables) -> Iterator[tuple[int, int]]:
     return ((n, n + 1) for n, (left, right) in enumerate(pairwise(names)) if left == right)
 
 
-def _renamings(world: FiniteWorld, kinds: set[Type], budget: Budget) -> Iterator[Callable[[Value], Hashable]]:
+def _relabellings(problem: Problem, budget: Budget) -> Iterator[Members]:
+    world, table = problem.world, problem.meaning.table
     if world.inputs * world.labels > _MAX_CELLS:
         return
-    losses, tasks = _coded(world.losses), _coded(world.tasks)
+    losses, tasks = _coded(table.losses), _coded(table.tasks)
+    has_priors = any(unknown.type == Type.PRIOR for unknown in problem.paradigm.environment)
+    priors = [frozenset((t, w) for t, w in enumerate(own) if w) for own in world.priors if has_priors]
+    prior_number = {prior: n for n, prior in enumerate(priors)}
     for cells in _Search(np.vstack([losses, tasks + losses.max() + 1]), world.labels, budget).generators():
         back = np.argsort(cells)
-        images = {
+        moved = _matched(tasks, back)
+        yield {
             Type.INPUT: [cell // world.labels for cell in cells[:: world.labels]],
             Type.LABEL: [cell % world.labels for cell in cells[: world.labels]],
-            Type.HYPOTHESIS: _matched(losses, back) if Type.HYPOTHESIS in kinds else [],
-            Type.TASK: _matched(tasks, back),
+            Type.HYPOTHESIS: _matched(losses, back),
+            Type.TASK: moved,
+            Type.PRIOR: [prior_number.get(frozenset((moved[t], w) for t, w in own), -1) for own in priors],
         }
-        if Type.PRIOR in kinds:
-            images[Type.PRIOR] = _matched(_coded([(p,) for p in world.priors]), np.argsort(images[Type.TASK]))
-        yield partial(_renamed, images)
 
 
-def _renamed(images: dict[Type, list[int]], value: Value) -> Hashable:
-    if not isinstance(value, Element):
-        return value
-    return images[value.type][value.number] if value.number < len(images[value.type]) else None
-
-
-def _coded(matrices: Sequence[Matrix]) -> Numbers:
-    cells = (cell.as_integer_ratio() for matrix in matrices for row in matrix for cell in row)
-    return numbered(cells)[0].reshape(len(matrices), -1)
+def _coded(table: NDArray[Any]) -> Numbers:
+    return numbered(table.ravel().tolist())[0].reshape(table.shape)
 
 
 def _matched(rows: Numbers, columns: Numbers) -> list[int]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from fractions import Fraction
 
-from porcheck.games.limit import Horizon
+from porcheck.games.oracles import Horizon
 from porcheck.games.problem import Problem, game_terms
 from porcheck.model.logic import at_most, conjunction, equal, negation
 from porcheck.model.terms import BUDGET, Item, Role, StepValue, Term, Var, as_term, substitute, subterms

@@ -8,8 +8,8 @@ from itertools import pairwise
 
 from porcheck.evaluate.point import UndecidedError, UndefinedError
 from porcheck.finite.protocol import Tables
-from porcheck.games.limit import Horizon, limit_solver
 from porcheck.games.means import horizons
+from porcheck.games.oracles import Horizon, limit_solver
 from porcheck.games.saturation import saturation
 from porcheck.games.solve import Solved, Solver
 from porcheck.solvers.budget import Budget, OutOfTimeError

@@ -6,18 +6,20 @@ that it relates then face the same future, and environments that it relates are 
 """
 
 from collections import Counter
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import pairwise
 
 import numpy as np
 
-from porcheck.games.ending import Ending, Numbers, numbered, packed_rows
+from porcheck.evaluate.point import Result
+from porcheck.games.arrays import Numbers, numbered, packed_rows
+from porcheck.games.ending import Ending, State
 from porcheck.games.moves import Layer, Move, Plan
 from porcheck.games.objective import Slot
 from porcheck.games.problem import Problem
-from porcheck.games.relabellings import candidates
+from porcheck.games.relabellings import Candidate, candidates, relabelled
 from porcheck.solvers.budget import Budget
 
 
@@ -52,42 +54,59 @@ class SymmetryFinder:
         self._forms: dict[Move | Ending, Hashable] = {}
 
     @cached_property
-    def _candidates(self) -> list[list[int]]:
-        return [images.tolist() for images in candidates(self._problem, self._budget)]
+    def _candidates(self) -> list[Candidate]:
+        return candidates(self._problem, self._budget)
 
     def of(self, plan: Plan) -> Symmetries:
-        whole = [self._chain(plan, number, ()) for number in range(len(self._candidates))]
-        swaps = [self._chain(plan, None, pair) for pair in _alike(plan)]
+        whole = (self._whole(plan, number) for number in range(len(self._candidates)))
+        swaps = (self._chain(plan, partial(self._swap, plan, pair)) for pair in _alike(plan))
         return Symmetries([chain for chain in whole if chain[0]], [chain for chain in swaps if any(chain)])
 
-    def _chain(self, plan: Plan, candidate: int | None, pair: tuple[Slot, ...]) -> Chain:
+    def _whole(self, plan: Plan, candidate: int) -> Chain:
+        """Hidden values stay as they are or, failing that, are relabelled with the environment."""
+        chain = self._chain(plan, partial(self._relabelling, plan, candidate, False))
+        return chain if chain[0] else self._chain(plan, partial(self._relabelling, plan, candidate, True))
+
+    def _chain(self, plan: Plan, proposed: Callable[[int], Permutation | None]) -> Chain:
         """Verified from the ending backwards, as far as it holds."""
         self._budget.check()
         chain: Chain = [None] * len(plan.slots)
         after = None
         for depth in reversed(range(len(chain))):
-            places = tuple(plan.slots[depth].index(slot) for slot in pair if slot in plan.slots[depth])
-            here = None if len(places) == 1 else self._permutation(plan.layer(depth), candidate, places)
+            here = proposed(depth)
             if here is None or not self._keeps(plan.moves[depth] if after else plan.ending, here, after):
                 break
             chain[depth] = after = here
         return chain
 
+    def _relabelling(self, plan: Plan, candidate: int, with_values: bool, depth: int) -> Permutation | None:
+        environments, members = self._candidates[candidate]
+        with_values = with_values and bool(plan.slots[depth])
+
+        def image(environment: int, values: tuple[Result, ...]) -> State:
+            moved = tuple([relabelled(value, members) for value in values]) if with_values else values
+            return environments[environment], moved
+
+        return self._permutation(plan.layer(depth), ("relabelling", candidate, with_values), image)
+
+    def _swap(self, plan: Plan, pair: tuple[Slot, Slot], depth: int) -> Permutation | None:
+        places = tuple(plan.slots[depth].index(slot) for slot in pair if slot in plan.slots[depth])
+        other = dict(zip(places, reversed(places), strict=True))
+
+        def image(environment: int, values: tuple[Result, ...]) -> State:
+            return environment, tuple(values[other.get(n, n)] for n in range(len(values)))
+
+        return None if len(places) == 1 else self._permutation(plan.layer(depth), ("swap", places), image)
+
     def _permutation(
-        self, layer: Layer, candidate: int | None, places: tuple[int, ...]
+        self, layer: Layer, name: Hashable, image: Callable[[int, tuple[Result, ...]], State]
     ) -> Permutation | None:
-        key = layer, candidate, places
-        if key not in self._permutations:
-            images = []
-            for environment, values in layer.states:
-                if places:
-                    swapped = dict(zip(places, reversed(places), strict=True))
-                    values = tuple(values[swapped.get(n, n)] for n in range(len(values)))
-                moved = environment if candidate is None else self._candidates[candidate][environment]
-                images.append(layer.number.get((moved, values), -1))
+        """None if `image`, which `name` stands for, does not permute the layer."""
+        if (layer, name) not in self._permutations:
+            images = [layer.number.get(image(*state), -1) for state in layer.states]
             valid = sorted(images) == list(range(len(images)))
-            self._permutations[key] = Permutation(np.array(images, dtype=np.intp)) if valid else None
-        return self._permutations[key]
+            self._permutations[layer, name] = Permutation(np.array(images, dtype=np.intp)) if valid else None
+        return self._permutations[layer, name]
 
     def _keeps(self, part: Move | Ending, here: Permutation, after: Permutation | None) -> bool:
         if (part, here, after) not in self._verified:

@@ -5,8 +5,8 @@ from random import Random
 
 import pytest
 
-from porcheck.games.limit import limit_solver
 from porcheck.games.means import horizons
+from porcheck.games.oracles import limit_solver
 from porcheck.games.search import Search
 from tests.games.plain import TreeTooLargeError, plain_value
 from tests.games.support import catalog_of, posed, random_minimax, random_world

@@ -4,11 +4,11 @@ from dataclasses import replace
 from fractions import Fraction
 from math import comb
 
-import numpy as np
 import pytest
 
 from porcheck.games import solve, symmetry
 from porcheck.games.game import Certificate, best_response, guarantee
+from porcheck.games.relabellings import Candidate
 from porcheck.games.simplex import improvements
 from porcheck.model.verdicts import Status
 from tests.games.support import catalog_of, posed, verdict_of
@@ -74,6 +74,8 @@ def test_the_simplex_method_needs_no_good_start(question, tight):
         ("OnDemand(2) in Avoid at eps = 1/4", 2),
         ("Agnostic in UnevenCoin at eps = 1/10", 2),
         ("All(2) in AlmostEven at eps = 0", 4),
+        ("Shots(1) in Bits(3) at eps = 1/4", 1),  # the hidden task is relabelled too
+        ("Shots(1) in TwoPriors at eps = 1/4", 1),
     ],
 )
 def test_symmetries_are_found(question, orbits):
@@ -99,7 +101,7 @@ def test_the_order_of_a_pool_is_merged_away():
     ],
 )
 def test_false_symmetries_are_rejected(monkeypatch, question, value):
-    wrong = [np.array(images) for images in ([1, 2, 3, 0], [3, 1, 2, 0], [0, 2, 1, 3], [2, 3, 0, 1])]
+    wrong = [Candidate(images, {}) for images in ((1, 2, 3, 0), (3, 1, 2, 0), (0, 2, 1, 3), (2, 3, 0, 1))]
     monkeypatch.setattr(symmetry, "candidates", lambda *_: wrong)
     found, _ = solved(f"minimax it: {question}, M = 2", 2)
     assert found.lower == value

@@ -86,6 +86,7 @@ def test_json():
     assert [point["success"] for point in printed["curve"]] == ["1/2", "3/4", "7/8", "15/16"]
     assert sum(Fraction(own["weight"]) for own in printed["prior"]) == 1
     assert printed["learner_is_complete"]
+    assert printed["seconds"] > 0
     assert {own["choice"] for own in printed["learner"]} == {"h"}
 
 

@@ -11,8 +11,8 @@ from porcheck.finite.compiler import Compilation
 from porcheck.finite.declared import build_world
 from porcheck.finite.effort import Effort
 from porcheck.finite.scenario import ExcludedError, Heading, Scenario
-from porcheck.finite.world import Interpretation
 from porcheck.games.problem import Problem, all_terms, tables_of
+from porcheck.games.risks import TabulatedMeaning
 from porcheck.games.search import Search
 from porcheck.games.solve import Solver
 from porcheck.model.reductions import Reduction
@@ -52,7 +52,7 @@ def random_schedule(seed):
 def random_trial(reduction, catalog, random):
     """Whether N*_B <= a N*_A + b at the tightest delta that some budget meets, or None if it says nothing."""
     world = build_world(catalog_of(random_world(random), imports=None).worlds["W"])
-    meaning = Interpretation(world, {name: random_schedule(random.random()) for name in catalog.schedules})
+    meaning = TabulatedMeaning(world, {name: random_schedule(random.random()) for name in catalog.schedules})
     pools = {Type.NAT: [Fraction(1), Fraction(2)], Type.REAL: REALS}
     parameters = {p: random.choice(pools.get(p.type) or world.members(p.type)) for p in reduction.parameters}
     heading, budget = Heading.of(reduction, catalog), Budget(SECONDS)

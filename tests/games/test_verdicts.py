@@ -5,9 +5,9 @@ from fractions import Fraction
 import pytest
 
 from porcheck.checker import declaration
-from porcheck.games import merging, solve
-from porcheck.games.limit import limit_solver
+from porcheck.games import ending, estimate, merging, moves, solve
 from porcheck.games.means import horizons
+from porcheck.games.oracles import limit_solver
 from porcheck.games.saturation import saturation
 from porcheck.model.source import InputError
 from porcheck.model.verdicts import Status, Verdict
@@ -68,19 +68,37 @@ def test_a_value_that_is_only_approached_stays_unknown():
         ("Blind(30) in Coin at eps = 1/4", "1,073,741,824 fillings"),
         ("One in Bits(20) at eps = 0", "1,048,576 hypotheses"),
         ("One in Bits(10^9) at eps = 0", "hypotheses"),
+        ("One in Wide(2000) at eps = 0", "8,000,000 entries"),
     ],
 )
 def test_a_world_too_large_is_refused_with_its_size(question, size):
-    verdict = verdict_of(f"minimax it: {question}, M = 1")
+    wide = "world Wide(n: nat) { inputs 1; labels n; hypotheses all; tasks realizable uniform }"
+    verdict = verdict_of(f"{wide} minimax it: {question}, M = 1")
     assert verdict.status == Status.UNKNOWN
     assert size in verdict.reason
 
 
-def test_a_game_that_grows_too_large_is_refused(monkeypatch):
-    monkeypatch.setattr(merging, "MAX_ENTRIES", 2000)
-    verdict = verdict_of("minimax it: Agnostic in Die at eps = 1/10, M = 40")
+@pytest.mark.parametrize(
+    ("module", "name", "limit", "question", "what"),
+    [
+        (merging, "MAX_ENTRIES", 2000, "Agnostic in Die at eps = 1/10, M = 40", "entries"),
+        (
+            moves,
+            "MAX_BRANCHES",
+            300,
+            "Online in Coin at eps = 1/3, M = 12",
+            "branches",
+        ),  # no one step has 300
+        (ending, "MAX_KEPT", 8, "Agnostic in Die at eps = 1/10, M = 1", "tables"),
+        (estimate, "MAX_KEPT", 20, "Agnostic in Die at eps = 1/10, M = 1", "policies"),
+    ],
+)
+def test_a_game_that_grows_too_large_is_refused(monkeypatch, module, name, limit, question, what):
+    monkeypatch.setattr(module, name, limit)
+    verdict = verdict_of(f"minimax it: {question}")
     assert verdict.status == Status.UNKNOWN
     assert "too large: about" in verdict.reason
+    assert what in verdict.reason
 
 
 @pytest.mark.parametrize(

@@ -156,6 +156,22 @@ paradigm AnyRate extends Sup {
   }
 }
 
+# A bool is held, and then a number that is 0 or 1.
+paradigm KnownNoise extends Sup {
+  given binary
+  protocol {
+    step first { coin c with 1/3 }
+    step second { show c = first.c; coin k in 0..1 }
+    step third { draw x, y from D; coin c with second.k / 2; show z = ite(c, flip(y), y), k = second.k }
+  }
+}
+
+paradigm BelowIrrational(n: nat) extends Sup { given n >= 1; regime 0 < eps < sqrt(2) / n }
+
+paradigm Guessing extends Agnostic {
+  protocol { step ask[i in 1..M] { choose g: hypothesis; coin wrong with risk(g, D); show wrong; charge 1 } }
+}
+
 # expect: refuted
 paradigm Spendthrift extends Sup {
   protocol { step sample[i in 1..2*M] { draw x, y from D; show x, y; charge 1 } }
@@ -266,7 +282,15 @@ minimax own_task: OwnTask in Bits(2) at eps = 1/4, delta = 1/8
 # expect: proved 16/23
 minimax differences: Differences in OneSidedCoin at eps = 1/4, M = 3
 
+# Half the time the label is clean, and otherwise it says nothing.
+# expect: proved 3/4
+minimax known_noise: KnownNoise in Bits(1) at eps = 1/4, M = 0
+
 # ---- Choices, classes and thresholds ----
+
+# Whichever hypothesis is tried, the answer is one toss of the coin, as in `uneven_one_toss`.
+# expect: proved 9/13
+minimax guessing: Guessing in UnevenCoin at eps = 1/10, M = 1
 
 # Binary search.
 # expect: proved 3
@@ -407,6 +431,14 @@ obstruction reduced_gives_one_up: ByInput(2) <= One in Bits(2) at delta = 1/8 ov
 
 # expect: proved
 obstruction reduced_gives_none_up: StrictlyByInput(2) <= One in Bits(2) at delta = 1/8 overhead (1, 0)
+
+# sqrt(2) / 3 < 1/2, so both bits are needed: 3 > 2.
+# expect: proved
+obstruction irrational_regime: BelowIrrational(3) <= One in Bits(2) at delta = 1/8 overhead (1, 0)
+
+# sqrt(2) / 2 > 1/2, so one bit may be wrong.
+# expect: undecided
+obstruction wider_irrational_regime: BelowIrrational(2) <= One in Bits(2) at delta = 1/8 overhead (1, 0)
 
 # 13 > 6 * 1 + 6.
 # expect: proved

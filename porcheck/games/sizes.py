@@ -5,8 +5,9 @@ from decimal import Decimal
 from porcheck.evaluate.point import UndecidedError
 
 MAX_FILLINGS = 200_000  # of the environment, before `require`
-MAX_BRANCHES = 3_000_000  # of one move, over all its actions and hidden states
+MAX_BRANCHES = 3_000_000  # of all distinct moves, over their actions and hidden states
 MAX_TABLE = 100_000_000  # hidden states times hypotheses
+MAX_KEPT = 500_000_000  # bytes of such tables, and again of the policies of one game
 MAX_ENTRIES = 10_000_000  # likelihoods and edges of the merged game, at some 100 bytes each
 
 

@@ -13,10 +13,10 @@ from typing import NamedTuple
 from porcheck.finite.protocol import Instance, Protocol, Tables
 from porcheck.games.blocks import Block, Growth, step_values
 from porcheck.games.instructions import Branch, Instruction, step_instructions
-from porcheck.games.limits import check_size
 from porcheck.games.moves import branches
 from porcheck.games.objective import Store
 from porcheck.games.problem import Problem, unknowns_in
+from porcheck.games.sizes import check_size
 from porcheck.games.solve import Solver
 from porcheck.solvers.budget import Budget
 
