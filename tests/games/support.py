@@ -1,5 +1,6 @@
 """Theories from text, problems from declarations, and random small worlds and paradigms."""
 
+import re
 from dataclasses import replace
 from fractions import Fraction
 from functools import cache
@@ -10,7 +11,8 @@ from porcheck.checker.settings import Settings
 from porcheck.checker.worlds import check_minimax, check_obstruction
 from porcheck.games.posing import problem_of, thresholds_of, world_of
 from porcheck.games.solve import Solver
-from porcheck.model.declarations import Minimax
+from porcheck.model.declarations import Minimax, World
+from porcheck.model.paradigms import Paradigm
 from porcheck.solvers.budget import Budget
 from porcheck.syntax.loader import parse_theory
 from porcheck.syntax.resolve import resolve
@@ -20,13 +22,19 @@ SECONDS = 600
 
 
 @cache
-def _imports(name):
-    return parse_theory(f"import {name}", folder=CASES).imports
+def _library(name):
+    parts = parse_theory(f"import {name}", folder=CASES).closure()
+    return {own.name: own for part in parts for own in part if isinstance(own, Paradigm | World)}
 
 
 def catalog_of(text, imports="more_worlds"):
-    theory = parse_theory(text)
-    return resolve(replace(theory, imports=_imports(imports)) if imports else theory)
+    """Only the paradigms and worlds that the text names are imported, as resolving all of them is slow."""
+    theory, library = parse_theory(text), _library(imports) if imports else {}
+    used = [library[word] for word in re.findall(r"\w+", text) if word in library]
+    for own in used:
+        if isinstance(own, Paradigm) and own.parent:
+            used.append(library[own.parent.name])
+    return resolve(replace(theory, declarations=(*{own.name: own for own in used}.values(), *theory)))
 
 
 def verdict_of(text, seconds=SECONDS):

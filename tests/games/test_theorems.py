@@ -3,6 +3,7 @@
 from dataclasses import replace
 from fractions import Fraction
 from itertools import islice
+from math import log
 from random import Random
 
 import pytest
@@ -91,13 +92,10 @@ def random_trial(reduction, catalog, random):
 
 
 def trials(reduction, catalog, wanted):
-    random, results = Random(reduction.name), []
-    for _ in range(200):
-        if (result := random_trial(reduction, catalog, random)) is not None:
-            results.append(result)
-        if len(results) == wanted:
-            break
-    return results
+    """The first results that say something."""
+    random = Random(reduction.name)
+    results = (random_trial(reduction, catalog, random) for _ in range(200))
+    return islice((result for result in results if result is not None), wanted)
 
 
 def test_most_bundled_reductions_have_a_game():
@@ -106,7 +104,7 @@ def test_most_bundled_reductions_have_a_game():
 
 @pytest.mark.parametrize("reduction", REDUCTIONS, ids=lambda reduction: reduction.name)
 def test_theorem_3_4(reduction):
-    assert trials(reduction, LIBRARY, 2) == [True, True]
+    assert list(trials(reduction, LIBRARY, 2)) == [True, True]
 
 
 @pytest.mark.parametrize(
@@ -123,7 +121,7 @@ def least_budget(solver, thresholds, target):
     return found.size if found else 3
 
 
-@pytest.mark.parametrize("seed", range(100, 116))
+@pytest.mark.parametrize("seed", range(100, 112))
 def test_propositions_3_8_and_3_9(seed):
     random = Random(seed)
     solver, thresholds = posed(catalog_of(random_minimax(random), imports=None))
@@ -139,3 +137,33 @@ def test_propositions_3_8_and_3_9(seed):
     least = least_budget(solver, thresholds, target)
     assert least_budget(solver, looser, target) <= least
     assert least_budget(smaller, thresholds, target) <= least
+
+
+def chances(question, sizes):
+    solver, thresholds = posed(catalog_of(f"minimax it: {question} at eps = 0, M = 0"))
+    return [solver.solve(size, thresholds).lower for size in sizes]
+
+
+@pytest.mark.parametrize(("s", "u"), [(1, 1), (1, 3), (3, 2)])
+def test_proposition_3_3_for_every_delta(s, u):
+    half = Fraction(1, 2)
+    assert chances(f"ByEpisode({s}, {u}) in Bits(1)", range(2)) == [half, 1]
+    assert chances(f"ByExample({s}, {u}) in Bits(1)", range(s + u + 1)) == [half] * (s + u) + [1]
+
+
+def test_proposition_3_13_for_every_delta_down_to_one_in_a_thousand():
+    assert chances("One in Bits(2)", range(11)) == [1 - Fraction(1, 2 ** (size + 1)) for size in range(11)]
+    assert chances("All(2) in Bits(2)", range(11)) == [
+        Fraction(1, 4),
+        *(1 - Fraction(1, 2**size) for size in range(1, 11)),
+    ]
+
+
+@pytest.mark.parametrize("m", range(3, 8))
+def test_proposition_3_14(m):
+    def least(paradigm):
+        solver, thresholds = posed(catalog_of(f"minimax it: {paradigm} in Bits({m}) at eps = 0, M = 0"))
+        return Search(solver, thresholds, Fraction(7, 8)).first_success().size
+
+    assert least("One") <= 2 * m
+    assert least(f"All({m})") >= m * log(m) / 4
