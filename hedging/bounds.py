@@ -16,7 +16,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hedging.errors import number, whole
+from hedging.errors import HedgingError, number, whole
 
 __all__ = [
     "NearUnit",
@@ -58,7 +58,7 @@ def polynomial_covering(dimension: float, scale: float) -> LogCovering:
 
 def tail_bound(log_covering: LogCovering, scale_index: int) -> float:
     """Theorem 3, equation 7: the most rounds with a gap above `2**-scale_index`."""
-    return log_covering(2.0 ** -(whole("scale_index", scale_index) + 1)) / LN2 + scale_index
+    return log_covering(2.0 ** -(whole("scale_index", scale_index, 1, 1000) + 1)) / LN2 + scale_index
 
 
 def dyadic_entropy(log_covering: LogCovering) -> float:
@@ -160,7 +160,10 @@ def relu_bound(
 
 def relu_lipschitz(depth: int, spectral_norm: float, feature_norm: float) -> float:
     """Appendix D.4: how fast a network's gaps change with its weights."""
-    stretch = number("spectral_norm", spectral_norm) ** (whole("depth", depth) - 1)
+    try:
+        stretch = number("spectral_norm", spectral_norm) ** (whole("depth", depth) - 1)
+    except OverflowError:
+        raise HedgingError(f"spectral_norm {spectral_norm:g} at depth {depth} overflows a float") from None
     return 2 * number("feature_norm", feature_norm) * stretch * math.sqrt(depth)
 
 

@@ -64,6 +64,9 @@ def check_certificate(
     The total weight is taken over the coarsest scales that have at most `proxies` proxies together.
     All other checks cover every scale, however large.
     """
+    if not isinstance(learner, Learner) or not isinstance(transcript, Transcript):
+        kinds = f"a {type(learner).__name__} and a {type(transcript).__name__}"
+        raise HedgingError(f"an audit needs a hedging.Learner and a hedging.Transcript, not {kinds}")
     hierarchy, rewards = learner._hierarchy, learner.rewards
     member = numbers(truth, "truth").ravel()
     if len(member) != rewards.parameters or not np.isfinite(member).all() or not rewards.contains(member):
@@ -79,8 +82,9 @@ def check_certificate(
         if transcript.slack is None
         else numbers(transcript.slack, "slack")
     )
-    if slack.shape != (len(menus),) or not within(slack, 0, math.inf):
-        raise HedgingError("slack must hold one finite number, at least 0, for each round")
+    # No learner may spend more than 1, and a larger claim could excuse any vote.
+    if slack.shape != (len(menus),) or not within(slack, 0, 1 + ROUNDING):
+        raise HedgingError("slack must hold one number from 0 to 1 for each round")
 
     weighed = sum(total <= whole("proxies", proxies, 0) for total in accumulate(hierarchy.sizes))
     run = _replay(hierarchy, menus, choices, shown, member, weighed)

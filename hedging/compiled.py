@@ -1,4 +1,8 @@
-"""How kernels are compiled. Importing this module loads numba."""
+"""How kernels are compiled. Importing this module loads numba.
+
+numba's cache watches only a kernel's own file. After changing a helper or a constant that a kernel in
+another file uses, delete the `__pycache__` folders.
+"""
 
 from collections.abc import Callable
 from typing import TypeVar, cast

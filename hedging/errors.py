@@ -1,6 +1,7 @@
 """The errors that bad input raises, and the checks on plain numbers."""
 
 import math
+from contextlib import suppress
 from numbers import Integral, Real
 
 
@@ -43,9 +44,10 @@ def number(
 ) -> float:
     """Return `value` if it is finite and between the limits, which count only if `closed`."""
     if isinstance(value, Real) and not isinstance(value, bool):
-        result = float(value)
-        if math.isfinite(result) and (low <= result <= high if closed else low < result < high):
-            return result
+        with suppress(OverflowError):
+            result = float(value)
+            if math.isfinite(result) and (low <= result <= high if closed else low < result < high):
+                return result
     wanted = f"at least {low:g}" if closed else f"above {low:g}"
     if high < math.inf:
         wanted += f" and {'at most' if closed else 'below'} {high:g}"

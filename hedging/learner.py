@@ -60,7 +60,9 @@ class Learner(OnlineLearner):
         slack: float = 1.0,
         memory: int = DEFAULT_MEMORY,
     ) -> None:
-        self._hierarchy = Hierarchy(rewards, horizon, gamma, grid or Grid(2, 1 if gamma is None else 2))
+        if grid is None:
+            grid = Grid(2, 1 if gamma is None else 2)
+        self._hierarchy = Hierarchy(rewards, horizon, gamma, grid)
         super().__init__(rewards.dimension, rewards.radius if isinstance(rewards, LinearClass) else None)
         if isinstance(adviser, type) or not (
             adviser is None or isinstance(adviser, Adviser) or callable(adviser)
@@ -132,9 +134,8 @@ class Learner(OnlineLearner):
     def _checkpoint(self) -> Callable[[], State]:
         if self.rounds or self._waiting or self.adviser is not None:
             return super()._checkpoint()
-        return lambda: Learner(
-            **self._settings()
-        )._state()  # The state is at its largest, and easy to remake.
+        # Before the first round the state is at its largest, and easy to remake.
+        return lambda: Learner(**self._settings())._state()
 
     def _check(self, batch: Batch) -> None:
         self.rewards.check(batch)

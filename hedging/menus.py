@@ -110,7 +110,10 @@ class Menus:
 
     def indices(self, name: str, values: ArrayLike) -> Ints:
         """Check that `values` holds one index into each menu."""
-        indices = np.asarray(values)
+        try:
+            indices = np.asarray(values)
+        except ValueError:
+            raise HedgingError(f"{name} must be a flat sequence, with one index for each menu") from None
         if indices.shape != (len(self),):
             raise HedgingError(
                 f"{name} must hold one index for each of {len(self)} menus, not {indices.shape}"
@@ -124,6 +127,8 @@ class Menus:
 
 
 def numbers(values: object, name: str) -> Floats:
+    if np.ma.is_masked(values):  # Converting it would silently bring the masked entries back.
+        raise HedgingError(f"{name} must have no masked entries; give ragged menus as a list of arrays")
     try:
         array = np.asarray(values)
         if array.dtype.kind in "biufO":

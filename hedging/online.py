@@ -36,6 +36,10 @@ class OnlineLearner(ABC):
         self._drift = np.zeros(self.dimension + 1)  # Demonstrated minus predicted features, and offsets.
         self._waiting: tuple[Floats, int] | None = None  # The last menu and prediction, until `update`.
 
+    def __repr__(self) -> str:
+        settings = ", ".join(f"{name}={value!r}" for name, value in self._settings().items())
+        return f"<{type(self).__name__}({settings}) at round {self.rounds:,}>"
+
     def predict(self, menu: ArrayLike, offsets: ArrayLike | None = None) -> int:
         """Choose from a (k, d) menu. A later call replaces this one, so probing is harmless."""
         with located(None):

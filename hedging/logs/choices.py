@@ -1,7 +1,7 @@
 """A long-format choice log: one row for each item of each menu."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
@@ -39,9 +39,9 @@ def read_log(
     features: Sequence[str],
     decimal: str | None,
 ) -> ChoiceLog:
-    wanted = [menu, chosen, *features]
-    if isinstance(features, str) or not len(features):
-        raise HedgingError("features must list at least one column")
+    if isinstance(features, str) or not isinstance(features, Collection) or not len(features):
+        raise HedgingError(f"features must be a list of at least one column, not {features!r}")
+    menu, chosen, *features = wanted = [str(name) for name in (menu, chosen, *features)]
     if decimal not in (None, ".", ","):
         raise HedgingError(f"decimal must be '.' or ',', not {decimal!r}")
     if isinstance(source, pd.DataFrame):
@@ -54,10 +54,10 @@ def read_log(
 
 def _from_frame(frame: pd.DataFrame, wanted: list[str]) -> Table:
     """Cells become text, so that a frame and a file obey the same rules. No digit of a float is lost."""
-    positions = locate_columns([str(name).strip() for name in frame.columns], [str(name) for name in wanted])
+    positions = locate_columns([str(name).strip() for name in frame.columns], wanted)
     frame = frame[frame.notna().any(axis=1)]
     columns = {}
-    for name, position in zip(wanted, positions.values(), strict=True):
+    for name, position in positions.items():
         column = frame.iloc[:, position]
         columns[name] = [
             "" if missing else str(cell).strip() for cell, missing in zip(column, column.isna(), strict=True)

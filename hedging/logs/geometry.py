@@ -20,7 +20,7 @@ def scale(menus: Menus) -> tuple[Menus, Floats]:
     batch = menus.batch()
     items = batch.items - batch.spread(batch.items[batch.starts[:-1]])  # Exactly 0 for a constant feature.
     items -= batch.spread(np.add.reduceat(items, batch.starts[:-1]) / np.diff(batch.starts)[:, None])
-    spreads = np.sqrt(np.square(items).mean(axis=0))
+    spreads = np.hypot.reduce(items, axis=0, initial=0.0) / np.sqrt(len(items))  # Squares could underflow.
     spreads[spreads == 0] = 1.0
     widest = extents(Batch(items / spreads, batch.starts), 1.0)[0].max()
     divisors = spreads[:-1] * (widest or 1.0)

@@ -1,7 +1,7 @@
 """What the learners did on a log."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from os import PathLike
 from typing import TYPE_CHECKING, Any
 
@@ -41,7 +41,7 @@ class LogReport:
     divisors: dict[str, float]  # What each feature was divided by.
     coefficients: dict[str, float]  # The logit's, on the scaled features.
     penalty: float
-    _log: "ChoiceLog"
+    _log: "ChoiceLog" = field(repr=False)
 
     def as_dict(self) -> dict[str, Any]:
         """What `hedging run --json` prints."""

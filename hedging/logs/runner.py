@@ -3,16 +3,18 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from os import PathLike
 from typing import TYPE_CHECKING
 
 from hedging.arrays import Ints
-from hedging.errors import HedgingError, TooLarge, Unexplained
+from hedging.errors import HedgingError, TooLarge, Unexplained, number
 from hedging.hierarchy import Hierarchy
 from hedging.learner import Learner
 from hedging.logit import Logit
 from hedging.logs.geometry import explainable, scale
 from hedging.logs.report import LearnerReport, LogReport
+from hedging.menus import Menus
 from hedging.online import OnlineLearner
 from hedging.rewards.linear import LinearBall
 from hedging.scales import Grid
@@ -25,7 +27,8 @@ MOST_JUDGEMENTS = 2 * 10**9  # Proxies times rows, for a soft vote that is enume
 MOST_PROXIES = 2 * 10**6
 HARD_DIMENSIONS = 5
 ADVISERS = ("logit", "variable-metric")
-NOISY = "no linear reward with a preference makes every demonstration optimal"
+
+Plan = Callable[..., OnlineLearner] | str  # How to make a learner, or why it is not run.
 
 
 def run_log(
@@ -48,33 +51,11 @@ def run_log(
 
     if adviser not in ADVISERS:
         raise HedgingError(f"adviser must be {' or '.join(ADVISERS)}, not {adviser!r}")
+    number("gamma", gamma, 0, 1)
     read = read_log(log, menu, chosen, features, decimal)
     menus, divisors = scale(read.menus)
-    dimension, rewards = len(features), LinearBall(len(features))
-    exact, logit = explainable(menus, read.demonstrated), Logit(dimension, penalty)
-    advising = Logit(dimension, penalty) if adviser == "logit" else VariableMetric(dimension)
-    horizon = _affordable_horizon(Hierarchy(rewards, len(menus), gamma, Grid()), len(menus.features))
-
-    too_large = f"even its coarsest cover is too large for {dimension} features and this many rows"
-    no_hard = (
-        NOISY
-        if not exact
-        else f"it takes {HARD_DIMENSIONS} features at most"
-        if dimension > HARD_DIMENSIONS
-        else ""
-    )
-    guarded = f"guarded {adviser}"
-    plans: dict[str, str | Callable[[], OnlineLearner]] = {
-        guarded: too_large if no_hard else lambda: Learner(rewards, len(menus), adviser=advising),
-        "soft vote": too_large,
-        "hard vote": no_hard or (lambda: Learner(rewards, len(menus))),
-        "logit": lambda: logit,
-        "variable-metric": lambda: VariableMetric(dimension),
-    }
-    if horizon:
-        plans[guarded] = lambda: Learner(rewards, horizon, gamma, adviser=advising)
-        plans["soft vote"] = lambda: Learner(rewards, horizon, gamma)
-
+    exact, logit = explainable(menus, read.demonstrated), Logit(len(features), penalty)
+    plans = _plans(menus, exact, gamma, logit, adviser)
     reports, skipped = [], {name: plan for name, plan in plans.items() if isinstance(plan, str)}
     for name, plan in plans.items():
         if not isinstance(plan, str):
@@ -92,6 +73,30 @@ def run_log(
         penalty=logit.penalty,
         _log=replace(read, menus=menus),
     )
+
+
+def _plans(menus: Menus, exact: bool, gamma: float, logit: Logit, adviser: str) -> dict[str, Plan]:
+    dimension, rounds = logit.dimension, len(menus)
+    rewards = LinearBall(dimension)
+    horizon = _affordable_horizon(Hierarchy(rewards, rounds, gamma, Grid()), len(menus.features))
+    soft: Plan = f"even its coarsest cover is too large for {dimension} features and this many rows"
+    if horizon:
+        soft = partial(Learner, rewards, horizon, gamma)
+    hard: Plan = partial(Learner, rewards, rounds)
+    if not exact:
+        hard = "no linear reward with a preference makes every demonstration optimal"
+    elif dimension > HARD_DIMENSIONS:
+        hard = f"it takes {HARD_DIMENSIONS} features at most"
+    # A soft certificate is weak beyond its horizon, so there the hard vote guards if it can.
+    guard = soft if horizon == rounds or isinstance(hard, str) else hard
+    advising = Logit(dimension, logit.penalty) if adviser == "logit" else VariableMetric(dimension)
+    return {
+        f"guarded {adviser}": guard if isinstance(guard, str) else partial(guard, adviser=advising),
+        "soft vote": soft,
+        "hard vote": hard,
+        "logit": lambda: logit,
+        "variable-metric": partial(VariableMetric, dimension),
+    }
 
 
 def _affordable_horizon(hierarchy: Hierarchy | None, rows: int) -> int | None:

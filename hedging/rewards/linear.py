@@ -5,16 +5,10 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from hedging.arrays import Floats
+from hedging.arrays import Floats, within
 from hedging.errors import HedgingError, number, whole
 from hedging.menus import Batch, numbers
-from hedging.rewards.base import (
-    LEEWAY,
-    MEMBER_LEEWAY,
-    RewardClass,
-    check_gaps,
-    refuse_offsets,
-)
+from hedging.rewards.base import LEEWAY, MEMBER_LEEWAY, RewardClass, check_gaps, refuse_offsets
 from hedging.rewards.nets import BallNet, CircleNet, SphereNet, all_rows, direction, into_ball, random_in_ball
 
 
@@ -198,8 +192,8 @@ class Finite(LinearClass):
 
     def __post_init__(self) -> None:
         members = numbers(self.members, "members").copy()
-        if members.ndim != 2 or not members.size or not np.isfinite(members).all():
-            raise HedgingError("members must be a table of finite numbers, with one reward in each row")
+        if members.ndim != 2 or not members.size or not within(members, -1e50, 1e50):
+            raise HedgingError("members must be a table of numbers within ±1e50, with one reward in each row")
         self._check_sizes("gap_range")
         members.flags.writeable = False
         self._set(

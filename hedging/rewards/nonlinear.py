@@ -194,9 +194,8 @@ class ReluNetwork(BoundedFeatures):
         if self.spectral_norm >= self.radius:
             return points
         clipped = []
-        for layer in self._layers(
-            points
-        ):  # Clipping singular values is a projection, and shortens the point.
+        # Clipping singular values is a projection, and shortens the point.
+        for layer in self._layers(points):
             left, values, right = np.linalg.svd(layer, full_matrices=False)
             clipped.append((left * np.minimum(values, self.spectral_norm)[:, None]) @ right)
         return np.hstack([layer.reshape(len(points), -1) for layer in clipped])

@@ -43,7 +43,7 @@ def start_vote(hierarchy: Hierarchy, name: str | None, memory: int, slack: float
             f"Horizon {fitting.horizon:,} ({_count(fitting.proxies)} proxies) would fit, and can run longer"
         )
     else:
-        remedy = "No horizon would fit: use fewer parameters, a smaller radius, or hedging.VariableMetric"
+        remedy = "No horizon would fit: use fewer parameters or, for linear rewards, hedging.VariableMetric"
     raise TooLarge(
         f"the cover has {_count(hierarchy.proxies)} proxies and needs {_count(needed(hierarchy))} bytes, "
         f"but memory={memory:,}. {remedy}."

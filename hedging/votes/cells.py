@@ -138,8 +138,10 @@ class CellsVote(Vote):
             work.judged = judged.take(np.flatnonzero(~wanted)).join(halves)
             self._check_memory(position, work)
         if advice != NONE:
-            weight = float(work.judged.weights[:, 2].sum())
-            if allows(weight, work.shortfall(advice)[0] / weight, 1.0, 1 + self.slack_spent):
+            ceiling = 1 + self.slack_spent
+            # The boxes can overstate the weight many times, and a tie is a share of it.
+            weight = min(ceiling, float(work.judged.weights[:, 2].sum()))
+            if allows(weight, work.shortfall(advice)[0] / weight, 1.0, ceiling):
                 work.choice, work.charge = advice, 0.0
         return work
 

@@ -72,9 +72,8 @@ class EnumeratedVote(Vote):
 
     @staticmethod
     def bytes_needed(hierarchy: Hierarchy) -> int:
-        return hierarchy.proxies * (
-            24 * hierarchy.rewards.parameters + 56
-        )  # A cover is copied twice as it is built.
+        # A cover is copied twice as it is built.
+        return hierarchy.proxies * (24 * hierarchy.rewards.parameters + 56)
 
     @property
     def may_refuse(self) -> bool:
@@ -177,9 +176,8 @@ def _judge_linear(proxies: Proxies, ballot: Ballot, menu: Floats, first: int, la
         floor[i] = 0.0  # Rewards are measured from the first item's.
     for item in range(len(menu)):
         row, offset = ballot.table[item], menu[item, dimension] - menu[0, dimension]
-        for one in range(
-            0, dimension, 2
-        ):  # Two features in each pass, since short passes are mostly overhead.
+        # Two features in each pass, since short passes are mostly overhead.
+        for one in range(0, dimension, 2):
             other, finished = min(one + 1, dimension - 1), one + 2 >= dimension
             x, xs = menu[item, one] - menu[0, one], proxies.points[one, first:last]
             y, ys = (menu[item, other] - menu[0, other]) * (other > one), proxies.points[other, first:last]

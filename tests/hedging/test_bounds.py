@@ -73,6 +73,8 @@ def test_online_to_batch():
     [
         lambda: bounds.polynomial_bound(1, 0.5),
         lambda: bounds.near_unit(0),
+        lambda: bounds.tail_bound(bounds.polynomial_covering(1, 1), 2000),
+        lambda: bounds.relu_bound(10, 5000, 1, 2, 1),
         lambda: bounds.near_unit_bound(1, 1, 1.5),
         lambda: bounds.robust_bound(lambda radius: 0.0, 1),
         lambda: bounds.grid_bound(lambda radius: 0.0, 0.5, 2, 1),

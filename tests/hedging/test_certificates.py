@@ -108,6 +108,8 @@ def test_one_wrong_vote_is_caught_in_its_round_unless_slack_paid_for_it():
     assert audit.weights == pytest.approx([1, 4 / 3])
     assert failed_checks(learner, replace(cheat, slack=[0, 0.34]), truth) == set()
     assert failed_checks(learner, replace(cheat, slack=[0, 0.33]), truth) == {"total weight"}
+    with pytest.raises(hedging.HedgingError, match="from 0 to 1"):
+        hedging.check_certificate(learner, replace(cheat, slack=[0, 1.5]), truth)
 
 
 @pytest.mark.parametrize("gamma", [None, 0.25])
@@ -128,6 +130,8 @@ def test_a_broken_premise_is_named():
     assert failed_checks(learner, transcript, [1, 0]) == {"optimal demonstration"}
     with pytest.raises(hedging.HedgingError, match="member"):
         hedging.check_certificate(learner, transcript, [2, 0])
+    with pytest.raises(hedging.HedgingError, match="not a Logit"):
+        hedging.check_certificate(hedging.Logit(2), transcript, [1, 0])
     steep = hedging.LipschitzCurve(lambda positions, menu: np.outer(positions, menu[:, 0]), 1, lipschitz=1)
     assert "gap range" in failed_checks(
         hedging.Learner(steep, 2), hedging.Transcript([[[0], [3]]], [1], [0]), [1]

@@ -87,6 +87,9 @@ def test_bad_input_is_named_and_changes_nothing(name):
         (lambda: learner.run(menus, shown[:9]), "each of 10 menus"),
         (lambda: learner.run(menus, [0] * 9 + [10]), "menu 9: .*from 0 to 9"),
         (lambda: learner.run(menus, shown / 1), "integers"),
+        (lambda: learner.run(menus[:2], [[0], [0, 1]]), "flat sequence"),
+        (lambda: learner.predict(np.ma.masked_greater(menus[0], 0)), "masked"),
+        (lambda: learner.run(np.ma.masked_array(menus, np.isnan(holed)), shown), "masked"),
         (lambda: learner.run(iter(menus), shown), "sequence"),
     ]:
         with pytest.raises(hedging.HedgingError, match=message):
@@ -161,6 +164,8 @@ def test_unexplained_demonstrations_change_nothing(name, learned):
         {"grid": hedging.Grid(1.00001)},
         {"engine": "cells"},
         {"slack": 2},
+        {"slack": 10**400},
+        {"grid": 0},
         {"adviser": 3},
         {"adviser": hedging.Logit(3)},
         {"rewards": hedging.Circle},
@@ -169,6 +174,10 @@ def test_unexplained_demonstrations_change_nothing(name, learned):
 def test_impossible_settings_are_refused(options):
     with pytest.raises(hedging.HedgingError):
         hedging.Learner(**{"rewards": hedging.Circle(), "horizon": 8} | options)
+
+
+def test_a_learner_shows_its_settings():
+    assert repr(hedging.Logit(3)) == "<Logit(dimension=3, penalty=0.1, radius=1.0) at round 0>"
 
 
 def test_the_hard_update_has_no_certificate_under_noise():

@@ -13,6 +13,7 @@ from typer.testing import CliRunner
 
 import hedging
 from hedging.cli import app
+from hedging.logs import runner
 from tests.hedging.support import stream
 
 COLUMNS = {"menu": "menu", "chosen": "chosen", "features": ["price", "speed"]}
@@ -136,7 +137,7 @@ def test_an_ambiguous_mark_needs_the_decimal_option(mark, tmp_path):
 
 def test_units_and_origins_of_features_do_not_matter():
     menus, shown, _ = stream(0, 100, 0.2, size=4)
-    plain, changed = run_frame(menus, shown), run_frame(menus * [1000, 0.01] + [5000, -3], shown)
+    plain, changed = run_frame(menus, shown), run_frame(menus * [1000, 1e-170] + [5000, -3e-168], shown)
     assert changed.coefficients == pytest.approx(plain.coefficients)
     assert changed.divisors["x0"] == pytest.approx(1000 * plain.divisors["x0"])
     assert changed.predictions().equals(plain.predictions())
@@ -175,6 +176,21 @@ def test_only_guarantees_that_can_apply_are_reported_and_they_hold(
             not learner.guarantee
             or ours <= learner.certificate + (learner.demonstrator_coefficient or 0) * theirs
         )
+
+
+def test_the_hard_vote_guards_where_the_soft_one_would_stop_short(monkeypatch):
+    monkeypatch.setattr(runner, "MOST_PROXIES", 5000)
+    menus, shown, _ = stream(2, 200, dimension=3, size=4)
+    guarded, soft, hard, *_ = run_frame(menus, shown).learners
+    assert guarded.guarantee.endswith("if every demonstration is optimal")
+    assert guarded.certificate == pytest.approx(hard.certificate, abs=1)
+    assert soft.certificate > 200 / 4 > 3 * guarded.certificate
+
+
+@pytest.mark.parametrize("options", [{"gamma": None}, {"features": "price"}, {"features": None}, {"menu": 0}])
+def test_bad_arguments_are_refused(options, tmp_path):
+    with pytest.raises(hedging.HedgingError):
+        run(tmp_path, CLEAN, **options)
 
 
 def test_ids_stay_text_in_a_spreadsheet(tmp_path):
