@@ -138,16 +138,20 @@ def _tidied(term: Term) -> Term:
             return inner
         case Op("/", (top, Number(divisor))) if divisor == 1:
             return top
+        case Op("exp", (Op("log", (inner,)),)) | Op("log", (Op("exp", (inner,)),)):
+            return inner
+        case Op("/", (top, Op("/", (numerator, denominator)))) if numerator == top:
+            return denominator
         case Op(op, (left, _)) if op in COMPARISONS and left.type.is_number:
             return _compared(term)
         case Op() if term.type.is_number:
             expanded = folded(from_polynomial(polynomial(term)), room=0)
-            return expanded if _size(expanded) < _size(term) else term
+            return expanded if size(expanded) < size(term) else term
     return term
 
 
-def _size(term: Term) -> int:
-    return 1 + sum(map(_size, term.children))
+def size(term: Term) -> int:
+    return 1 + sum(map(size, term.children))
 
 
 def _compared(term: Op) -> Term:
@@ -198,7 +202,7 @@ def isolate(unknown: Term, left: Term, right: Term) -> Term | None:
     places = [place for place, arg in enumerate(left.args) if mentions(arg, (unknown,))]
     if len(places) > 1:
         gathered = from_polynomial(polynomial(left))
-        return isolate(unknown, gathered, right) if _size(gathered) < _size(left) else None
+        return isolate(unknown, gathered, right) if size(gathered) < size(left) else None
     inverse = _inverse(left, places[0], right)
     return inverse and isolate(unknown, left.args[places[0]], inverse)
 

@@ -15,7 +15,7 @@ from itertools import count
 
 import networkx as nx
 
-from porcheck.checker.algebra import plainly_at_most, typical_size, variables_of
+from porcheck.checker.algebra import plainly_at_most, size, typical_size, variables_of
 from porcheck.checker.conditions import Conditions, spelled_out, unproved, witness
 from porcheck.checker.settings import Settings
 from porcheck.checker.side_conditions import Reasoner
@@ -32,6 +32,7 @@ from porcheck.preorder.vacuity import unless_vacuous
 
 # A search keeps this many chains to a paradigm; past that, only the first at each of this many arguments.
 MAX_CHAINS_FOR_EACH_PARADIGM = 32
+_MAX_GROWTH = 8  # in the parts of a term
 
 Barrier = Obstruction | Separation
 # Whether a search may lengthen this chain by this edge.
@@ -134,9 +135,7 @@ class Preorder:
                 if distance is None or (allowed and not allowed(chain, edge)):
                     continue
                 longer = self._lengthened(chain, edge, taken)
-                # Going round a loop again is worth it only if that leaves no new variable open.
-                circles = len(longer.free) > len(chain.free) and edge.reduction.name in chain.names
-                if FALSE not in longer.given and not circles:
+                if FALSE not in longer.given and not _circles(chain, longer, question):
                     conditions = sum(term not in known for term in longer.given)
                     rank = (
                         conditions,
@@ -211,6 +210,15 @@ class Preorder:
             return False
         proof = self.reasoner.proof(facts, *better.extra, *cheaper)
         return proof is not None and other.assumes.issuperset(proof.assumptions)
+
+
+def _circles(chain: Chain, longer: Chain, question: Question) -> bool:
+    """Going round a loop again is worth it only if that opens no new variable, and no argument swells."""
+    if longer.names[-1] not in chain.names:
+        return False
+    asked = (*question.reduced.args, *(question.solver.args if question.solver else ()))
+    largest = max(map(size, asked), default=0) + _MAX_GROWTH
+    return len(longer.free) > len(chain.free) or any(size(term) > largest for term in longer.solver.args)
 
 
 def _plainly_covers(better: Chain, other: Chain, known: set[Term], by_threshold: bool) -> bool:

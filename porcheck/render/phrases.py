@@ -75,10 +75,8 @@ def barrier_scope(barrier: Barrier) -> list[str]:
     """What exactly is ruled out."""
     if isinstance(barrier, Separation):
         return [f"not at one overhead for all {barrier.parameters[0].name}", *provisos(barrier.given, ())]
-    return [
-        f"not at {overhead_text(barrier.overhead)}",
-        f"in {use_text(barrier.world)}, delta = {term_text(barrier.delta)}",
-    ]
+    where = f"{use_text(barrier.world)}, delta = {term_text(barrier.delta)}"
+    return [f"not at {overhead_text(barrier.overhead)} in {where}"]
 
 
 def barrier_text(barrier: Barrier) -> str:

@@ -1,7 +1,7 @@
 """A Hasse diagram's boxes, lines, labels and legend, before any format or position."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from enum import StrEnum
 from textwrap import wrap
@@ -24,7 +24,7 @@ from porcheck.render.terminal import printable
 from porcheck.syntax.printer import use_text
 
 _SYMBOLS = {"<=": "≤", ">=": "≥", "==": "=", "!=": "≠", "*": "·", " - ": " − "}
-_LABEL_WIDTH = 32  # characters
+_LABEL_WIDTH, _RELATION_WIDTH = 32, 44  # characters
 _MAX_NOTES = 4
 
 
@@ -72,12 +72,26 @@ class Line:
 
 @dataclass(frozen=True)
 class Figure:
-    """The legend has a sample and a meaning for each style in use, then remarks."""
-
     boxes: tuple[Box, ...]
     lines: tuple[Line, ...]
-    legend: tuple[tuple[Style, str], ...]
     remarks: tuple[str, ...]
+
+
+_MEANINGS = {
+    Style(Kind.EXACT): "exact reduction, from the easier paradigm to the harder",
+    Style(Kind.AFFINE): "affine reduction: at (a, b), a budget M becomes a·M + b",
+    Style(Kind.EXACT, conditional=True): "conditional reduction: holds as its label says",
+    Style(
+        Kind.OBSTRUCTION
+    ): "obstruction: no reduction this way, only for the overhead and world in its label",
+}
+
+
+def legend(lines: Iterable[Line]) -> list[tuple[Style, str]]:
+    """A sample and a meaning for each weight and each pattern that these lines use."""
+    styles = {line.style for line in lines}
+    used = {Style(s.kind) for s in styles} | {Style(Kind.EXACT, True) for s in styles if s.conditional}
+    return [(style, meaning) for style, meaning in _MEANINGS.items() if style in used]
 
 
 def symbols(text: str) -> str:
@@ -96,34 +110,17 @@ def homes(hasse: Hasse) -> dict[str, Node]:
 
 def figure(hasse: Hasse) -> Figure:
     lines = tuple(_lines(hasse))
-    styles = {line.style for line in lines}
-    kinds = {style.kind for style in styles}
-    legend = [
-        (Kind.EXACT in kinds, Style(Kind.EXACT), "exact reduction, from the easier paradigm to the harder"),
-        (Kind.AFFINE in kinds, Style(Kind.AFFINE), "affine reduction: at (a, b), a budget M becomes a·M + b"),
-        (
-            any(style.conditional for style in styles),
-            Style(Kind.EXACT, conditional=True),
-            "conditional reduction: holds as its label says",
-        ),
-        (
-            Kind.OBSTRUCTION in kinds,
-            Style(Kind.OBSTRUCTION),
-            "obstruction: no reduction this way, for the overhead and world in its label only",
-        ),
-    ]
     text = " ".join(word for line in lines for word in line.label)
     remarks = [
         (any(len(node.exact) > 1 for node in hasse.nodes) or "≡" in text, "≡ exactly equivalent"),
         (any(node.affine for node in hasse.nodes) or "≈" in text, "≈ equivalent up to an affine overhead"),
+        (
+            any(node.affine for node in hasse.nodes),
+            "An edge is about the first name in a box, unless it says otherwise.",
+        ),
         (bool(hasse.given), symbols(f"Everything is given {conditions_text(hasse.given)}.")),
     ]
-    return Figure(
-        tuple(map(_box, hasse.nodes)),
-        lines,
-        tuple((style, meaning) for used, style, meaning in legend if used),
-        tuple(remark for used, remark in remarks if used),
-    )
+    return Figure(tuple(map(_box, hasse.nodes)), lines, tuple(remark for used, remark in remarks if used))
 
 
 def _box(node: Node) -> Box:
@@ -162,7 +159,8 @@ def _lines(hasse: Hasse) -> Iterator[Line]:
 
 
 def _wrapped(text: str) -> Iterator[str]:
-    lines = wrap(unbroken_in_brackets(text), _LABEL_WIDTH, break_long_words=False, break_on_hyphens=False)
+    width = _LABEL_WIDTH if text.startswith(("given", "assuming")) else _RELATION_WIDTH
+    lines = wrap(unbroken_in_brackets(text), width, break_long_words=False, break_on_hyphens=False)
     return (line.replace(UNBROKEN, " ") for line in lines)
 
 

@@ -5,16 +5,16 @@ Graphviz gets only numbers and sizes, never the user's text.
 
 import json
 import math
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice
 
 import networkx as nx
 from pygraphviz import AGraph
 
-from porcheck.render.diagrams.figure import Box, Figure, Line
+from porcheck.render.diagrams.figure import Box, Figure, Kind, Line, legend
 from porcheck.render.diagrams.scene import (
     LABEL_SIZE,
     LEADING,
@@ -59,7 +59,7 @@ def layout(figure: Figure) -> Scene:
     if lone:
         caption = _caption("No edge touches these:")
         rows.append(_stacked([caption, *_shelves(lone, width, _SMALL_GAP)], _SMALL_GAP, 0))
-    return _stacked([*rows, *_legend(figure)], _GAP, _MARGIN)
+    return _stacked([*rows, *_legend(lines, figure.remarks)], _GAP, _MARGIN)
 
 
 def _shelves(parts: list[Scene], width: float, gap: float) -> list[Scene]:
@@ -151,13 +151,26 @@ def _compact(cells: list[_Cell], lines: list[Line]) -> Scene:
 
 
 def _placed(cells: list[_Cell], lines: list[Line], levels: int) -> Scene:
-    result = json.loads(AGraph(string=_skeleton(cells, lines, levels)).draw(format="json0", prog="dot"))
+    bundles = _bundled(lines)
+    drawn = [
+        replace(bundle[0], label=tuple(row for line in bundle for row in line.label)) for bundle in bundles
+    ]
+    result = json.loads(AGraph(string=_skeleton(cells, drawn, levels)).draw(format="json0", prog="dot"))
     centres = {int(node["name"]): _point(node["pos"]) for node in result["objects"]}
     routes = {int(edge["id"]): edge for edge in result["edges"]}
-    edges = (_edge(line, routes[number]) for number, line in enumerate(lines))
+    edges = (group for number, bundle in enumerate(bundles) for group in _edges(bundle, routes[number]))
     nodes = (group for number, cell in enumerate(cells) for group in cell.groups(centres[number]))
     left, bottom, right, top = map(float, result["bb"].split(","))
     return Scene(right - left, top - bottom, tuple(group.moved(-left, -bottom) for group in (*edges, *nodes)))
+
+
+def _bundled(lines: list[Line]) -> list[list[Line]]:
+    """The obstructions from one box to another share a curve, and a blank row parts their labels."""
+    bundles: dict[object, list[Line]] = defaultdict(list)
+    for line in lines:
+        bundle = bundles[(line.source, line.target) if line.style.kind == Kind.OBSTRUCTION else line.name]
+        bundle.append(replace(line, label=("", *line.label)) if bundle else line)
+    return list(bundles.values())
 
 
 def _skeleton(cells: list[_Cell], lines: list[Line], levels: int) -> str:
@@ -198,17 +211,20 @@ def _point(text: str) -> Point:
     return float(x), float(y)
 
 
-def _edge(line: Line, route: dict[str, str]) -> Group:
+def _edges(bundle: list[Line], route: dict[str, str]) -> Iterator[Group]:
+    first = bundle[0]
     tip, *points = map(_point, route["pos"].split())
-    curve = Curve(tuple(points if line.upward else reversed(points)), tip, line.style)
-    rows = _small(line.label)
+    curve = Curve(tuple(points if first.upward else reversed(points)), tip, first.style)
+    rows = _small([row for line in bundle for row in line.label])
     x, y = _point(route["lp"]) if rows else (0, 0)
-    texts = tuple(_texts(rows, (x - _LABEL_SHIFT, y), centred=False)) if rows else ()
-    return Group("edge", line.name, texts, curves=(curve,))
+    texts = _texts(rows, (x - _LABEL_SHIFT, y), centred=False)
+    for line in bundle:
+        own = tuple(text for text in islice(texts, len(line.label)) if text.text)
+        yield Group("edge", line.name, own, curves=(curve,) if line is first else ())
 
 
-def _legend(figure: Figure) -> Iterator[Scene]:
-    entries = [*figure.legend, *((None, remark) for remark in figure.remarks)]
+def _legend(lines: list[Line], remarks: Sequence[str]) -> Iterator[Scene]:
+    entries = [*legend(lines), *((None, remark) for remark in remarks)]
     step, indent = LABEL_SIZE * 1.45, _SAMPLE + 8
     texts, curves = [], []
     for place, (style, meaning) in enumerate(reversed(entries)):

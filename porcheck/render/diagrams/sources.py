@@ -8,7 +8,7 @@ from typing import Any
 import networkx as nx
 
 from porcheck.preorder.hasse import Arrow, Hasse
-from porcheck.render.diagrams.figure import Figure, Kind, Style, homes, style_of
+from porcheck.render.diagrams.figure import Figure, Kind, Style, homes, legend, style_of
 from porcheck.render.phrases import condition_texts
 from porcheck.render.preorder import barrier_json, chain_json
 from porcheck.syntax.printer import use_text
@@ -26,11 +26,12 @@ def dot(figure: Figure) -> str:
         words = f"label={_quoted(line.label)}, tooltip={_quoted([line.name])}"
         direction = "" if line.upward else ", dir=back"
         lines.append(f"{_quoted([tail])} -> {_quoted([head])} [{words}, {_pen(line.style)}{direction}]")
-    if figure.legend or figure.remarks:
+    samples = legend(figure.lines)
+    if samples or figure.remarks:
         lines += ["subgraph cluster_legend {", f"  label={_quoted(['Legend', *figure.remarks])}"]
         lines.append("  node [shape=point, style=invis]")
         lines.append('  "legend 0"')
-        for place, (style, meaning) in enumerate(reversed(figure.legend)):
+        for place, (style, meaning) in enumerate(reversed(samples)):
             ends = f'"legend {place}" -> "legend {place + 1}"'
             lines.append(f"  {ends} [label={_quoted([' ' + meaning])}, {_pen(style)}]")
         lines.append("}")
@@ -52,12 +53,13 @@ def mermaid(figure: Figure) -> str:
     number = {box.name: place for place, box in enumerate(figure.boxes)}
     lines = [f"n{number[box.name]}({_string([*box.lines, *box.notes])})" for box in figure.boxes]
     lines += [f"n{number[e.source]} {_link(e.style, e.label)} n{number[e.target]}" for e in figure.lines]
-    if figure.legend or figure.remarks:
+    samples = legend(figure.lines)
+    if samples or figure.remarks:
         lines += ["subgraph Legend", "  direction LR"]
-        for place, (style, meaning) in enumerate(figure.legend):
+        for place, (style, meaning) in enumerate(samples):
             lines.append(f"  b{place}(B) {_link(style, [meaning])} a{place}(A)")
         lines += [*(f"  r{place}[{_string([text])}]" for place, text in enumerate(figure.remarks)), "end"]
-    styles = [*(line.style for line in figure.lines), *(style for style, _ in figure.legend)]
+    styles = [*(line.style for line in figure.lines), *(style for style, _ in samples)]
     for place, style in enumerate(styles):
         if style.dashes:
             dashes = " ".join(f"{1.5 * length:.1f}" for length in style.dashes)
