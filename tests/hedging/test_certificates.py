@@ -124,6 +124,13 @@ def test_a_cover_with_holes_is_caught(gamma):
     assert failed_checks(learner, transcript, truth) >= {"witness survives", "witness grows"}
 
 
+def test_gaps_follow_their_definition():
+    """Worked by hand: the rewards are 0.1, 0.3 and -0.08 + 0.2."""
+    transcript = hedging.Transcript([[[0, 0], [0.5, 0], [0, -0.1]]], [2], [0], offsets=[[0.1, 0, 0.2]])
+    audit = hedging.check_certificate(hedging.Learner(hedging.Circle(), 4, 0.5), transcript, [0.6, 0.8])
+    assert (audit.total_gap, *audit.demonstrator_gaps) == pytest.approx((0.2, 0.18))
+
+
 def test_a_broken_premise_is_named():
     learner = hedging.Learner(hedging.Circle(), 4)
     transcript = hedging.Transcript([[[0, 0], [0.01, 0]]], [0], [0])

@@ -1,8 +1,10 @@
 """The package's formulas are those of the theory `hedging_bounds`, in which each is called `guarantee`."""
 
 import math
+import re
 from fractions import Fraction
 from itertools import product
+from pathlib import Path
 
 import pytest
 
@@ -85,3 +87,11 @@ def test_equations_9_and_24_equal_their_closed_forms(d, A, beta, c):
     entropy = d * (math.log(A * (c + 1)) + beta * math.log(beta) / (beta - 1)) + bounds.prior_entropy(beta)
     noise = bounds.grid_noise(beta, c) * bounds.rate_ratio(0.3)
     assert bounds.grid_bound(covering, 0.3, beta, c, 2) == pytest.approx(2 * noise + entropy / math.log(1.3))
+
+
+def test_the_table_of_statements_names_every_claim_and_only_checks_that_exist():
+    folder = Path(__file__).parent
+    table = (folder.parents[1] / "docs" / "statements-hedging.md").read_text(encoding="utf-8")
+    named = set(re.findall(r"`([a-z]+_\w+)`", table)) - {"hedging_bounds"}
+    sources = "".join(path.read_text(encoding="utf-8") for path in folder.glob("test_*.py"))
+    assert named - set(re.findall(r"^def (test_\w+)", sources, re.MULTILINE)) == CLAIMS.keys()
