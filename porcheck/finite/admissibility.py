@@ -7,11 +7,11 @@ from porcheck.evaluate.point import UndecidedError
 from porcheck.finite.causality import order_violation
 from porcheck.finite.compiler import Compilation
 from porcheck.finite.memory import Peak, peak_memory
-from porcheck.finite.paths import Path
+from porcheck.finite.paths import REDUCED, Path
 from porcheck.finite.protocol import Instance, Protocol, Scope
 from porcheck.finite.readings import output_readings, readings
 from porcheck.finite.scenario import ExcludedError
-from porcheck.finite.wording import equations, listed, quoted
+from porcheck.finite.wording import equations, listed
 from porcheck.finite.world import value_text
 from porcheck.model.logic import conjuncts
 from porcheck.model.paradigms import Charge, Choose, Random, Show
@@ -125,7 +125,8 @@ def _witness(
     values = equations((a.name, value_text(compiled[a])) for a in used)
     message = (
         f"{opening}a solver{f' with {equations(own)}' if own else ''} gives a learner"
-        f"{f' with {values}' if values else ''} that fails {reduction.reduced.name}'s {quoted(broken)}"
+        f"{f' with {values}' if values else ''}"
+        f" that fails {reduction.reduced.name}'s {compilation.quoted(REDUCED, broken)}"
     )
     at = peak.at if MEMORY in used else None
     return compilation.witness(message, at.span if at else None, at.decisions if at else {})

@@ -19,13 +19,14 @@ from porcheck.finite.protocol import Instance, Protocol, Scope, Tables, ends_tex
 from porcheck.finite.scenario import ExcludedError, Heading, Scenario, drawn, has_type, introducer, lazy_run
 from porcheck.finite.wellformed import MAX_PATHS
 from porcheck.finite.wording import decided, quoted, undefined_text, when
-from porcheck.finite.world import Outcomes, value_text
+from porcheck.finite.world import Outcomes, value_text, whole
 from porcheck.model.paradigms import Assignment, Choose, Random
 from porcheck.model.reductions import Answer, Binding, Handler, Reduction
 from porcheck.model.source import Span
-from porcheck.model.terms import BUDGET, OUTPUT, Field, Item, Role, StepValue, Term, Var, subterms
+from porcheck.model.terms import BUDGET, OUTPUT, Field, Item, Role, StepValue, Term, Var, substitute, subterms
 from porcheck.model.values import Value
 from porcheck.model.verdicts import Witness
+from porcheck.syntax.resolve_paradigms import without_cast
 
 LAW, CAUSALITY, OVERHEAD, TRANSFER = "compiler.law", "compiler.causality", "overhead", "threshold.transfer"
 _Answer = TypeVar("_Answer")
@@ -86,6 +87,7 @@ class Compilation:
         self.reduction, self.scenario, self.effort = reduction, scenario, effort
         (self._reduced, _), (solver, _) = heading.uses
         self._arguments = arguments[0]
+        self._uses = dict(zip((REDUCED, SOLVER), heading.uses, strict=True))
         self.solver = Protocol(solver, arguments[1], scenario.budget, scenario.meaning, effort)
         self.values: Scope = {**scenario.parameters, BUDGET: Fraction(scenario.budget)}
 
@@ -204,7 +206,7 @@ class Compilation:
                     known = dict(enumerate(run.target(route, binding).indices))
                 else:
                     steady = ((n, index) for n, index in enumerate(binding.indices) if not varies(index))
-                    known = {n: int(run.value(OVERHEAD, route, index)) for n, index in steady}
+                    known = {n: whole(run.value(OVERHEAD, route, index)) for n, index in steady}
                 table = found.setdefault((binding.step, answer.name), {}).setdefault(tuple(known), {})
                 table.setdefault(tuple(known.values()), []).append((route, answer))
         return found
@@ -231,6 +233,13 @@ class Compilation:
     def witness(self, message: str, span: Span | None, decisions: Decisions) -> Witness:
         values = decided(decisions, self._reduced.name)
         return Witness(when(values) + message, values, span=span or self.reduction.span)
+
+    def quoted(self, side: str, term: Term) -> str:
+        """A paradigm's term in the reduction's own parameters."""
+        paradigm, written = self._uses[side]
+        return quoted(
+            substitute(term, dict(zip(paradigm.parameters, map(without_cast, written), strict=True)))
+        )
 
     def named(self, side: str, instance: Instance) -> str:
         """An instance, with its owner if both paradigms have a step of that name."""
@@ -276,11 +285,11 @@ class CompiledRun:
                 return queue[route.turns[binding.alias]]
             wanted, held = (
                 f"takes `{binding.step}` number {route.turns[binding.alias] + 1}",
-                f"has {len(queue)}",
+                f"has only {len(queue)}" if queue else "has none",
             )
         else:
             target = Instance(
-                binding.step, tuple(int(self.value(OVERHEAD, route, i)) for i in binding.indices)
+                binding.step, tuple(whole(self.value(OVERHEAD, route, i)) for i in binding.indices)
             )
             if target in compilation.reduced.position:
                 return target
@@ -312,7 +321,7 @@ class CompiledRun:
         return value
 
     def solver_instance(self, name: StepValue, indices: tuple[Result, ...]) -> Instance:
-        instance = Instance(name.step, tuple(map(int, indices)))
+        instance = Instance(name.step, tuple(map(whole, indices)))
         if instance not in of_paradigm(lambda: self._compilation.solver.position):
             raise UndefinedError(name, f"the solver has no {instance}")
         return instance

@@ -22,13 +22,14 @@ from porcheck.finite.effort import Effort
 from porcheck.finite.paths import SOLVER, Key, Path, paths
 from porcheck.finite.protocol import Instance, Run
 from porcheck.finite.wellformed import is_total, may_fail
-from porcheck.finite.wording import equations, listed
+from porcheck.finite.wording import equations, listed, told_apart
 from porcheck.finite.world import value_text
 from porcheck.model.values import Value
 from porcheck.model.verdicts import Witness
 
 MAX_OUTCOMES = 5_000  # of one exact law
 MAX_BEHAVIOURS = 64  # sequences of choices, for one group of instances
+_UNITS_FOR_BEHAVIOURS = 12_000  # after which no further one is begun
 Cell = tuple[Instance, str]  # a field of one of the solver's instances
 Transcript = tuple[Value, ...]
 _Outcome = TypeVar("_Outcome", bound=Hashable)
@@ -62,6 +63,17 @@ def exact_law(observe: Callable[[Path], _Outcome], effort: Effort) -> Law[_Outco
         law.add(outcome, path.probability)
         law.draws.update(path.forks)
     return law
+
+
+def under_some_choices(
+    compare: Callable[[Path], Witness | None], effort: Effort, behaviours: int = MAX_BEHAVIOURS
+) -> Witness | None:
+    """Tries the scenario's own sequence of choices, and then those that differ least from it."""
+    end = effort.spent + _UNITS_FOR_BEHAVIOURS
+    for _, found in islice(paths(compare, effort), behaviours):
+        if found or effort.spent > end:
+            return found
+    return None
 
 
 def exceeds(first: Result, second: Result) -> bool:
@@ -111,7 +123,12 @@ def law_violation(compilation: Compilation, focus: Sequence[Instance] = ()) -> W
     for group in [*([instance] for instance in focus), *([focus] if len(focus) > 1 else [])]:
         if found := _undefined(compilation, group) or comparison.compare(group):
             return found
-    return _undefined(compilation, compilation.routes) or next(filter(None, comparison.compare_all()), None)
+    if found := _undefined(compilation, compilation.routes):
+        return found
+    # Under one sequence of choices few instances share a draw, so it is quick to go through them all.
+    single = Comparison(compilation, behaviours=1)
+    found = next(filter(None, single.compare_all()), None)
+    return found if found or not single.reads_choices else next(filter(None, comparison.compare_all()), None)
 
 
 def _undefined(compilation: Compilation, instances: Iterable[Instance]) -> Witness | None:
@@ -133,8 +150,9 @@ def _undefined(compilation: Compilation, instances: Iterable[Instance]) -> Witne
 class Comparison:
     """Compares groups of instances, and learns on the way which draws each instance depends on."""
 
-    def __init__(self, compilation: Compilation) -> None:
-        self._compilation = compilation
+    def __init__(self, compilation: Compilation, behaviours: int = MAX_BEHAVIOURS) -> None:
+        self._compilation, self._behaviours = compilation, behaviours
+        self.reads_choices = False
         self.showing = [
             instance for instance in compilation.routes if compilation.solver.step(instance).fields
         ]
@@ -170,8 +188,8 @@ class Comparison:
 
     def compare(self, group: Sequence[Instance]) -> Witness | None:
         """The joint law of the group's fields, under each sequence of the choices that they read."""
-        behaviours = paths(partial(self._compare_under, group), self._compilation.effort)
-        return next((found for _, found in islice(behaviours, MAX_BEHAVIOURS) if found), None)
+        compare = partial(self._compare_under, group)
+        return under_some_choices(compare, self._compilation.effort, self._behaviours)
 
     def _compare_under(self, group: Sequence[Instance], free: Path) -> Witness | None:
         compilation, scenario = self._compilation, self._compilation.scenario
@@ -191,6 +209,7 @@ class Comparison:
                 self.draws[group[0]].update(*(law.draws for law in laws))
             if difference(*laws) is not None:
                 return self._witness(group, cells, *laws, free)
+        self.reads_choices |= bool(free.forks)
         return None
 
     def _witness(
@@ -208,9 +227,10 @@ class Comparison:
             if difference(*fewer) is not None:
                 given, own, cells = *fewer, cells[:place] + cells[place + 1 :]
         event = difference(given, own) or ()
+        seen, due = told_apart(given.of(event), own.of(event))
         message = (
             f"{self._sharing(group)}the solver sees {transcript_text(cells, event)} with probability"
-            f" {value_text(given.of(event))}, instead of {value_text(own.of(event))}"
+            f" {seen}, instead of {due}"
         )
         handler = compilation.routes[cells[-1][0]].handler
         span = handler.fields[cells[-1][1]].span if len(group) == 1 else None

@@ -6,6 +6,7 @@ from functools import partial
 
 from porcheck.evaluate.point import Result, sign
 from porcheck.finite.compiler import OVERHEAD, Compilation, CompiledRun
+from porcheck.finite.paths import REDUCED, SOLVER
 from porcheck.finite.protocol import Protocol, Tables
 from porcheck.finite.scenario import ExcludedError
 from porcheck.finite.wording import quoted, tables_text
@@ -29,7 +30,8 @@ def embedding_violation(compilation: Compilation) -> Witness | None:
         return None
     message = (
         f"an environment of {reduction.reduced.name}'s class is embedded as"
-        f" {_image(broken, compilation.embedded)}, which fails {solver.paradigm.name}'s {quoted(broken)}"
+        f" {_image(broken, compilation.embedded)},"
+        f" which fails {solver.paradigm.name}'s {compilation.quoted(SOLVER, broken)}"
     )
     return _at_map(message, broken, reduction.embed, compilation)
 
@@ -42,7 +44,8 @@ def regime_violation(compilation: Compilation) -> Witness | None:
         return None
     message = (
         f"the solver's {tables_text(compilation.scenario.thresholds)} is mapped to"
-        f" {_image(broken, image)}, which fails {reduced.paradigm.name}'s {quoted(broken)}"
+        f" {_image(broken, image)},"
+        f" which fails {reduced.paradigm.name}'s {compilation.quoted(REDUCED, broken)}"
     )
     return _at_map(message, broken, compilation.reduction.threshold, compilation)
 

@@ -20,7 +20,7 @@ from porcheck.evaluate.point import (
     sign,
 )
 from porcheck.finite.effort import Effort, operations
-from porcheck.finite.world import FiniteWorld, Interpretation, Outcomes, value_text
+from porcheck.finite.world import FiniteWorld, Interpretation, Outcomes, value_text, whole
 from porcheck.model.paradigms import Choose, Coin, Draw, Loop, Objective, Paradigm, Random, Range, Step
 from porcheck.model.terms import BUDGET, Item, Role, StepValue, Term, Var
 from porcheck.model.values import Table, Value
@@ -269,7 +269,7 @@ class Run:
         return all(is_met(*coordinate, thresholds) for coordinate in self.coordinates())
 
     def _earlier(self, name: StepValue, indices: tuple[Result, ...], reader: Instance | None) -> Instance:
-        named = Instance(name.step, tuple(map(int, indices)))
+        named = Instance(name.step, tuple(map(whole, indices)))
         position = self.protocol.position
         if named not in position:
             raise UndefinedError(name, f"there is no {named}")

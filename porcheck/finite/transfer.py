@@ -9,12 +9,10 @@ from collections.abc import Sequence
 from contextlib import suppress
 from fractions import Fraction
 from functools import partial
-from itertools import islice
 
 from porcheck.evaluate.point import Result, UndecidedError, UndefinedError, arithmetic
 from porcheck.finite.compiler import TRANSFER, Compilation, CompiledRun, FaultError
 from porcheck.finite.law import (
-    MAX_BEHAVIOURS,
     Cell,
     Comparison,
     Transcript,
@@ -25,12 +23,12 @@ from porcheck.finite.law import (
     given_transcript,
     own_transcript,
     transcript_text,
+    under_some_choices,
 )
 from porcheck.finite.maps import check_regime
-from porcheck.finite.paths import Key, Path, paths
+from porcheck.finite.paths import REDUCED, Key, Path, paths
 from porcheck.finite.protocol import Instance, Run, Tables, indexed, is_met
-from porcheck.finite.wording import quoted, tables_text
-from porcheck.finite.world import value_text
+from porcheck.finite.wording import tables_text, told_apart
 from porcheck.model.source import Span
 from porcheck.model.verdicts import Witness
 
@@ -63,8 +61,7 @@ class Successes:
     def compare(self, group: Sequence[Instance]) -> Witness | None:
         """On each transcript of the group, under each sequence of the choices that are read."""
         compare = partial(self._compare_under, cells_of(self._compilation, group))
-        behaviours = islice(paths(compare, self._compilation.effort), MAX_BEHAVIOURS)
-        return next((found for _, found in behaviours if found), None)
+        return under_some_choices(compare, self._compilation.effort)
 
     def _compare_under(self, cells: list[Cell], free: Path) -> Witness | None:
         compilation, scenario = self._compilation, self._scenario
@@ -101,7 +98,7 @@ class Successes:
         if chances == [Fraction(1), Fraction(0)]:
             message = f"{opening}{met}, but {reduced}'s is not: {missed}"
         else:
-            first, second = map(value_text, chances)
+            first, second = told_apart(*chances)
             message = (
                 f"{opening}{met} with probability {first}, but {reduced}'s only with probability"
                 f" {second}, so no coupling ties them: on some runs {missed}"
@@ -125,16 +122,14 @@ class Successes:
                 span = next(
                     a.span for a in self._compilation.reduction.threshold if a.name == objective.threshold
                 )
-                term = quoted(objective.term)
+                term = self._compilation.quoted(REDUCED, objective.term)
                 if objective.range:
                     term += f" at {objective.range.var.name} = {index[0]}"
                 if value is None:
                     return f"{term} takes the mean of an empty range", span
                 at = index if objective.indexed else ()
-                bound = (
-                    f"{indexed(objective.threshold, at)} = {value_text(thresholds[objective.threshold][at])}"
-                )
-                return f"{term} is {value_text(value)}, above {bound}", span
+                attained, bound = told_apart(value, thresholds[objective.threshold][at])
+                return f"{term} is {attained}, above {indexed(objective.threshold, at)} = {bound}", span
         return None
 
 

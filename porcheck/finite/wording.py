@@ -1,20 +1,33 @@
 """Concrete values in the user's terms."""
 
 from collections.abc import Iterable
+from fractions import Fraction
 
-from porcheck.evaluate.point import UndefinedError
+from porcheck.evaluate.point import Result, UndefinedError, ball
 from porcheck.finite.paths import FINAL_HYPOTHESIS, HANDLER, REDUCED, Decisions, Key
 from porcheck.finite.protocol import OutOfRangeError, Tables, indexed
-from porcheck.finite.world import value_text
+from porcheck.finite.world import SHOWN_DIGITS, value_text
 from porcheck.model.terms import Term
 from porcheck.syntax.term_printer import term_text
 
 _SHOWN_DECISIONS = 4
 _SHOWN_MEMBERS = 5
+_MOST_DIGITS = 20
 
 
 def quoted(term: Term) -> str:
     return f"`{term_text(term)}`"
+
+
+def told_apart(first: Result, second: Result) -> tuple[str, str]:
+    """Two numbers that differ. If either is irrational, both get enough digits to show it."""
+    if isinstance(first, Fraction) and isinstance(second, Fraction):
+        return value_text(first), value_text(second)
+    for digits in range(SHOWN_DIGITS, _MOST_DIGITS):
+        texts = value_text(ball(first), digits), value_text(ball(second), digits)
+        if texts[0] != texts[1]:
+            break
+    return texts
 
 
 def undefined_text(error: UndefinedError) -> str:

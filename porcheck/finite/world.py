@@ -9,20 +9,27 @@ from porcheck.evaluate.point import Result, UndecidedError, UndefinedError
 from porcheck.model.terms import Call, Op, Term, Type
 from porcheck.model.values import Element, Value
 
-_SHOWN_DIGITS = 6
+SHOWN_DIGITS = 6
 Matrix = tuple[tuple[Fraction, ...], ...]  # a row for each input, a column for each label
 Outcomes = tuple[tuple[tuple[Value, ...], Result], ...]  # values, each with a positive probability
 Split = Callable[[int, int], tuple[int, ...]]  # (n, M) -> n naturals that add up to M
 Function = Callable[[tuple[Value, ...]], Value]
 
 
-def value_text(value: Result) -> str:
+def whole(number: Result) -> int:
+    """An integer too large to compute, such as `2^n` may be, is known only within a ball."""
+    if not isinstance(number, Fraction):
+        raise UndecidedError("an integer is not known exactly")
+    return int(number)
+
+
+def value_text(value: Result, digits: int = SHOWN_DIGITS) -> str:
     """Labels count from 0, and the other members of a world from 1."""
     if isinstance(value, Element):
         return f"{value.type} {value.number + (value.type != Type.LABEL)}"
     if isinstance(value, Value):
         return str(value).lower()
-    return f"about {value.str(_SHOWN_DIGITS, radius=False)}"
+    return f"about {value.str(digits, radius=False)}"
 
 
 @lru_cache(maxsize=256)
@@ -63,7 +70,7 @@ class FiniteWorld:
         """`given_input` is an element's number. The risk given an input of no mass is 0."""
         key = hypothesis, task, given_input
         if key not in self._risks:
-            cells = [cell for cell in self.cells(task) if given_input in (None, cell[0])]
+            cells = self.cells(task, given_input)
             mass = sum(p for _, _, p in cells)
             loss = sum((p * self.losses[hypothesis][x][y] for x, y, p in cells), Fraction(0))
             self._risks[key] = loss / mass if mass else loss
@@ -92,8 +99,11 @@ class FiniteWorld:
             return (((Element(Type.TASK, source.number - len(self.priors)),), Fraction(1)),)
         return tuple(((Element(Type.TASK, t),), p) for t, p in enumerate(self.priors[source.number]) if p)
 
-    def cells(self, task: int) -> list[tuple[int, int, Fraction]]:
-        return [(x, y, p) for x, row in enumerate(self.tasks[task]) for y, p in enumerate(row) if p]
+    def cells(self, task: int, given_input: int | None = None) -> list[tuple[int, int, Fraction]]:
+        """The examples of positive mass, with that input if one is given."""
+        rows = self.tasks[task]
+        inputs = range(self.inputs) if given_input is None else range(self.inputs)[given_input:][:1]
+        return [(x, y, p) for x in inputs for y, p in enumerate(rows[x]) if p]
 
     @cached_property
     def _draws(self) -> dict[Element, Outcomes]:
@@ -116,7 +126,7 @@ class Interpretation:
         if isinstance(term, Op):
             return self._built_in(term, arguments)
         if isinstance(term, Call) and term.name in self.schedules:
-            part, parts, total = map(int, arguments)
+            part, parts, total = map(whole, arguments)
             if not 1 <= part <= parts:
                 raise UndefinedError(term, f"part {part} of a split into {parts}")
             return Fraction(self.schedules[term.name](parts, total)[part - 1])
@@ -134,7 +144,7 @@ class Interpretation:
             case "risk", (hypothesis, task, number):
                 if number < 1:
                     raise UndefinedError(term, f"input number {number}, though inputs count from 1")
-                return world.risk(hypothesis.number, task.number, int(number) - 1)
+                return world.risk(hypothesis.number, task.number, whole(number) - 1)
             case "best", (task,):
                 return world.best(task.number)
             case "dirac", (task,):

@@ -14,10 +14,15 @@ from porcheck.solvers.budget import Budget
 
 
 def refute_reduction(
-    reduction: Reduction, obligation: str, catalog: Catalog, leads: Iterable[Lead], budget: Budget
+    reduction: Reduction,
+    obligation: str,
+    catalog: Catalog,
+    leads: Iterable[Lead],
+    budget: Budget,
+    quick: bool = False,
 ) -> Witness | None:
-    """None says nothing of the obligation. `leads` is read only if the smallest values give nothing."""
-    found = find_counterexample(questions(reduction, obligation, catalog), leads, budget)
+    """None says nothing of the obligation. Small values come first; if `quick`, nothing else is tried."""
+    found = find_counterexample(questions(reduction, obligation, catalog), leads, budget, quick)
     return describe(found) if found else None
 
 

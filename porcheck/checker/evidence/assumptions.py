@@ -26,10 +26,23 @@ from porcheck.checker.evidence.tables import (
 from porcheck.evaluate.point import UndecidedError, UndefinedError, evaluate
 from porcheck.finite.effort import Effort
 from porcheck.finite.scenario import has_type
-from porcheck.finite.world import Function, Interpretation, Split
+from porcheck.finite.world import FiniteWorld, Function, Interpretation, Split
 from porcheck.model.declarations import Assumption
 from porcheck.model.logic import at_most, between, conjunction, equal, implies, ite, less, negation
-from porcheck.model.terms import FALSE, TRUE, Call, Number, Op, Term, Type, Var, as_term, substitute, subterms
+from porcheck.model.terms import (
+    FALSE,
+    TRUE,
+    WORLD_OPERATORS,
+    Call,
+    Number,
+    Op,
+    Term,
+    Type,
+    Var,
+    as_term,
+    substitute,
+    subterms,
+)
 from porcheck.model.theory import Catalog
 from porcheck.model.values import Value
 from porcheck.prover.definedness import conditions
@@ -51,8 +64,16 @@ class Group:
 
     @property
     def is_about_the_world(self) -> bool:
-        abstract = (not (part.type.is_number or part.type == Type.BOOL) for part in self.parts)
-        return any(abstract) or Op("binary") in self.parts
+        """Otherwise, functions that ignore the world's members meet it in every world, if any meet it."""
+        operators = (part for part in self.parts if isinstance(part, Op))
+        return any(
+            part.op in WORLD_OPERATORS or (part.op in ("==", "!=") and _is_abstract(part.args[0].type))
+            for part in operators
+        )
+
+
+def _is_abstract(kind: Type) -> bool:
+    return not (kind.is_number or kind == Type.BOOL)
 
 
 def groups_of(catalog: Catalog) -> list[Group]:
@@ -91,22 +112,30 @@ def numeric_parameters(assumption: Assumption) -> list[Var]:
 
 
 def meeting_assumptions(
-    recording: Recording, catalog: Catalog, budget: Budget, effort: Effort
+    recording: Recording,
+    catalog: Catalog,
+    budget: Budget,
+    effort: Effort,
+    compatible: set[tuple[Group, FiniteWorld]],
 ) -> Interpretation | None:
-    """A meaning that agrees with what was read and meets the assumptions, if one is found."""
+    """A meaning that agrees with what was read and meets the assumptions, if one is found.
+
+    `compatible` collects the groups that some tables were found to meet in a world.
+    """
     schedules, functions = dict(recording.schedules), dict(recording.functions)
     groups = [
         (not group.names or not group.names.isdisjoint(recording.reads), group)
         for group in groups_of(catalog)
     ]
     for bears, group in sorted(groups, key=lambda pair: not pair[0]):
-        if not (bears or group.is_about_the_world):
+        if not bears and (not group.is_about_the_world or (group, recording.world) in compatible):
             continue
         plains = range(len(PLAIN_SPLITS) if group.names & set(schedules) else 1)
         attempts = (_Completion(group, recording, plain, catalog, budget, effort) for plain in plains)
         found = next((attempt for attempt in attempts if attempt.succeeds(bears)), None)
         if found is None:
             return None
+        compatible.add((group, recording.world))
         if bears:
             schedules |= found.schedules
             functions |= found.functions

@@ -67,7 +67,7 @@ class Fitting:
         self, question: Question, landmarks: Landmarks, world: FiniteWorld, plain: bool, effort: Effort
     ) -> None:
         self._question, self._landmarks, self._plain, self._effort = question, landmarks, plain, effort
-        self._grounder = Grounder(world, self._call, effort, open_losses=True)
+        self._grounder = Grounder(world, self._call, effort, fitting=True)
         self._turn = count()
         self._calls: _Tables = defaultdict(dict)
         self._run: dict[tuple[str, str, str], dict[Grounded, Term]] = defaultdict(dict)

@@ -9,6 +9,7 @@ from fractions import Fraction
 from functools import cache, reduce
 from itertools import product
 
+from porcheck.checker.evidence.landmarks import rounded
 from porcheck.evaluate.point import EmptyMeanError, UndecidedError, UndefinedError, evaluate
 from porcheck.finite.effort import Effort
 from porcheck.finite.protocol import integers
@@ -79,7 +80,8 @@ def select(arguments: Grounded, keys: Iterable[Grounded], entry: Callable[[Groun
 class Grounder:
     """`call` gives functions and schedules. A term that is undefined may take any value.
 
-    `facts` collects the ranges of the variables that were made.
+    `facts` collects the ranges of the variables that were made. If `fitting`, the losses are variables
+    too, and an irrational constant is rounded, so that the result is only a guess.
     """
 
     def __init__(
@@ -87,9 +89,9 @@ class Grounder:
         world: FiniteWorld,
         call: Callable[[Call, Grounded], Term],
         effort: Effort,
-        open_losses: bool = False,
+        fitting: bool = False,
     ) -> None:
-        self.world, self._call, self._effort, self._open_losses = world, call, effort, open_losses
+        self.world, self._call, self._effort, self._fitting = world, call, effort, fitting
         self.facts: list[Term] = []
         self.losses: dict[tuple[int, int, int], Term] = {}
         self._made = 0
@@ -155,7 +157,9 @@ class Grounder:
             value = evaluate(folded, {})
         except UndefinedError:
             return self.variable(term.type)
-        return constant(value) if isinstance(value, Value) else folded
+        if isinstance(value, Value):
+            return constant(value)
+        return constant(rounded(value)) if self._fitting else folded
 
     def _over(self, term: Over, bindings: Bindings, names: Names | None) -> Term:
         low, high = (self.ground(end, bindings, names) for end in (term.low, term.high))
@@ -208,9 +212,9 @@ class Grounder:
         return select(arguments, product(*axes), entry) or FALSE
 
     def _risk_at(self, hypothesis: int, task: int, given_input: int | None) -> Term:
-        if not self._open_losses:
+        if not self._fitting:
             return as_term(self.world.risk(hypothesis, task, given_input))
-        cells = [cell for cell in self.world.cells(task) if given_input in (None, cell[0])]
+        cells = self.world.cells(task, given_input)
         mass = sum(p for _, _, p in cells)
         for x, y, _ in cells:
             if (hypothesis, x, y) not in self.losses:

@@ -1,16 +1,17 @@
 """What a declaration's text suggests trying: its sizes in order, and numbers near its constants."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import fields, is_dataclass
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import islice, pairwise, product
+from math import isfinite
 from operator import getitem
 
-from porcheck.evaluate.point import UndecidedError, UndefinedError, evaluate
+from porcheck.evaluate.point import Result, UndecidedError, UndefinedError, evaluate
 from porcheck.finite.protocol import Scope
 from porcheck.finite.questions import Question
-from porcheck.finite.world import Interpretation
 from porcheck.model.source import Span
 from porcheck.model.terms import BUDGET, Call, Number, Op, Term, Type, Var, subterms
 
@@ -36,18 +37,22 @@ def names_in(terms: Iterable[Term]) -> set[str]:
     return {part.name for part in subterms(*terms) if isinstance(part, Call)}
 
 
-def closed_values(
-    terms: Iterable[Term], scope: Scope, meaning: Interpretation | None = None
-) -> set[Fraction]:
-    """The exact values of those parts of the terms that need only the scope."""
+def rounded(number: Result) -> Fraction:
+    if isinstance(number, Fraction):
+        return number
+    if not isfinite(float(number)):
+        raise UndecidedError("a number is too large")
+    return Fraction(f"{float(number):.9g}")
+
+
+def closed_values(terms: Iterable[Term], scope: Scope, value_of: Callable[[Term], Result]) -> set[Fraction]:
+    """The values of those parts of the terms that need only the scope. An irrational one is rounded."""
     found = set()
     for part in subterms(*terms):
         if part.type.is_number and all(var in scope for var in part.free_variables):
-            try:
-                found.add(evaluate(part, scope, meaning))
-            except (UndefinedError, UndecidedError):
-                continue
-    return {value for value in found if isinstance(value, Fraction)}
+            with suppress(UndefinedError, UndecidedError):
+                found.add(rounded(value_of(part)))
+    return found
 
 
 def around(landmarks: Iterable[Fraction], closeness: int = 1) -> list[Fraction]:
@@ -72,7 +77,7 @@ class Landmarks:
         literals = (
             part for part in (*self.parts, *self._assumed) if isinstance(part, Number) or _is_ratio(part)
         )
-        return sorted(closed_values(literals, {}))
+        return sorted(closed_values(literals, {}, partial(evaluate, values={})))
 
     @cached_property
     def numbers_inputs(self) -> bool:
@@ -94,10 +99,14 @@ class Landmarks:
         return [tuple(map(getitem, axes, chosen)) for chosen in islice(ranks, count)] if axes else []
 
     def large(self) -> list[Sizes]:
-        """One size, or all of them, just past a constant of the text."""
+        """Just past a constant of the text."""
         whole = {abs(n) for value in self.constants for n in (value.numerator, value.denominator)}
         marks = sorted(n for n in whole if _SMALL < n <= _LARGEST_CONSTANT)
         values = [n + step for step in (2, 1, 0) for n in marks] + [6, 9] + [2 * n + 3 for n in marks]
+        return self.reaching(values)
+
+    def reaching(self, values: Iterable[int]) -> list[Sizes]:
+        """One size, or all of them, at each of the values."""
         count = len(self.variables)
         found: list[Sizes] = []
         for value in values:

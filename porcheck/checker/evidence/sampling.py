@@ -235,11 +235,8 @@ class Sample:
 
     def _near(self, protocol: Protocol, conditions: Sequence[Term]) -> list[Fraction]:
         """Where the conditions may change their truth."""
-        return (
-            around(closed_values(conditions, protocol.values, protocol.meaning), self._closeness)
-            if conditions
-            else []
-        )
+        values = closed_values(conditions, protocol.values, protocol.value)
+        return around(values, self._closeness) if conditions else []
 
     def _pool(self, kind: Type, near: Sequence[Fraction] = ()) -> Sequence[Value]:
         if not kind.is_number:

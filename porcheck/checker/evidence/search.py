@@ -8,10 +8,12 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import partial
 from itertools import chain, count, cycle, islice
+from math import isqrt
 
-from porcheck.checker.evidence.assumptions import meeting_assumptions
+from porcheck.checker.evidence.assumptions import Group, meeting_assumptions
 from porcheck.checker.evidence.fitting import Fitting
 from porcheck.checker.evidence.landmarks import Landmarks, Sizes
+from porcheck.checker.evidence.merging import merged
 from porcheck.checker.evidence.sampling import Sample, world_for
 from porcheck.checker.evidence.tables import Recording
 from porcheck.checker.evidence.worlds import separated_world, world_of_lead
@@ -45,6 +47,8 @@ _LEAD = Allowance(150_000, 120_000)
 _WIDER = Allowance(50_000, 10_000)
 _FITTED = Allowance(80_000, 40_000)
 _LARGE = Allowance(100_000, 50_000)
+_GROWING = Allowance(60_000, 25_000)
+_VAST = Allowance(15_000, 1_000)
 _ONE_STEP_DOWN = Allowance(8_000, 120_000)
 _SHRINKING = 300_000
 _CONFIRMING = 150_000
@@ -105,17 +109,19 @@ class _Attempt:
         size = sum(abs(size) for var, size in pairs if var != BUDGET)
         if self.landmarks.numbers_inputs:
             return separated_world(2, 3, sampled.inputs, 2 + self.seed // 2 % 2)
-        tasks = min(size + 2, _MAX_FITTED_TASKS if self.seed % 2 == 0 else 3)
+        has_arrays = any(u.shape for paradigm, _ in self.question.heading.uses for u in paradigm.environment)
+        is_wide = has_arrays and self.question.kind != REGIME and self.seed % 2 == 0
+        tasks = min(size + 2, _MAX_FITTED_TASKS if is_wide else 3)
         return separated_world(tasks, 3, 1, 2 + self.seed // 2 % 2)
 
 
 def find_counterexample(
-    questions: Sequence[Question], leads: Iterable[Lead], budget: Budget
+    questions: Sequence[Question], leads: Iterable[Lead], budget: Budget, quick: bool = False
 ) -> Counterexample | None:
     """Raises OutOfTimeError."""
     search = _Search(budget)
     subjects = [(question, Landmarks(question)) for question in questions]
-    for allowance, attempts_for in _stages(leads) if subjects else ():
+    for allowance, attempts_for in _stages(leads, quick) if subjects else ():
         for place, subject in enumerate(subjects):
             # The later questions are about the paradigms alone, which have verdicts of their own.
             share = replace(allowance, stage=allowance.stage // 3) if place else allowance
@@ -127,14 +133,18 @@ def find_counterexample(
 _Stage = Callable[[Question, Landmarks], Iterable[_Attempt]]
 
 
-def _stages(leads: Iterable[Lead]) -> Iterator[tuple[Allowance, _Stage]]:
+def _stages(leads: Iterable[Lead], quick: bool) -> Iterator[tuple[Allowance, _Stage]]:
     yield _FIRST, _smallest
     yield _FIRST, _modest
+    if quick:
+        return
     for lead in islice(leads, _MAX_LEADS):
         yield _LEAD, partial(_following, lead)
     yield _WIDER, _varied
     yield _FITTED, _fitted
     yield _LARGE, _large
+    yield _GROWING, partial(_reaching, (12, 24, 64, 256, 1024))
+    yield _VAST, partial(_reaching, (2**24, 2**64))
 
 
 def _smallest(question: Question, landmarks: Landmarks) -> Iterator[_Attempt]:
@@ -158,10 +168,14 @@ def _following(lead: Lead, question: Question, landmarks: Landmarks) -> Iterator
         for var, size in zip(landmarks.variables, whole, strict=True)
     )
     attempt = _Attempt(question, landmarks, sizes, 0, lead)
-    yield replace(attempt, world=world_of_lead(lead))
-    yield from (replace(attempt, seed=seed) for seed in range(3))
-    yield from (replace(attempt, seed=seed, fitted=True) for seed in range(2))
-    yield from (replace(attempt, seed=seed) for seed in range(3, 8))
+    fewer = merged(lead)
+    for variant in (fewer, lead) if fewer != lead else (lead,):
+        if world := world_of_lead(variant):
+            yield replace(attempt, lead=variant, world=world)
+    sampled = [replace(attempt, seed=seed) for seed in (1, 0, *range(2, 8))]
+    fitted = [replace(attempt, seed=seed, fitted=True) for seed in range(2)]
+    first = 1 if question.kind in _ABOUT_NUMBERS else 3
+    yield from (*sampled[:first], *fitted, *sampled[first:])
 
 
 def _varied(question: Question, landmarks: Landmarks) -> Iterator[_Attempt]:
@@ -185,10 +199,25 @@ def _large(question: Question, landmarks: Landmarks) -> Iterator[_Attempt]:
     return (_Attempt(question, landmarks, *pair) for pair in chain(plain, zip(cycle(every), count(2))))
 
 
+def _reaching(values: Sequence[int], question: Question, landmarks: Landmarks) -> Iterator[_Attempt]:
+    every = landmarks.reaching(values)
+    return (_Attempt(question, landmarks, sizes, seed) for seed in (1, 0, 9, 17) for sizes in every)
+
+
+def _size_to_try(failed: int, size: int, is_first: bool) -> int:
+    """Small sizes are cheap, and a size that came from a lead is often the least already."""
+    if failed < 2:
+        return failed + 1
+    if is_first:
+        return size - 1
+    return isqrt(failed * size) if size > 8 * failed else (failed + size) // 2
+
+
 class _Search:
     def __init__(self, budget: Budget) -> None:
         self._budget = budget
         self._spent = 0
+        self._compatible: set[tuple[Group, FiniteWorld]] = set()
 
     def first(
         self, attempts: Iterable[_Attempt], allowance: Allowance
@@ -209,14 +238,7 @@ class _Search:
             for place in range(len(before)):
                 failed = -1
                 while (size := abs(attempt.sizes[place])) > failed + 1 and self._spent < end:
-                    # Small sizes are cheap, and a size that came from a lead is often the least already.
-                    trial = (
-                        failed + 1
-                        if failed < 2
-                        else size - 1
-                        if size == abs(before[place])
-                        else (failed + size) // 2
-                    )
+                    trial = _size_to_try(failed, size, size == abs(before[place]))
                     signed = trial if attempt.sizes[place] > 0 else -trial
                     smaller = replace(
                         attempt, sizes=(*attempt.sizes[:place], signed, *attempt.sizes[place + 1 :])
@@ -246,7 +268,7 @@ class _Search:
             return found
         effort = Effort(_CONFIRMING, self._budget.check)
         try:
-            meaning = meeting_assumptions(recording, catalog, self._budget, effort)
+            meaning = meeting_assumptions(recording, catalog, self._budget, effort, self._compatible)
         except ExhaustedError:
             meaning = None
         self._spent += effort.spent

@@ -1,17 +1,18 @@
 """The worlds in which counterexamples are sought: small varied ones, and ones made to measure."""
 
-from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from fractions import Fraction
 from functools import lru_cache
 from random import Random
 
+from porcheck.checker.evidence.merging import elements_of
 from porcheck.finite.declared import point_masses, zero_one_losses
 from porcheck.finite.world import FiniteWorld, Matrix
 from porcheck.model.terms import Type
-from porcheck.model.values import Element, Lead, Value
+from porcheck.model.values import Element, Lead
 
 MAX_INPUTS = 256
+_MAX_LEAD_CELLS = 4_096
 _ZERO, _ONE = Fraction(0), Fraction(1)
 _LOSSES = tuple(map(Fraction, ("0", "1/4", "1", "1/8", "1/2", "1/3", "3/4", "1/100")))
 _FULL, _POINTS, _NOISELESS = range(3)
@@ -62,12 +63,12 @@ def separated_world(tasks: int, hypotheses: int, width: int, labels: int, inputs
 def world_of_lead(lead: Lead) -> FiniteWorld | None:
     """A world with the lead's risks, as far as they can be had together. Its last hypothesis gives `best`."""
     counts = dict.fromkeys(Type, 1)
-    for element in _elements(lead):
+    for element in elements_of(lead):
         counts[element.type] = max(counts[element.type], element.number + 1)
     risks, tasks = lead.tables.get("risk", {}), max(2, counts[Type.TASK])
     numbers = [int(key[2]) for key in risks if len(key) == 3 and isinstance(key[2], Fraction)]
-    width = max([0, *numbers]) + 1
-    if width * tasks > MAX_INPUTS * 4:
+    width = max([0, *(number for number in numbers if number * tasks <= _MAX_LEAD_CELLS)]) + 1
+    if width * tasks * tasks * counts[Type.HYPOTHESIS] > 4 * _MAX_LEAD_CELLS:
         return None
     is_binary = lead.tables.get("binary", {}).get((), not numbers)
     labels = 2 if is_binary else max(3, tasks, counts[Type.LABEL])
@@ -90,14 +91,6 @@ def _column(lead: Lead, hypothesis: Element, task: Element, width: int) -> list[
     overall = risks.get((hypothesis, task), lead.tables.get("best", {}).get((task,)))
     rest = (overall * width - sum(known)) / (width - len(known)) if isinstance(overall, Fraction) else _ZERO
     return [loss if isinstance(loss, Fraction) else rest for loss in given]
-
-
-def _elements(lead: Lead) -> Iterator[Element]:
-    values: list[Value | None] = [*lead.parameters.values(), lead.hypothesis]
-    tables: list[Mapping[tuple[Value, ...], Value]] = [*lead.environment.values(), *lead.run.values()]
-    for table in (*tables, *lead.tables.values()):
-        values += [value for key, result in table.items() for value in (*key, result)]
-    return (value for value in values if isinstance(value, Element))
 
 
 def _priors(tasks: int) -> tuple[tuple[Fraction, ...], ...]:
