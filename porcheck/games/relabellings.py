@@ -5,7 +5,7 @@ neighbours in an array of unknowns.
 """
 
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import Any, NamedTuple
 
 import networkx as nx
@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 
 from porcheck.evaluate.point import Result
 from porcheck.finite.protocol import Tables
+from porcheck.finite.world import FiniteWorld
 from porcheck.games.arrays import Numbers, numbered
 from porcheck.games.problem import Problem
 from porcheck.model.terms import Type
@@ -70,7 +71,8 @@ def _relabellings(problem: Problem, budget: Budget) -> Iterator[Members]:
     has_priors = any(unknown.type == Type.PRIOR for unknown in problem.paradigm.environment)
     priors = [frozenset((t, w) for t, w in enumerate(own) if w) for own in world.priors if has_priors]
     prior_number = {prior: n for n, prior in enumerate(priors)}
-    for cells in _Search(np.vstack([losses, tasks + losses.max() + 1]), world.labels, budget).generators():
+    search = _Search(np.vstack([losses, tasks + losses.max() + 1]), world.labels, budget)
+    for cells in chain(search.generators(), _label_swaps(world)):
         back = np.argsort(cells)
         moved = _matched(tasks, back)
         yield {
@@ -80,6 +82,13 @@ def _relabellings(problem: Problem, budget: Budget) -> Iterator[Members]:
             Type.TASK: moved,
             Type.PRIOR: [prior_number.get(frozenset((moved[t], w) for t, w in own), -1) for own in priors],
         }
+
+
+def _label_swaps(world: FiniteWorld) -> Iterator[list[int]]:
+    """The same swap at every input, which alone can be applied to a label held without its input."""
+    for low, high in pairwise(range(world.labels)):
+        labels = [*range(low), high, low, *range(high + 1, world.labels)]
+        yield [x * world.labels + y for x in range(world.inputs) for y in labels]
 
 
 def _coded(table: NDArray[Any]) -> Numbers:

@@ -75,6 +75,7 @@ def test_the_simplex_method_needs_no_good_start(question, tight):
         ("Agnostic in UnevenCoin at eps = 1/10", 2),
         ("All(2) in AlmostEven at eps = 0", 4),
         ("Shots(1) in Bits(3) at eps = 1/4", 1),  # the hidden task is relabelled too
+        ("Online in Trits(2) at eps = 1/3", 2),  # and so is the hidden label
         ("Shots(1) in TwoPriors at eps = 1/4", 1),
     ],
 )
