@@ -32,7 +32,6 @@ from porcheck.syntax.term_printer import term_text
 _ROUNDS = ((80, Effort.NEAR), (80, Effort.WIDE), (400, Effort.DEEP), (2_000, Effort.NEAR))
 _PATH_TRIES = {Effort.NEAR: 40, Effort.WIDE: 120, Effort.DEEP: 500}
 _DIVERGENT = "divergent"
-_TRIED = "Algebra, calculus, intervals and a search for a counterexample were tried"
 
 
 def check_claim(claim: Claim, catalog: Catalog, settings: Settings) -> Verdict:
@@ -41,7 +40,7 @@ def check_claim(claim: Claim, catalog: Catalog, settings: Settings) -> Verdict:
         with ctx.workprec(PRECISION):
             return check.verdict()
     except OutOfTimeError as error:
-        return check.answer(Status.UNKNOWN, reason="; ".join((str(error), *check.remaining)))
+        return check.unknown(str(error), *check.doubts, *check.remaining)
 
 
 @dataclass
@@ -52,6 +51,7 @@ class _Check:
     proofs: list[Proof] = field(default_factory=list)
     doubts: list[str] = field(default_factory=list)
     remaining: tuple[str, ...] = ()
+    has_searched: bool = False
 
     @property
     def refuter(self) -> Refuter:
@@ -59,6 +59,11 @@ class _Check:
 
     def answer(self, status: Status, reason: str = "", witness: Witness | None = None) -> Verdict:
         return Verdict("claim", self.claim.name, status, reason=reason, witness=witness, span=self.claim.span)
+
+    def unknown(self, *reasons: str) -> Verdict:
+        tried = dict.fromkeys(("algebra", *self.prover.engine.session.methods))
+        tried |= {"a search for a counterexample": None} if self.has_searched else {}
+        return self.answer(Status.UNKNOWN, reason=f"{'; '.join(reasons)}. Tried: {', '.join(tried)}")
 
     def verdict(self) -> Verdict:
         for given, condition in dict.fromkeys(self._conditions()):
@@ -79,7 +84,7 @@ class _Check:
         elif not inhabited:
             self.doubts.append("the conclusion follows, but no point was found that meets the givens")
         if self.doubts or isinstance(result, NoProof):
-            return self.answer(Status.UNKNOWN, reason=f"{'; '.join(self.doubts)}. {_TRIED}")
+            return self.unknown(*self.doubts)
         return replace(self._resting_on(result, self.answer(Status.PROVED)), value=constant)
 
     def _resting_on(self, proof: Proof, verdict: Verdict) -> Verdict:
@@ -90,7 +95,7 @@ class _Check:
 
     def _vacuous(self, proof: Proof) -> Verdict:
         if self.doubts:
-            return self.answer(Status.UNKNOWN, reason="; ".join((*self.doubts, "no point meets the givens")))
+            return self.unknown(*self.doubts, "no point meets the givens")
         who = "the givens and assumptions" if proof.assumptions else "the givens"
         return self._resting_on(proof, self.answer(Status.VACUOUS, reason=f"{who} contradict each other"))
 
@@ -138,8 +143,9 @@ class _Check:
         for work, effort in _ROUNDS:
             result = self.prover.prove(goal, work)
             if isinstance(result, Proof):
+                self.remaining = ()
                 break
-            self.remaining = (result.reason,)
+            self.remaining, self.has_searched = (result.reason,), True
             if point := self.refuter.counterexample(goal, effort, for_existence):
                 return point
         return result
@@ -170,6 +176,7 @@ class _Check:
                         constant
                     )
                 self.remaining = (f"with the constant {constant}, {result.reason}",)
+            self.has_searched = True
             if point := self.refuter.counterexample(Goal(given, some_constant), min(effort, Effort.WIDE)):
                 return at_point(self.claim.conclusion, point, everywhere), None
             if path := order.escape(_PATH_TRIES[effort]):

@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 import math
+from fractions import Fraction
 from functools import cached_property
 from random import Random
 
-from porcheck.prover.algebra.expr import ZERO, Atom, Expr, Kind, UnsupportedError, monomial
+from porcheck.prover.algebra.expr import ZERO, Atom, Expr, Kind, Rational, UnsupportedError, monomial
 from porcheck.prover.algebra.factor import factors
 from porcheck.prover.algebra.ranges import NONNEGATIVE, POSITIVE, Box, Range, closed
 from porcheck.prover.algebra.signs import Fact, Signs, above
 from porcheck.prover.problem import Problem
-from porcheck.prover.sampling import Sample, draw
+from porcheck.prover.sampling import FAR_REACH, Sample, draw
 from porcheck.prover.session import Session
 
 _SAMPLES = 28
@@ -19,6 +20,9 @@ _INHERITED = 18
 _DRAWS = 60
 _NARROWING_ROUNDS = 4
 _MAX_NESTING = 2
+_LONG_BITS = 100
+_KEPT_DIGITS = 6
+_REACHES = (3, 3, 3, FAR_REACH)
 _RANGES = {">": POSITIVE, ">=": NONNEGATIVE, "==": closed(0, 0)}
 
 
@@ -32,6 +36,15 @@ def tidied(fact: Fact) -> Fact:
     if fact.is_order and varying.primitive.is_integer:
         return above(varying.primitive + (math.ceil(shift) - 1 if fact.strict else math.floor(shift)))
     return Fact(fact.expr.primitive, fact.relation)
+
+
+def _short(low: Rational) -> Rational:
+    """Rounded down to a few digits if it has many, which only the enclosure of a constant has."""
+    if low.denominator.bit_length() < _LONG_BITS:
+        return low
+    digits = (low.numerator.bit_length() - low.denominator.bit_length()) * 3 // 10
+    unit = Fraction(10) ** (digits - _KEPT_DIGITS)
+    return low // unit * unit
 
 
 class Domain(Signs):
@@ -95,10 +108,10 @@ class Domain(Signs):
         if parent and "samples" in vars(parent) and self.symbols <= parent.symbols:
             found = [s for s in parent.samples if all(map(s.meets, self.facts))][:_INHERITED]
         rng = Random(len(self.facts))
-        for _ in range(_DRAWS):
+        for number in range(_DRAWS):
             if len(found) >= _SAMPLES:
                 break
-            if point := draw(self.facts, self.symbols, self.box, rng):
+            if point := draw(self.facts, self.symbols, self.box, rng, _REACHES[number % len(_REACHES)]):
                 found.append(point)
         return found
 
@@ -196,7 +209,9 @@ class Domain(Signs):
     def range_facts(self, x: Atom) -> list[Fact]:
         low, high, low_open, high_open = self.box.of_atom(x)
         ends = ((x.expr, low, low_open), (-x.expr, -high, high_open))
-        return [above(side - end, is_open) for side, end, is_open in ends if not isinstance(end, float)]
+        return [
+            above(side - _short(end), is_open) for side, end, is_open in ends if not isinstance(end, float)
+        ]
 
     def linked(self, expr: Expr = ZERO) -> list[Fact]:
         """The facts that share a symbol with the expression, or with one that does; all, if it has none."""

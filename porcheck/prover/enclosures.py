@@ -1,37 +1,41 @@
-"""Rigorous ranges for endless sums and for integrals that have no symbols.
+"""Rigorous ranges for long or endless sums, and for integrals, that have no symbols.
 
-The bulk is summed or integrated in ball arithmetic. Near an infinite or singular end, the member is proved to
-lie between two multiples of a power, whose total is known.
+The bulk is summed or integrated in ball arithmetic. The rest of a convex or concave sum lies between the
+integrals of the trapezoid and midpoint rules. Otherwise, and near an infinite or singular end of an integral,
+the member is proved to lie between two multiples of a power, whose total is known.
 """
 
 import math
-from contextlib import suppress
+from collections.abc import Callable
+from dataclasses import replace
 from fractions import Fraction
-from typing import Any
 
-from flint import acb, arb
+from flint import arb
 
-from porcheck.prover.algebra.expr import ONE, Atom, Expr, Kind, UnsupportedError, as_expr
+from porcheck.prover.algebra.expr import HALF, ONE, ZERO, Atom, Expr, Kind, UnsupportedError, as_expr
 from porcheck.prover.algebra.factor import inverse
 from porcheck.prover.algebra.functions import power
 from porcheck.prover.algebra.limits import Approach
 from porcheck.prover.algebra.numeric import MAX_SUMMED, NAN, Ball, Point, ball
+from porcheck.prover.algebra.quadrature import NEGLIGIBLE, quadrature
 from porcheck.prover.algebra.ranges import Box, Range, closed, enclosing
 from porcheck.prover.algebra.rewrite import opened, substitute
 from porcheck.prover.algebra.signs import CaseSplitError, above
 from porcheck.prover.algebra.spans import Span
 from porcheck.prover.algebra.taylor import ball_of
 from porcheck.prover.domain import Domain
+from porcheck.prover.lemmas.totals import Total, by_curvature
 from porcheck.prover.problem import Problem
 from porcheck.prover.search import Search
 from porcheck.prover.session import Session
 
-_FAR = 2**40
+_FAR_BITS = 64
 _SLACK = Fraction(1, 2**10)
-_NEGLIGIBLE = Fraction(1, 2**90)
 _TAIL_WORK = 150
 _FAST_DECAY = 3
+_FEW = 200
 _MAX_MEMBERS = 200_000
+_MAX_SCALE_BITS = 1_800
 
 
 def enclosure(total: Atom, session: Session) -> Range:
@@ -39,67 +43,110 @@ def enclosure(total: Atom, session: Session) -> Range:
         session.enclosures[total] = Range()
         nesting, session.nesting = session.nesting, 0
         try:
-            with suppress(UnsupportedError, CaseSplitError):
-                everywhere = Domain.everywhere(session)
-                span, body = opened(total, everywhere)
-                found = (_sum if total.kind == Kind.SUM else _integral)(body, span, everywhere)
-                session.enclosures[total] = enclosing(found)
+            everywhere = Domain.everywhere(session)
+            span, body = opened(total, everywhere)
+            scale = _scale(total)
+            enclose = _sum if total.kind == Kind.SUM else _integral
+            found = _attempt(enclose, body * (1 / scale), span, everywhere)
+            session.enclosures[total] = enclosing(found * ball(scale))
         finally:
             session.nesting = nesting
     return session.enclosures[total]
 
 
+def _attempt(
+    enclose: Callable[[Expr, Span, Domain], Ball], body: Expr, span: Span, everywhere: Domain
+) -> Ball:
+    try:
+        return enclose(body, span, everywhere)
+    except (UnsupportedError, CaseSplitError):
+        return NAN
+
+
+def _scale(total: Atom) -> Fraction:
+    """About the size of a total that is tiny, since errors are otherwise absolute."""
+    guess = abs(Point({}, rough=True)(total.expr))
+    if not 0 < guess.mid() < ball(_SLACK):
+        return Fraction(1)
+    return HALF ** min(-int(float(guess.mid().log()) / math.log(2)), _MAX_SCALE_BITS)
+
+
 def _sum(body: Expr, span: Span, everywhere: Domain) -> Ball:
-    first = span.low.rational
-    if first is None:
+    if any(end.rational is None for end in span.ends):
         return NAN
-    if span.high is not None:
-        return _long_sum(body, span, everywhere.session)
-    cut = max(int(first) + MAX_SUMMED, 1) if first > -MAX_SUMMED else 0
-    if any(a.kind == Kind.PARITY for a in body.all_atoms):
-        # Members tend to 0, so they may be added in pairs.
-        j = span.var.expr
-        pairs = (
-            substitute(body, {span.var: j * 2 + (first + i)}, everywhere.assume(above(j))) for i in (0, 1)
-        )
-        paired = next(pairs) + next(pairs)
-        plain = not any(a.kind == Kind.PARITY for a in paired.all_atoms)
-        return _sum(paired, Span(span.var, as_expr(0), None), everywhere) if plain else NAN
-    if not cut:
+    first, *last = (int(end.constant_term) for end in span.ends)
+    if last and last[0] - first <= _MAX_MEMBERS:
+        return _added(body, span.var, first, last[0], everywhere.session)
+    if not last and any(a.kind == Kind.PARITY for a in body.all_atoms):
+        return _in_pairs(body, span, everywhere)
+    if first <= -MAX_SUMMED:
         return NAN
-    p, factor = _power_like(body, span.var, cut, everywhere)
-    head = Point({})(Span(span.var, span.low, as_expr(cut - 1)).closed(body))
-    return head + factor * ball(p).zeta(arb(cut))
+    found = NAN
+    for count, tail in (
+        (_FEW, _tail_by_power),
+        (MAX_SUMMED, _tail_by_curvature),
+        (MAX_SUMMED, _tail_by_power),
+    ):
+        cut = max(first, 1) + count
+        rest = _attempt(tail, body, replace(span, low=as_expr(cut)), everywhere)
+        if rest.is_finite() and not rest.rad() > found.rad():
+            found = _added(body, span.var, first, cut - 1, everywhere.session) + rest
+        if found.rad() < ball(_SLACK**3):
+            break
+    return found
 
 
-def _long_sum(body: Expr, span: Span, session: Session) -> Ball:
-    first, last = (end.rational for end in span.ends)
-    if first is None or last is None or last - first > _MAX_MEMBERS:
-        return NAN
+def _in_pairs(body: Expr, span: Span, everywhere: Domain) -> Ball:
+    """Members tend to 0, so they may be added in pairs."""
+    j = span.var
+    even, odd = (
+        substitute(body, {j: j.expr * 2 + span.low + i}, everywhere.assume(above(j.expr))) for i in (0, 1)
+    )
+    plain = not any(a.kind == Kind.PARITY for a in (even + odd).all_atoms)
+    return _sum(even + odd, Span(j, ZERO, None), everywhere) if plain else NAN
+
+
+def _added(body: Expr, j: Atom, first: int, last: int, session: Session) -> Ball:
     result = arb(0)
-    for start in range(int(first), int(last) + 1, MAX_SUMMED):
+    for start in range(first, last + 1, MAX_SUMMED):
         session.spend()
-        block = Span(span.var, as_expr(start), as_expr(min(start + MAX_SUMMED - 1, int(last))))
-        result += Point({})(block.closed(body))
+        result += Point({})(Span(j, as_expr(start), as_expr(min(start + MAX_SUMMED - 1, last))).closed(body))
     return result
+
+
+def _tail_by_power(body: Expr, span: Span, everywhere: Domain) -> Ball:
+    if span.high is not None:
+        return NAN
+    start = int(span.low.constant_term)
+    p, factor = _power_like(body, span.var, start, everywhere)
+    return factor * ball(p).zeta(arb(start))
+
+
+def _tail_by_curvature(body: Expr, span: Span, everywhere: Domain) -> Ball:
+    bounds = [by_curvature(Total(span, body, everywhere), side) for side in (-1, 1)]
+    if not all(Search(need).run(_TAIL_WORK) for bound in bounds for need in bound.needs):
+        return NAN
+    low, high = (everywhere.box(bound.value) for bound in bounds)
+    return ball_of(closed(low.low, high.high))
 
 
 def _power_like(body: Expr, t: Atom, start: int, everywhere: Domain) -> tuple[Fraction, Ball]:
     """A power p above 1, and a ball that is proved to hold body*t^p for all t from `start` on."""
     tail = everywhere.assume(above(t.expr - start))
     scale = Approach(t).read(tail, lambda expand: expand(body).size)
-    p = Fraction(_FAST_DECAY)
+    p, is_exact = Fraction(_FAST_DECAY), False
     if scale and all(isinstance(key, int) for key in scale.parts) and (rate := scale.parts.get(1)):
         p = -Fraction(rate.rational or enclosing(Point({})(rate)).high)
-        if len(scale.parts) > 1 or not rate.rational:
-            p = (1 + 3 * p.limit_denominator(64)) / 4
+        is_exact = len(scale.parts) == 1 and bool(rate.rational)
+        p = p if is_exact else (1 + 7 * p.limit_denominator(64)) / 8
     ratio = body * power(t.expr, p, tail)
     seen = [enclosing(Point({t: start * 2**i})(ratio)) for i in range(0, 40, 2)]
     seen = [values for values in seen if values.is_bounded and values.high - values.low < _SLACK]
     if p <= 1 or not seen:
         raise UnsupportedError("a tail is too heavy")
+    seen += [] if is_exact else [closed(0, 0)]  # the limit
     low, high = min(Fraction(v.low) for v in seen), max(Fraction(v.high) for v in seen)
-    pad = max(abs(low), abs(high)) * _SLACK + _NEGLIGIBLE
+    pad = max(abs(low), abs(high)) * _SLACK + NEGLIGIBLE
     grain = Fraction(2) ** (pad.numerator.bit_length() - pad.denominator.bit_length() - 2)
     low, high = (low - pad) // grain * grain, -((-high - pad) // grain) * grain
     if all(Search(Problem(tail, gap)).run(_TAIL_WORK) for gap in (high - ratio, ratio - low)):
@@ -109,62 +156,31 @@ def _power_like(body: Expr, t: Atom, start: int, everywhere: Domain) -> tuple[Fr
 
 def _integral(body: Expr, span: Span, everywhere: Domain) -> Ball:
     t = span.var
-    low = Point({})(span.low)
-    high = None if span.high is None else Point({})(span.high)
-    if high is not None and (plain := _quadrature(body, t, low, high, 2_000)).is_finite():
-        return plain
+    if span.high is not None:
+        plain = quadrature(body, t, *map(Point({}), span.ends))
+        if plain.is_finite():
+            return plain
     # Each half is moved to 1..inf, so that its outer end lies at infinity.
-    half = as_expr(1) if span.high is None else (span.high - span.low) * Fraction(1, 2)
     from_one = everywhere.assume(above(t.expr - 1))
-    shrinking = half * inverse(t.expr)
-    upper = (
-        (span.low + t.expr, as_expr(1))
-        if span.high is None
-        else (span.high - shrinking, shrinking * inverse(t.expr))
-    )
-    result = arb(0)
-    for position, weight in ((span.low + shrinking, shrinking * inverse(t.expr)), upper):
-        member = substitute(body, {t: position}, from_one)
-        moved = member * weight
-        bounds = Box({t: closed(_FAR, math.inf)})(member)
-        if bounds.is_bounded and weight != ONE:
-            p, factor = Fraction(2), ball_of(bounds) * Point({})(half)
-        else:
-            p, factor = _power_like(moved, t, _FAR, everywhere)
-        result += factor * arb(_FAR) ** ball(1 - p) / ball(p - 1)
-        for i in range(0, _FAR.bit_length() - 1, 2):
-            everywhere.session.budget.check()
-            result += _quadrature(moved, t, arb(2**i), arb(2 ** (i + 2)), 4_000)
-    return result
+
+    def at(position: Expr) -> Expr:
+        return substitute(body, {t: position}, from_one)
+
+    half = ONE if span.high is None else (span.high - span.low) * HALF
+    gap = half * inverse(t.expr)
+    lower = _to_infinity(at(span.low + gap) * gap * inverse(t.expr), t, everywhere)
+    upper = at(span.low + t.expr) if span.high is None else at(span.high - gap) * gap * inverse(t.expr)
+    return lower + _to_infinity(upper, t, everywhere)
 
 
-def _quadrature(body: Expr, t: Atom, low: Ball, high: Ball, evaluations: int) -> Ball:
-    def integrand(z: Any, analytic: bool) -> Any:
-        return _complex_value(body, {t: z})
-
-    tolerance = arb(_NEGLIGIBLE.numerator) / _NEGLIGIBLE.denominator
-    value = acb.integral(
-        integrand, low, high, abs_tol=tolerance, rel_tol=tolerance, eval_limit=evaluations
-    ).real
-    return value if value.rad() < 2**-20 * (1 + abs(value.mid())) else NAN
-
-
-def _complex_value(expr: Expr, known: dict[Atom, Any]) -> Any:
-    """Finite only where the expression is analytic, as the quadrature needs."""
-    result = acb(0)
-    for m, c in expr.ordered:
-        part = acb(ball(c))
-        for a, k in m:
-            if not a.symbols:
-                part *= Point({})(Expr({((a, k),): Fraction(1)}))
-            elif a.kind == Kind.EXP:
-                part *= (_complex_value(a.arg, known) * ball(k)).exp()
-            else:
-                if a not in known:
-                    inner = _complex_value(a.arg, known)
-                    known[a] = inner.log(analytic=True) if a.kind == Kind.LOG else inner
-                part *= (
-                    known[a] ** int(k) if k.denominator == 1 else known[a].pow(acb(ball(k)), analytic=True)
-                )
-        result += part
+def _to_infinity(body: Expr, t: Atom, everywhere: Domain) -> Ball:
+    """From 1."""
+    far = 2**_FAR_BITS
+    p, factor = Fraction(2), ball_of(Box({t: closed(far, math.inf)})(body * t.expr**2))
+    if not factor.is_finite():
+        p, factor = _power_like(body, t, far, everywhere)
+    result = factor * arb(far) ** ball(1 - p) / ball(p - 1)
+    for i in range(0, _FAR_BITS, 2):
+        everywhere.session.budget.check()
+        result += quadrature(body, t, arb(2**i), arb(2 ** (i + 2)))
     return result

@@ -4,6 +4,7 @@ import math
 import zlib
 from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
+from functools import cache
 from random import Random
 
 from flint import arb
@@ -11,12 +12,13 @@ from flint import arb
 from porcheck.prover.algebra.expr import Atom, Expr, Kind, Rational
 from porcheck.prover.algebra.isolate import likely_roots
 from porcheck.prover.algebra.numeric import Ball, Point, ball, fraction
-from porcheck.prover.algebra.ranges import Box, Range
+from porcheck.prover.algebra.ranges import Box
 from porcheck.prover.algebra.signs import Fact
 
 _SIMPLE = tuple(
     map(Fraction, ("0", "1", "1", "2", "1/2", "1/2", "3", "-1", "1/4", "3/4", "4", "-2", "-1/2", "10"))
 )
+FAR_REACH = 8  # from this many digits on, most offsets are far from 1
 _TRIES = 12
 _TIE = arb(2) ** -120
 _FAR = arb(2) ** 900
@@ -43,6 +45,8 @@ class Sample(Point):
 
     def meets(self, fact: Fact) -> bool:
         value = self(fact.expr)
+        if value.contains(0) and value.rad() > _TIE and (exact := self.exactly(fact.expr)) is not None:
+            value = ball(exact)
         if fact.strict:
             return bool(value > 0 or (value < 0 and not fact.is_order))
         return bool((fact.is_order and value >= 0) or (value.contains(0) and value.rad() < _TIE))
@@ -63,8 +67,14 @@ def nearby(value: Ball) -> Fraction | None:
 
 
 def _offset(rng: Random, reach: int) -> Fraction:
-    power = rng.choice((0, 0, -1, 1, rng.randint(-reach, reach), rng.randint(-2 * reach, 2 * reach)))
-    return Fraction(rng.randint(2, 19), 10) * Fraction(10) ** power
+    near = (0, 0, -1, 1) if reach < FAR_REACH else (0,)
+    power = rng.choice((*near, rng.randint(-reach, reach), rng.randint(-2 * reach, 2 * reach)))
+    return _tenths(rng.randint(2, 19), power)
+
+
+@cache
+def _tenths(count: int, power: int) -> Fraction:
+    return count * Fraction(10) ** (power - 1)
 
 
 def _guess(rng: Random, anchors: Sequence[Fraction], others: Sequence[Fraction], reach: int) -> Fraction:
@@ -90,10 +100,6 @@ def _guess(rng: Random, anchors: Sequence[Fraction], others: Sequence[Fraction],
         centre = rng.choice(others or _SIMPLE[:3])
         return centre + rng.choice((-1, 0, 1)) * min(_offset(rng, reach), Fraction(1, 10))
     return rng.choice((-1, 1)) * _offset(rng, reach)
-
-
-def _within(value: Fraction, allowed: Range) -> bool:
-    return not Range(value, value, False, False).meet(allowed).is_empty
 
 
 def draw(
@@ -126,7 +132,7 @@ def draw(
             value = rng.choice(anchors) if pinned and anchors else _guess(rng, anchors, others, reach)
             if x.is_integer:
                 value = Fraction(rng.choice((math.floor, math.ceil))(value))
-            if _within(value, allowed) and all(map((moved := point.moved(x, value)).meets, active)):
+            if allowed.has(value) and all(map((moved := point.moved(x, value)).meets, active)):
                 point = moved
                 break
         else:

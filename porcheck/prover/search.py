@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import count
 
-from porcheck.prover.algebra.expr import Kind, UnsupportedError
+from porcheck.prover.algebra.expr import ONE, Kind, UnsupportedError
 from porcheck.prover.algebra.printing import text
 from porcheck.prover.algebra.signs import CaseSplitError
 from porcheck.prover.problem import Problem, Step
@@ -17,6 +17,7 @@ from porcheck.prover.rules import RULES
 _SIDE_WORK = (40, 8, 4)  # by nesting
 _MAX_SIZE = 1_500
 _MAX_LINES = 24
+_OBVIOUS_SIZE = 5
 _SUPERSEDED = 2.5
 _PLAIN = Step("")
 
@@ -89,14 +90,23 @@ class Search:
         try:
             for step in RULES[rule].steps(problem):
                 if all(map(self._is_worth_trying, step.needs)):
+                    self._session.methods[RULES[rule].method] = None
+                    if step.supersedes and not any(self._leads_to(problem, need) for need in step.needs):
+                        self._nodes[problem].delay = _SUPERSEDED
                     self._advance(problem, step)
-                    self._nodes[problem].delay = max(
-                        self._nodes[problem].delay, _SUPERSEDED * step.supersedes
-                    )
                 if problem in self._session.proved:
                     return
         except (UnsupportedError, CaseSplitError, OverflowError):
             return
+
+    def _leads_to(self, problem: Problem, goal: Problem) -> bool:
+        """Whether `goal` waits for the problem, so that a step back to it is a circle."""
+        stack, seen = [problem], {problem}
+        while stack and goal not in seen:
+            parents = {parent for parent, _ in self._nodes[stack.pop()].waiting} - seen
+            stack += parents
+            seen |= parents
+        return goal in seen
 
     def _is_worth_trying(self, need: Problem) -> bool:
         return need.expr.size < _MAX_SIZE and (self._is_proved(need) or need.domain.is_plausible(need.fact))
@@ -139,9 +149,15 @@ def explanation(problem: Problem) -> list[str]:
     lines = list(_lines(problem, 0, set(), frozenset(problem.domain.facts)))
     while len(lines) > _MAX_LINES and (deepest := max(depth for depth, _ in lines)) > 1:
         lines = [(depth, line) for depth, line in lines if depth < deepest]
-    return ["  " * depth + line for depth, line in lines] or [
-        f"{text(problem.fact)}: by the signs of its parts"
-    ]
+    return ["  " * depth + line for depth, line in lines] or [f"{_statement(problem)}: {_plainly(problem)}"]
+
+
+def _statement(problem: Problem) -> str:
+    return "no point meets the conditions" if problem.expr == -ONE else text(problem.fact)
+
+
+def _plainly(problem: Problem) -> str:
+    return "by the ranges of its parts" if problem.expr.symbols else "by interval arithmetic"
 
 
 def _lines(
@@ -151,10 +167,10 @@ def _lines(
     if problem in seen:
         return
     seen.add(problem)
-    if step.reason:
+    if step.reason or (step is _PLAIN and depth and problem.expr.size > _OBVIOUS_SIZE):
         new = [text(fact) for fact in problem.domain.facts if fact not in known]
         where = f"for {', '.join(new)}, " if 0 < len(new) <= 2 else ""
-        yield depth, f"{where}{text(problem.fact)}: {step.words}"
+        yield depth, f"{where}{_statement(problem)}: {step.words or _plainly(problem)}"
         depth, known = depth + 1, frozenset(problem.domain.facts)
     for need in step.needs:
         yield from _lines(need, depth, seen, known)

@@ -29,6 +29,7 @@ class Session:
     proved: dict[Problem, Step] = field(default_factory=dict)
     enclosures: dict[Atom, Range] = field(default_factory=dict)
     answers: dict[tuple[str, int], bool] = field(default_factory=dict)
+    methods: dict[str, None] = field(default_factory=dict)  # those that gave a step, in order
     scripts: list[Script] = field(default_factory=list)  # each that z3 found impossible
 
     def spend(self, work: int = 1) -> None:

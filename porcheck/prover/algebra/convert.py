@@ -223,16 +223,6 @@ def indicator(condition: Atom) -> Fact:
     return above(condition.expr, True)
 
 
-def _power(signs: Signs, base: Expr, exponent: Expr) -> Expr:
-    if exponent.rational is not None:
-        return functions.power(base, exponent.rational, signs)
-    if signs.decide(above(base, True)):
-        return functions.exp(exponent * functions.log(base, signs))
-    if signs.decide(above(base)):
-        return ZERO if signs.decide(above(exponent, True)) else ONE
-    return functions.parity(exponent) * functions.exp(exponent * functions.log(-base, signs))
-
-
 def _larger(signs: Signs, first: Expr, second: Expr) -> Expr:
     if signs.shows(second - first):
         return second
@@ -250,7 +240,7 @@ _FUNCTIONS: dict[str, Callable[..., Expr]] = {
     "neg": lambda signs, a: -a,
     "nat": lambda signs, a: a,
     "pi": lambda signs: PI,
-    "^": _power,
+    "^": lambda signs, a, b: functions.general_power(a, b, signs),
     "sqrt": lambda signs, a: functions.power(a, HALF, signs),
     "exp": lambda signs, a: functions.exp(a),
     "log": lambda signs, a: functions.log(a, signs),

@@ -108,7 +108,7 @@ class Expr:
 
     @cached_property
     def key(self) -> str:
-        return "+".join(_spelled(c) + "".join(f"*{a}^{k}" for a, k in m) for m, c in self.ordered)
+        return "+".join(_spelled(c) + "".join(f"*{a}^{_spelled(k)}" for a, k in m) for m, c in self.ordered)
 
     def __hash__(self) -> int:
         return hash(self.key)
@@ -223,7 +223,7 @@ class Expr:
         return monomial({self.lone_atom or atom(Kind.GROUP, self): exponent})
 
 
-def _spelled(value: Fraction) -> str:
+def _spelled(value: Rational) -> str:
     # Hexadecimal has no limit on its digits.
     return f"{value.numerator:x}/{value.denominator:x}"
 

@@ -120,6 +120,20 @@ def reduced(expr: Expr) -> Expr:
     return cancelled if cancelled.size < expr.size else expr
 
 
+def proper(expr: Expr) -> Expr:
+    """With x/(x + c) written 1 - c/(x + c), so that more equal sums have equal summands."""
+    for m, c in expr.ordered:
+        powers = dict(m)
+        for group in (a for a, k in m if a.kind == Kind.GROUP and k <= -1):
+            for x in (x for x in group.arg.atoms[-1:] if x.kind == Kind.SYMBOL and powers.get(x, 0) >= 1):
+                slope = group.arg.terms.get(((x, 1),))
+                if slope and x not in (rest := group.arg - x.expr * slope).symbols:
+                    lower = {**powers, x: powers[x] - 1}
+                    divided = monomial({**lower, group: powers[group] + 1}) - monomial(lower) * rest
+                    return proper(expr - Expr({m: c}) + divided * (c / slope))
+    return expr
+
+
 def quotient(top: Expr, bottom: Expr) -> Expr:
     return reduced(top * inverse(bottom))
 

@@ -21,9 +21,9 @@ from porcheck.prover.algebra.expr import (
     product,
     total,
 )
-from porcheck.prover.algebra.factor import factors, inverse, reduced
+from porcheck.prover.algebra.factor import factors, inverse, proper, reduced
 from porcheck.prover.algebra.numeric import exact_floor
-from porcheck.prover.algebra.signs import Signs
+from porcheck.prover.algebra.signs import Signs, above
 
 _MAX_EXACT_FACTORIAL = 300
 _MAX_SHIFT = 12
@@ -73,6 +73,17 @@ def power(base: Expr, exponent: Rational, signs: Signs) -> Expr:
     return product(part ** (k * exponent) for part, k in _nonnegative_factors(base, signs, exponent < 0))
 
 
+def general_power(base: Expr, exponent: Expr, signs: Signs) -> Expr:
+    """It may raise CaseSplitError."""
+    if exponent.rational is not None:
+        return power(base, exponent.rational, signs)
+    if signs.decide(above(base, True)):
+        return exp(exponent * log(base, signs))
+    if signs.decide(above(base)):
+        return ZERO if signs.decide(above(exponent, True)) else ONE
+    return parity(exponent) * exp(exponent * log(-base, signs))
+
+
 def log(argument: Expr, signs: Signs) -> Expr:
     return total(_log_of_factor(base) * k for base, k in _nonnegative_factors(argument, signs, nonzero=True))
 
@@ -86,7 +97,7 @@ def _log_of_factor(base: Expr) -> Expr:
 
 def exp(argument: Expr) -> Expr:
     parts = []
-    for m, c in reduced(argument).ordered:
+    for m, c in proper(reduced(argument)).ordered:
         if len(m) == 1 and m[0][1] == 1 and m[0][0].kind == Kind.LOG:
             parts.append(m[0][0].arg ** c)
         else:

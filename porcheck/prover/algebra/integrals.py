@@ -1,16 +1,13 @@
 """Integrals in normal form: a closed form where an antiderivative checks, else atoms."""
 
-import math
 from collections.abc import Iterator
 from contextlib import suppress
 from fractions import Fraction
 
 from porcheck.prover.algebra import functions
 from porcheck.prover.algebra.calculus import derivative, is_elementary, is_smooth
+from porcheck.prover.algebra.euler import euler_integral
 from porcheck.prover.algebra.expr import (
-    HALF,
-    ONE,
-    PI,
     ZERO,
     Atom,
     Expr,
@@ -27,7 +24,6 @@ from porcheck.prover.algebra.signs import CaseSplitError, Signs
 from porcheck.prover.algebra.spans import Span
 
 _MAX_PARTS = 8
-_MAX_GAMMA = 40
 
 
 def integrated(body: Expr, span: Span, signs: Signs) -> Expr:
@@ -47,7 +43,7 @@ def integrated(body: Expr, span: Span, signs: Signs) -> Expr:
 
 
 def _of_part(body: Expr, span: Span, signs: Signs) -> Expr:
-    if (value := _gamma_integral(body, span, signs)) is not None:
+    if (value := euler_integral(body, span, signs)) is not None:
         return value
     with suppress(UnsupportedError, CaseSplitError):
         primitive = antiderivative(body, span.var, signs.assume(*span.facts))
@@ -118,23 +114,3 @@ def _of_monomial(part: Expr, x: Atom, signs: Signs, depth: int) -> Expr:
         if all(a.kind in kinds and k > 0 and k.denominator == 1 for a, k in powers):
             return main * other - _by_parts(main * derivative(other, x), x, signs, depth - 1)
     raise UnsupportedError("no antiderivative was found")
-
-
-def _gamma_integral(body: Expr, span: Span, signs: Signs) -> Expr | None:
-    """The integral of x^a exp(-b x^c) from 0 on is Gamma(s)/(c b^s), where s = (a + 1)/c."""
-    x = span.var
-    if span.low or span.high is not None or len(body.terms) != 1:
-        return None
-    ((m, scale),) = body.ordered
-    exponent = total(a.arg * k for a, k in m if a.kind == Kind.EXP).by_dependence(x)
-    if len(exponent) != 1 or any(a != x and a.kind != Kind.EXP for a, _ in m):
-        return None
-    ((inner, rate),) = exponent.items()
-    if len(inner) != 1 or inner[0][0] != x or inner[0][1] <= 0 or not signs.shows(-rate, True):
-        return None
-    c = Fraction(inner[0][1])
-    s = (dict(m).get(x, 0) + 1) / c
-    if s.denominator > 2 or not 0 < s <= _MAX_GAMMA:
-        return None
-    gamma = (ONE if s.denominator == 1 else PI**HALF) * math.prod(s - i for i in range(1, math.ceil(s)))
-    return gamma * functions.power(-rate, -s, signs) * (scale / c)

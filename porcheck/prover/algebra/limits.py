@@ -159,12 +159,14 @@ def _of_total(a: Atom, expand: Expander) -> Series:
         return Series(((UNIT, endless.closed(body)),), VANISHING)
     scale, c = far.lead(body, expand.signs)
     power, log_power = (scale.parts.get(depth, ZERO).rational for depth in (1, 2))
-    if power is None or log_power is None or set(scale.parts) - {1, 2} or power == log_power == -1:
+    if power is None or log_power is None or set(scale.parts) - {1, 2}:
         if is_tail:
             return Series(error=VANISHING)
         raise UnsupportedError("a total grows at an unusual rate")
     n = expand(moving[0])
-    if power == -1:
+    if power == log_power == -1:
+        main = expand.log(expand.log(n))
+    elif power == -1:
         main, c = expand.power(expand.log(n), log_power + 1), c * (1 / (log_power + 1))
     else:
         main, c = expand.power(n, power + 1), c * (1 / (power + 1))

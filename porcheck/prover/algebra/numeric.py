@@ -7,7 +7,7 @@ from typing import Any
 
 from flint import arb, ctx, fmpq
 
-from porcheck.prover.algebra.expr import Atom, Expr, Kind, Monomial, Rational
+from porcheck.prover.algebra.expr import Atom, Expr, Kind, Rational
 
 Ball = Any
 PRECISION = 192  # bits, while searching
@@ -17,10 +17,12 @@ MAX_SUMMED = 2_000
 _LARGEST_INTEGER = arb(2) ** 1000
 _ROUGH_TERMS = 120
 _ROUGH_NODES = 48
+_GENTLE = 16
+_JUMPING = (Kind.FLOOR, Kind.PARITY, Kind.BINOMIAL, Kind.SUM)
 
 
 def ball(value: Rational) -> Ball:
-    return arb(fmpq(value.numerator, value.denominator))
+    return arb(value.numerator if value.denominator == 1 else fmpq(value.numerator, value.denominator))
 
 
 def fraction(exact: Ball) -> Fraction:
@@ -43,8 +45,12 @@ def ball_power(base: Ball, exponent: Rational) -> Ball:
 
 
 @lru_cache(maxsize=20_000)
-def _compiled(expr: Expr) -> list[tuple[Any, Monomial]]:
-    return [(fmpq(c.numerator, c.denominator), m) for m, c in expr.ordered]
+def _compiled(expr: Expr) -> list[tuple[Any, list[tuple[Atom, Rational | None]]]]:
+    """An exponent of 1 becomes None, which is quicker to test than a fraction."""
+    return [
+        (fmpq(c.numerator, c.denominator), [(a, None if k == 1 else k) for a, k in m])
+        for m, c in expr.ordered
+    ]
 
 
 class Point:
@@ -66,9 +72,14 @@ class Point:
                 value = atoms.get(a)
                 if value is None:
                     value = atoms[a] = self._atom(a)
-                part = part * (value if k == 1 else ball_power(value, k))
+                part = part * (value if k is None else self._power(a, value, k))
             result += part
         return result
+
+    def _power(self, a: Atom, value: Ball, k: Rational) -> Ball:
+        if a.kind == Kind.EXP and not value.is_finite():
+            return (self(a.arg) * ball(k)).exp()  # the inverse of what overflows is still known to be tiny
+        return ball_power(value, k)
 
     def exactly(self, expr: Expr) -> Fraction | None:
         """The value of a rational function at rational values."""
@@ -141,19 +152,31 @@ class Point:
         )
 
     def _rough_sum(self, a: Atom, low: int, high: int | None) -> Ball:
-        """The first terms, then blocks that double in length, each between the values at its ends."""
+        """The first terms, then blocks that double in length."""
         result = sum((self.moved(a.var, j)(a.arg) for j in range(low, low + _ROUGH_TERMS // 2)), arb(0))
         start, length = low + _ROUGH_TERMS // 2, 8
         for _ in range(_ROUGH_TERMS // 2):
             if high is not None and start > high:
                 return result
             length = length if high is None else min(length, high - start + 1)
-            first, last = (self.moved(a.var, j)(a.arg) for j in (start, start + length - 1))
-            block = first.union(last) * length
+            block = self._rough_block(a, start, length)
             result, start, length = result + block, start + length, length * 2
             if abs(block) < abs(result) * 2**-40 and high is None:
                 return result + block * arb(0, 64)
         return NAN
+
+    def _rough_block(self, a: Atom, start: int, length: int) -> Ball:
+        """Boole's rule where the members vary gently, else whatever lies between the first and the last."""
+        first, last = (self.moved(a.var, j)(a.arg) for j in (start, start + length - 1))
+        jumps = any(b.kind in _JUMPING and a.var in b.symbols for b in a.arg.all_atoms)
+        if jumps or not 1 / _GENTLE < first / last < _GENTLE:
+            return first.union(last) * length
+        step = arb(length - 1) / 4
+        early, middle, late = (self.moved(a.var, start + step * i)(a.arg) for i in (1, 2, 3))
+        boole = (7 * (first + last) + 32 * (early + late) + 12 * middle) * step * 2 / 45
+        simpson = (first + last + 4 * (early + late) + 2 * middle) * step / 3
+        ends = (first + last) / 2
+        return boole + ends + (2 * abs(boole - simpson) + abs(last - first) / length) * arb(0, 1)
 
     def _rough_integral(self, a: Atom) -> Ball:
         """Double-exponential quadrature, with the gap between two step sizes as its error."""

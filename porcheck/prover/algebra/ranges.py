@@ -34,6 +34,12 @@ class Range(NamedTuple):
     def is_bounded(self) -> bool:
         return not (isinstance(self.low, float) or isinstance(self.high, float))
 
+    def has(self, value: Rational) -> bool:
+        low, high = self.low, self.high
+        return (isinstance(low, float) or (low < value if self.low_open else low <= value)) and (
+            isinstance(high, float) or (value < high if self.high_open else value <= high)
+        )
+
     def is_above(self, strict: bool) -> bool:
         return self.low > 0 or (self.low == 0 and (self.low_open or not strict))
 

@@ -55,10 +55,21 @@ def summed(body: Expr, span: Span, signs: Signs) -> Expr:
         return known
     if (telescoped := _telescoped(rest, span, signs)) is not None:
         return known + telescoped
+    if _converges_only_whole(body, j, signs):
+        return span.closed(body)
     parts = rest.by_dependence(j)
     if span.high is None and len(parts) > 1 and not all(_converges(monomial(m), j, signs) for m in parts):
         return known + span.closed(rest)
     return known + total(span.closed(monomial(m)) * c for m, c in parts.items())
+
+
+def _converges_only_whole(body: Expr, j: Atom, signs: Signs) -> bool:
+    """As the log of a convergent product does, whose parts would be large sums that nearly cancel."""
+    has_logs = any(a.kind == Kind.LOG and j in a.symbols for a in body.atoms)
+    parts = body.by_dependence(j)
+    if not has_logs or len(parts) < 2 or all(_converges(monomial(m), j, signs) for m in parts):
+        return False
+    return _converges(body, j, signs)
 
 
 def members(body: Expr, j: Atom, first: Expr, count: int, signs: Signs) -> Expr:
@@ -125,10 +136,12 @@ def _whole_series(
     falling = [(i, int(fmpz.stirling_s2(degree, i))) for i in range(degree + 1)]
     if span.high is not None:
         n = span.high
-        if degree >= 0 and special == atom(Kind.BINOMIAL, n, j).expr and signs.shows(ratio + 1, True):
-            share = ratio * inverse(ratio + 1)
+        if special == atom(Kind.BINOMIAL, n, j).expr and (
+            not degree or (degree > 0 and signs.nonzero(ratio + 1))
+        ):
+            share = ratio * inverse(ratio + 1) if degree else ONE
             moments = total(product(n - d for d in range(i)) * share**i * c for i, c in falling)
-            yield 0, moments * functions.exp(n * functions.log(ratio + 1, signs))
+            yield 0, moments * functions.general_power(ratio + 1, n, signs)
     elif degree >= 0 and special == functions.exp(-atom(Kind.LOG_FACTORIAL, j).expr):
         yield 0, total(ratio**i * c for i, c in falling) * functions.exp(ratio)
     elif special == ONE and degree == -1:

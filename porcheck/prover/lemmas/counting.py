@@ -1,11 +1,14 @@
-"""Bounds on floors, logs, factorials and binomial coefficients."""
+"""Bounds on floors, logs, roots, factorials and binomial coefficients."""
 
-from porcheck.prover.algebra.expr import HALF, ONE, PI, ZERO, Atom, Expr, Kind, as_expr
+from porcheck.prover.algebra.expr import HALF, ONE, PI, ZERO, Atom, Expr, Kind, as_expr, total
 from porcheck.prover.algebra.factor import inverse
 from porcheck.prover.algebra.functions import exp, log, log_factorial, power
 from porcheck.prover.algebra.rewrite import opened
 from porcheck.prover.domain import Domain
 from porcheck.prover.lemmas.lemma import Estimate, Lemma
+from porcheck.prover.polynomials import is_algebraic
+
+_MAX_ROOTS = 3
 
 
 def _floor(a: Atom, side: int, domain: Domain) -> Estimate:
@@ -23,6 +26,19 @@ def _log_tangent(a: Atom, side: int, domain: Domain) -> Estimate | None:
 
 def _log_root(a: Atom, side: int, domain: Domain) -> Estimate | None:
     return Estimate((power(a.arg, HALF * side, domain) - 1) * 2 * side) if a.symbols else None
+
+
+def _sum_of_roots(a: Atom, side: int, domain: Domain) -> Estimate | None:
+    """Only where z3 cannot see the roots for themselves."""
+    parts = list(a.arg.summands())
+    if (
+        side < 0
+        or is_algebraic(a.arg)
+        or not 1 < len(parts) <= _MAX_ROOTS
+        or not all(map(domain.knows, parts))
+    ):
+        return None
+    return Estimate(total(power(part, HALF, domain) for part in parts))
 
 
 def _robbins(a: Atom, side: int, domain: Domain) -> Estimate | None:
@@ -110,6 +126,7 @@ LEMMAS = (
     FLOOR,
     Lemma(Kind.LOG, "w/(v + w) <= log(v + w) - log(v) <= w/v", _log_tangent, 1.0),
     Lemma(Kind.LOG, "2*(1 - 1/sqrt(u)) <= log(u) <= 2*(sqrt(u) - 1)", _log_root, 1.6),
+    Lemma(Kind.GROUP, "sqrt(u + v) <= sqrt(u) + sqrt(v)", _sum_of_roots, 0.8),
     Lemma(Kind.LOG_FACTORIAL, "e*(n/e)^n <= n! <= n^n", _crude_factorial),
     Lemma(
         Kind.LOG_FACTORIAL, "Stirling's formula, whose error lies between 1/(12n + 1) and 1/(12n)", _robbins

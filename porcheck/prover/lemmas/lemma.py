@@ -18,7 +18,10 @@ class Estimate:
 
 @dataclass(frozen=True)
 class Lemma:
-    """`estimate(atom, side, domain)` bounds an atom of this kind from below (-1) or above (1), if it can."""
+    """`estimate(atom, side, domain)` bounds an atom of this kind from below (-1) or above (1), if it can.
+
+    For a group, it bounds the square root.
+    """
 
     kind: Kind
     words: str

@@ -4,25 +4,37 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from typing import NamedTuple
 
 from porcheck.model.terms import Type
 from porcheck.prover.algebra.calculus import derivative, is_elementary, is_smooth
-from porcheck.prover.algebra.expr import Atom, Expr, Kind, UnsupportedError, as_expr, fresh_symbol
+from porcheck.prover.algebra.expr import (
+    HALF,
+    ZERO,
+    Atom,
+    Expr,
+    Kind,
+    Rational,
+    UnsupportedError,
+    as_expr,
+    fresh_symbol,
+)
 from porcheck.prover.algebra.factor import inverse, quotient
 from porcheck.prover.algebra.integrals import antiderivative, integrated
 from porcheck.prover.algebra.rewrite import opened, renormalised, substitute
 from porcheck.prover.algebra.signs import above
 from porcheck.prover.algebra.spans import Span, renamed
-from porcheck.prover.algebra.sums import summed
+from porcheck.prover.algebra.sums import members, summed
 from porcheck.prover.domain import Domain
 from porcheck.prover.lemmas.lemma import Estimate, Lemma
 from porcheck.prover.problem import Problem
 
+_MAX_HEAD = 32
 _RATIOS = tuple(map(Fraction, ("1/2", "3/4", "15/16")))
 
 
 @dataclass(frozen=True)
-class _Total:
+class Total:
     """A sum or an integral over a range that is not empty."""
 
     span: Span
@@ -40,47 +52,86 @@ class _Total:
         body = renormalised(body, self.domain.assume(*span.facts), check=True)
         return (summed if span.var.is_integer else integrated)(body, span, self.domain)
 
-    def trend(self) -> tuple[int, Problem, Span, Expr]:
-        """Whether the member seems to rise or fall, the need that says so, and its real range and form."""
+    def trend(self, order: int = 1, margins: tuple[Rational, Rational] = (0, 0)) -> "Trend":
+        """Of the member or of its slope, on the reals of the range, which `margins` widen."""
         t = fresh_symbol(
             "t", Type.REAL, self.domain.symbols.union(self.body.symbols, *(e.symbols for e in self.span.ends))
         )
-        span, body = replace(self.span, var=t), renamed(self.body, self.span.var, t)
+        high = None if self.span.high is None else self.span.high + margins[1]
+        span, body = Span(t, self.span.low - margins[0], high), renamed(self.body, self.span.var, t)
         between = self.domain.assume(*span.facts)
-        if (
-            is_elementary(body, t)
-            and (rising := between.likely_sign(derivative(body, t)))
-            and is_smooth(body, t, between)
-        ):
-            return rising, Problem(between, derivative(body, t) * rising), span, body
+        if is_elementary(body, t):
+            slope = derivative(body if order == 1 else derivative(body, t), t)
+            if (rising := between.likely_sign(slope)) and is_smooth(body, t, between):
+                return Trend(rising, Problem(between, slope * rising), span, body)
         raise UnsupportedError("the members are not monotone")
+
+    def area(self, trend: "Trend") -> Expr:
+        span, body = trend.span, trend.body
+        if span.high is None or self.domain.holds(span.filled):
+            return integrated(body, span, self.domain)
+        # With equal ends the integral is 0, which an antiderivative gives too.
+        primitive = antiderivative(body, span.var, self.domain.assume(*(above(f.expr) for f in span.facts)))
+        top, bottom = (substitute(primitive, {span.var: e}, self.domain) for e in (span.high, span.low))
+        return top - bottom
+
+
+class Trend(NamedTuple):
+    """`rising` is 1 or -1 once `need` is proved. The range and the member have a real variable."""
+
+    rising: int
+    need: Problem
+    span: Span
+    body: Expr
 
 
 def _on_totals(
-    bound: Callable[[_Total, int], Estimate | None],
+    bound: Callable[[Total, int], Estimate | None],
 ) -> Callable[[Atom, int, Domain], Estimate | None]:
     def estimate(a: Atom, side: int, domain: Domain) -> Estimate | None:
         span, body = opened(a, domain)
-        return bound(_Total(span, body, domain), side) if domain.holds(span.filled) else None
+        return bound(Total(span, body, domain), side) if domain.holds(span.filled) else None
 
     return estimate
 
 
-def _integral_test(total: _Total, side: int) -> Estimate | None:
+def _integral_test(total: Total, side: int) -> Estimate | None:
     """A monotone sum is the integral over its range, plus something between its first and last members."""
-    rising, need, span, body = total.trend()
-    end = span.high if rising == side else span.low
-    if span.high is not None and not total.domain.holds(span.filled):
-        # With equal ends the integral is 0, which an antiderivative gives too.
-        primitive = antiderivative(body, span.var, total.domain.assume(*(above(f.expr) for f in span.facts)))
-        top, bottom = (substitute(primitive, {span.var: e}, total.domain) for e in (span.high, span.low))
-        area = top - bottom
-    else:
-        area = integrated(body, span, total.domain)
-    return Estimate(area if end is None else area + total.at(end), (need,))
+    trend = total.trend()
+    end = total.span.high if trend.rising == side else total.span.low
+    return Estimate(total.area(trend) + (0 if end is None else total.at(end)), (trend.need,))
 
 
-def _extreme_member(total: _Total, side: int) -> Estimate | None:
+def _shifted_integral(total: Total, side: int) -> Estimate | None:
+    """A monotone member lies between the integrals over the unit steps before it and after it."""
+    rising = total.trend().rising
+    trend = total.trend(margins=(0, 1) if rising == side else (1, 0))
+    return Estimate(total.area(trend), (trend.need,)) if trend.rising == rising else None
+
+
+def by_curvature(total: Total, side: int) -> Estimate:
+    """For a convex member, the trapezoid rule overestimates its integral, and the midpoint rule is below."""
+    trend = total.trend(2)
+    if trend.rising != side:
+        ends = sum(map(total.at, total.span.ends), ZERO)
+        return Estimate(total.area(trend) + ends * HALF, (trend.need,))
+    wide = total.trend(2, (HALF, HALF))
+    if wide.rising != side:
+        raise UnsupportedError("the members bend both ways")
+    return Estimate(total.area(wide), (wide.need,))
+
+
+def _curvature_after_head(total: Total, side: int) -> Estimate | None:
+    """The members that every range of the domain has are written out, which makes the bound sharper."""
+    span = total.span
+    length = _MAX_HEAD if span.high is None else total.domain.box(span.high - span.low).low
+    is_numeric = not span.low.symbols and total.body.symbols == {span.var}
+    count = int(min(Fraction(_MAX_HEAD), Fraction(length))) if length > 0 and is_numeric else 0
+    rest = by_curvature(replace(total, span=replace(span, low=span.low + count)), side)
+    return replace(rest, value=rest.value + members(total.body, span.var, span.low, count, total.domain))
+
+
+def _extreme_member(total: Total, side: int) -> Estimate | None:
     span = total.span
     if span.high is None:
         return None
@@ -89,15 +140,15 @@ def _extreme_member(total: _Total, side: int) -> Estimate | None:
     return Estimate(length * total.at(span.high if rising == side else span.low), (need,))
 
 
-def _one_member(last: bool) -> Callable[[_Total, int], Estimate | None]:
-    def bound(total: _Total, side: int) -> Estimate | None:
+def _one_member(last: bool) -> Callable[[Total, int], Estimate | None]:
+    def bound(total: Total, side: int) -> Estimate | None:
         end = total.span.high if last else total.span.low
         return None if end is None else Estimate(total.at(end), (Problem(total.inside, total.body * -side),))
 
     return bound
 
 
-def _widest(total: _Total, side: int) -> Estimate | None:
+def _widest(total: Total, side: int) -> Estimate | None:
     """Members of one sign: the range is widened, as far as the domain lets its ends go."""
     span, box = total.span, total.domain.box
     low, high = box(span.low).low, box(span.high).high if span.high is not None else float("inf")
@@ -107,11 +158,11 @@ def _widest(total: _Total, side: int) -> Estimate | None:
     return _widened(total, wide, side)
 
 
-def _endless(total: _Total, side: int) -> Estimate | None:
+def _endless(total: Total, side: int) -> Estimate | None:
     return _widened(total, replace(total.span, high=None), side)
 
 
-def _widened(total: _Total, wide: Span, side: int) -> Estimate | None:
+def _widened(total: Total, wide: Span, side: int) -> Estimate | None:
     if wide == total.span or (wide.var.is_integer and not all(end.is_integer for end in wide.ends)):
         return None
     return Estimate(
@@ -119,7 +170,7 @@ def _widened(total: _Total, wide: Span, side: int) -> Estimate | None:
     )
 
 
-def _narrowest(total: _Total, side: int) -> Estimate | None:
+def _narrowest(total: Total, side: int) -> Estimate | None:
     span, box = total.span, total.domain.box
     low, high = box(span.low).high, box(span.high).low if span.high is not None else None
     if isinstance(low, float) or isinstance(high, float):
@@ -130,10 +181,10 @@ def _narrowest(total: _Total, side: int) -> Estimate | None:
     return Estimate(total.over(total.body, narrow), (Problem(total.inside, total.body * -side),))
 
 
-def _geometric(from_top: bool) -> Callable[[_Total, int], Estimate | None]:
+def _geometric(from_top: bool) -> Callable[[Total, int], Estimate | None]:
     """Positive members that shrink by a ratio below 1, away from one end."""
 
-    def bound(total: _Total, side: int) -> Estimate | None:
+    def bound(total: Total, side: int) -> Estimate | None:
         span, domain, j = total.span, total.domain, total.span.var
         start, step = (span.high, -1) if from_top else (span.low, 1)
         if side < 0 or start is None:
@@ -157,7 +208,7 @@ def _geometric(from_top: bool) -> Callable[[_Total, int], Estimate | None]:
     return bound
 
 
-def _ratios(total: _Total, start: Expr, step: int) -> list[Expr]:
+def _ratios(total: Total, start: Expr, step: int) -> list[Expr]:
     first, found = total.at(start), []
     if total.domain.nonzero(first):
         with suppress(UnsupportedError):
@@ -169,7 +220,7 @@ def _ratios(total: _Total, start: Expr, step: int) -> list[Expr]:
     return [*found, *map(as_expr, _RATIOS)]
 
 
-def _worst_parameter(total: _Total, side: int) -> Estimate | None:
+def _worst_parameter(total: Total, side: int) -> Estimate | None:
     """Each member is compared with the one at a constant end of a parameter."""
     for x in sorted(total.body.symbols - {total.span.var}):
         for end in total.domain.box.of_atom(x)[:2]:
@@ -184,6 +235,13 @@ def _worst_parameter(total: _Total, side: int) -> Estimate | None:
 
 LEMMAS = (
     Lemma(Kind.SUM, "the integral of a monotone summand", _on_totals(_integral_test)),
+    Lemma(Kind.SUM, "the integral of a monotone summand, moved by 1", _on_totals(_shifted_integral), 0.8),
+    Lemma(
+        Kind.SUM,
+        "the trapezoid or midpoint rule for a convex summand",
+        _on_totals(_curvature_after_head),
+        1.0,
+    ),
     Lemma(Kind.SUM, "the first member, as all have one sign", _on_totals(_one_member(last=False))),
     Lemma(Kind.SUM, "the last member, as all have one sign", _on_totals(_one_member(last=True))),
     Lemma(Kind.SUM, "a geometric series from the first member", _on_totals(_geometric(from_top=False))),

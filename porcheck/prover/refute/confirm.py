@@ -43,6 +43,8 @@ def diverges(total: Term, everywhere: Domain) -> bool:
 def value_texts(terms: tuple[Term, ...], everywhere: Domain) -> list[str]:
     """With enough digits to tell them apart."""
     values = [_value(term, everywhere) for term in terms]
+    if not all(isinstance(value, Fraction) for value in values):
+        values = [ball(v) if isinstance(v, Fraction) and v.denominator > 1 else v for v in values]
     for digits in (_DIGITS, 2 * _DIGITS, 4 * _DIGITS):
         texts = [number_text(value, digits) for value in values]
         if len(set(texts)) == len(texts):

@@ -26,7 +26,7 @@ from porcheck.prover.algebra.isolate import likely_roots
 from porcheck.prover.algebra.limits import Approach, Eventually
 from porcheck.prover.algebra.numeric import Ball, Point
 from porcheck.prover.algebra.rewrite import substitute
-from porcheck.prover.algebra.signs import NO_SIGNS, CaseSplitError, above
+from porcheck.prover.algebra.signs import NO_SIGNS, CaseSplitError, Signs, above
 from porcheck.prover.domain import Domain
 from porcheck.prover.sampling import Sample
 
@@ -39,7 +39,10 @@ Path = dict[Var, Expr]
 
 
 def time_symbol(parameters: Sequence[Var]) -> Atom:
-    return fresh_symbol("n", Type.NAT, map(symbol, parameters))
+    taken = {parameter.name for parameter in parameters}
+    return fresh_symbol(
+        next((name for name in "ntk" if name not in taken), "n"), Type.NAT, map(symbol, parameters)
+    )
 
 
 def likely_paths(
@@ -119,8 +122,15 @@ def confirmed_path(
             small, large = map(along.number, sides)
             if signs.shows(-small, True):
                 small, large = -large, -small
-            if signs.shows(small, True) and (
-                signs.shows(-large) or Approach(time).limit(small * inverse(large), signs) == 1
-            ):
+            if signs.shows(small, True) and (signs.shows(-large) or _outgrows(small, large, time, signs)):
                 return path
     return None
+
+
+def _outgrows(small: Expr, large: Expr, time: Atom, signs: Signs) -> bool:
+    """Logs serve where an exponent is known only up to a bounded term, as under a floor."""
+    with suppress(UnsupportedError):
+        return Approach(time).limit(small * inverse(large), signs) == 1
+    if not signs.shows(large, True):
+        return False
+    return Approach(time).limit(functions.log(small, signs) - functions.log(large, signs), signs) == 1

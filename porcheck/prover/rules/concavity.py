@@ -41,4 +41,4 @@ def _along(problem: Problem, x: Atom) -> Iterator[Step]:
         )
         for bent, positive in choices:
             needs = (Problem(segment, bend, bent), *(Problem(reach.rest, v, positive) for v in values))
-            yield Step("it is concave in {}, so check it at {} and {}", shown, needs, cost=0.6)
+            yield Step("the gap is concave in {}, so check it at {} and {}", shown, needs, cost=0.6)

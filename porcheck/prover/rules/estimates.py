@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 
 from porcheck.prover.algebra import functions
-from porcheck.prover.algebra.expr import Atom, Expr, Kind, Rational, UnsupportedError, monomial
+from porcheck.prover.algebra.expr import HALF, Atom, Expr, Kind, Rational, UnsupportedError, monomial
 from porcheck.prover.algebra.factor import cancelled
 from porcheck.prover.algebra.integrals import integrated
 from porcheck.prover.algebra.rewrite import opened
@@ -53,6 +53,8 @@ class _Weakening:
     def _power(self, a: Atom, k: Rational, side: int) -> Expr:
         if a.kind == Kind.EXP and self.lemma.kind != Kind.EXP:
             return functions.exp(self.bound(a.arg * k, side))
+        if a.kind == self.lemma.kind == Kind.GROUP and k == HALF and (root := self._estimate(a, side)):
+            return root
         if k == 1:
             return self._atom(a, side)
         value = self._atom(a, side if k > 0 else -side)
@@ -60,12 +62,16 @@ class _Weakening:
             raise UnsupportedError("a power may not be monotone")
         return functions.power(value, k, self.domain)
 
+    def _estimate(self, a: Atom, side: int) -> Expr | None:
+        estimate = self.lemma.estimate(a, side, self.domain)
+        self.needs += estimate.needs if estimate else ()
+        return estimate.value if estimate else None
+
     def _atom(self, a: Atom, side: int) -> Expr:
-        if a.kind == self.lemma.kind and (estimate := self.lemma.estimate(a, side, self.domain)):
-            self.needs += estimate.needs
-            return estimate.value
         if a.kind == Kind.GROUP:
             return self.bound(a.arg, side)
+        if a.kind == self.lemma.kind and (value := self._estimate(a, side)) is not None:
+            return value
         if a.kind == Kind.LOG and self.domain.shows(inner := self.bound(a.arg, side), True):
             return functions.log(inner, self.domain)
         if a.has_range:

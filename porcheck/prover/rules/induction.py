@@ -22,7 +22,9 @@ def steps(problem: Problem) -> Iterator[Step]:
     for x in (x for x in problem.variables if x.is_integer):
         expr = problem.expr
         moving = [a for a in expr.all_atoms if x in a.symbols]
-        if any(a.kind in (Kind.FLOOR, Kind.BINOMIAL) or (a.has_range and x in a.arg.symbols) for a in moving):
+        if any(a.kind == Kind.FLOOR or (a.has_range and x in a.arg.symbols) for a in moving):
+            continue
+        if any(a.kind == Kind.BINOMIAL for a in moving) and not any(a.has_range for a in moving):
             continue
         if is_elementary(expr, x) and not any(a.kind == Kind.EXP for a in moving):
             continue
@@ -59,7 +61,7 @@ def _from_end(problem: Problem, expr: Expr, x: Atom, end: End) -> Iterator[Step]
     gain = aligned(after - before, stairs)
     extra = 1.5 * is_elementary(expr, x)
     shown = (x, end.words())
-    reason = "each step of {} away from {} raises it"
+    reason = "each step of {} away from {} widens the gap"
     yield Step(reason, shown, (Problem(stairs, gain), Problem(reach.rest, base, problem.strict)), 0.4 + extra)
     if end.value is None:
         if problem.strict:

@@ -1,5 +1,6 @@
-"""The first values of an integer are checked one by one. Also, an integer is even or odd."""
+"""The first values of an integer are checked one by one. Also, it leaves one of a few remainders."""
 
+import math
 from collections.abc import Iterator
 
 from porcheck.model.terms import Type
@@ -12,15 +13,12 @@ from porcheck.prover.rules.equations import with_value
 _BLOCK = 32
 _MAX_VALUES = 3_000
 _MAX_CASES = 12
+_MAX_MODULUS = 6
 
 
 def steps(problem: Problem) -> Iterator[Step]:
     for x in (x for x in problem.variables if x.is_integer):
         low, high = problem.domain.box.of_atom(x)[:2]
-        if any(a.kind == Kind.PARITY and x in a.symbols for a in problem.expr.all_atoms):
-            half = fresh_symbol("i", Type.INT, problem.domain.symbols | problem.expr.symbols)
-            needs = tuple(with_value(problem, x, half.expr * 2 + odd) for odd in (0, 1))
-            yield Step("by cases on whether {} is even", (x,), needs, cost=0)
         if isinstance(low, float):
             continue
         if problem.expr.symbols == {x}:
@@ -30,6 +28,21 @@ def steps(problem: Problem) -> Iterator[Step]:
         elif high - low < _MAX_CASES:
             cases = (problem.where(Fact(x.expr - n, "==")) for n in range(int(low), int(high) + 1))
             yield Step("try each value of {}", (x,), tuple(cases), cost=0.5)
+
+
+def residue_steps(problem: Problem) -> Iterator[Step]:
+    for x in (x for x in problem.variables if x.is_integer):
+        modulus = math.lcm(*(_period(a, x) for a in problem.expr.all_atoms if x in a.symbols))
+        if 1 < modulus <= _MAX_MODULUS:
+            whole = fresh_symbol("i", Type.INT, problem.domain.symbols | problem.expr.symbols)
+            needs = tuple(with_value(problem, x, whole.expr * modulus + rest) for rest in range(modulus))
+            yield Step("by cases on the remainder of {} by {}", (x, modulus), needs, cost=0.2)
+
+
+def _period(a: Atom, x: Atom) -> int:
+    if a.kind == Kind.FLOOR:
+        return a.arg.terms.get(((x, 1),), 1).denominator
+    return 2 if a.kind == Kind.PARITY else 1
 
 
 def _block(problem: Problem, x: Atom, first: int, last: int) -> Iterator[Step]:

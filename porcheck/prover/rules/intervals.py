@@ -1,16 +1,21 @@
 """Branch and bound in one variable: a Taylor polynomial with remainder, or a range, settles each cell.
 
 At an end where the first derivatives vanish exactly, the polynomial is divided by that power of the distance.
-An end that is infinite or singular keeps a stretch for the other rules.
+At an infinite or singular end, the leading terms of an expansion decide, or a stretch is left to other rules.
 """
 
-from collections.abc import Iterator
+import math
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from fractions import Fraction
+from itertools import islice
+from typing import NamedTuple
 
+from porcheck.model.terms import Type
 from porcheck.prover.algebra.calculus import derivative, is_elementary
-from porcheck.prover.algebra.expr import Atom, UnsupportedError, as_expr
+from porcheck.prover.algebra.expr import Atom, Expr, Kind, UnsupportedError, as_expr, fresh_symbol, monomial
 from porcheck.prover.algebra.factor import is_zero
+from porcheck.prover.algebra.far import NEAREST_START, far_range
 from porcheck.prover.algebra.ranges import Box, closed
 from porcheck.prover.algebra.rewrite import substitute
 from porcheck.prover.algebra.signs import Fact, above
@@ -23,6 +28,8 @@ _FINEST = Fraction(1, 2**72)
 _FAR = 16
 _EDGE = 16
 _SHRINKINGS = 12
+_FURTHER = (1, 2**4, 2**12, 2**40)
+_MAX_DIVISORS = 4
 
 
 def steps(problem: Problem) -> Iterator[Step]:
@@ -34,17 +41,14 @@ def steps(problem: Problem) -> Iterator[Step]:
     if not first < last or max(abs(first), abs(last)) > 2**300:
         return
     edge = min(last - first, Fraction(4)) / 4
-    needs, core, shown = [], [], []
-    for end, inwards, is_infinite in (
-        (first, 1, isinstance(low, float)),
-        (last, -1, isinstance(high, float)),
-    ):
-        width = None if is_infinite else _settled_width(problem, x, end, edge * inwards)
-        cut = end + (width if width is not None else 0 if is_infinite else edge * inwards / 4)
-        if width is None:
-            needs.append(problem.where(above((cut - x.expr) * inwards, True)))
-        core.append(cut)
-        shown.append(f"{float(cut if width is None else end):.6g}")
+    ends = [
+        _infinite_end(problem, x, end, inwards)
+        if isinstance(limit, float)
+        else _finite_end(problem, x, end, edge * inwards)
+        for end, inwards, limit in ((first, 1, low), (last, -1, high))
+    ]
+    core = [end.cut for end in ends]
+    needs, shown = [need for end in ends for need in end.needs], [f"{end.reached:.6g}" for end in ends]
     stuck = _first_open_cell(problem, x, *core)
     if stuck is None:
         yield Step("by Taylor bounds and intervals for {} from {} to {}", (x, *shown), tuple(needs), cost=0.6)
@@ -53,6 +57,51 @@ def steps(problem: Problem) -> Iterator[Step]:
     if abs(point - stuck) < Fraction(1, 100) and low < point < high and _zero_order(problem, x, point):
         sides = (problem.where(above((x.expr - point) * side, True)) for side in (1, -1))
         yield Step("split {} at {}", (x, point), (*sides, problem.where(Fact(x.expr - point, "=="))), cost=0)
+
+
+class _End(NamedTuple):
+    """Cells stop at `cut`. Beyond it the goal is shown as far as `reached`; `needs` cover the rest."""
+
+    cut: Fraction
+    reached: float
+    needs: tuple[Problem, ...] = ()
+
+
+def _left_open(problem: Problem, x: Atom, cut: Fraction, inwards: int) -> _End:
+    return _End(cut, float(cut), (problem.where(above((cut - x.expr) * inwards, True)),))
+
+
+def _infinite_end(problem: Problem, x: Atom, cut: Fraction, inwards: int) -> _End:
+    start = _far_start(problem, x, lambda t: t * -inwards, cut * -inwards)
+    if start is None:
+        return _left_open(problem, x, cut, inwards)
+    return _End(Fraction(start * -inwards), math.inf * -inwards)
+
+
+def _finite_end(problem: Problem, x: Atom, end: Fraction, edge: Fraction) -> _End:
+    if (width := _settled_width(problem, x, end, edge)) is not None:
+        return _End(end + width, float(end))
+    inwards = 1 if edge > 0 else -1
+    start = _far_start(problem, x, lambda t: t**-1 * inwards + end, inwards / edge)
+    if start is None:
+        return _left_open(problem, x, end + edge / 4, inwards)
+    itself = () if problem.domain.knows((x.expr - end) * inwards, True) else (Fact(x.expr - end, "=="),)
+    return _End(end + Fraction(inwards, start), float(end), tuple(map(problem.where, itself)))
+
+
+def _far_start(problem: Problem, x: Atom, position: Callable[[Expr], Expr], nearest: Fraction) -> int | None:
+    """A number, at least `nearest`, such that the goal holds at the position of every t from there on."""
+    t = fresh_symbol("t", Type.REAL, ())
+    far = problem.domain.with_facts(above(t.expr - max(nearest, Fraction(NEAREST_START))))
+    with suppress(UnsupportedError):
+        expr = substitute(problem.expr, {x: position(t.expr)}, far)
+        exponentials = expr.collect(lambda a: a.kind == Kind.EXP and bool(a.symbols))
+        versions = [expr * monomial(m) ** -1 for m in islice(exponentials, _MAX_DIVISORS)]
+        for start in (max(math.ceil(nearest), NEAREST_START) * factor for factor in _FURTHER):
+            problem.domain.session.spend()
+            if any(far_range(version, t, start, far.box).is_above(problem.strict) for version in versions):
+                return start
+    return None
 
 
 def _zero_order(problem: Problem, x: Atom, point: Fraction) -> int:

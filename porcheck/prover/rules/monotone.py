@@ -59,7 +59,9 @@ def _along(problem: Problem, expr: Expr, x: Atom, preamble: str) -> Iterator[Ste
     moving = renamed(expr, x, t)
     slope = derivative(moving, t) * rising
     reason = preamble + (
-        "it rises with {}, so take {} down to {}" if rising > 0 else "it falls with {}, so take {} up to {}"
+        "the gap rises with {}, so take {} down to {}"
+        if rising > 0
+        else "the gap falls with {}, so take {} up to {}"
     )
     for end in ends:
         value = reach.value_at(expr, end)

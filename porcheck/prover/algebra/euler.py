@@ -1,0 +1,86 @@
+"""Euler's gamma and beta integrals, where their values are factorials or come from Gamma(1/2) = sqrt(pi)."""
+
+import math
+from fractions import Fraction
+
+from porcheck.prover.algebra import functions
+from porcheck.prover.algebra.expr import (
+    HALF,
+    ONE,
+    PI,
+    ZERO,
+    Atom,
+    Expr,
+    Kind,
+    UnsupportedError,
+    atom,
+    monomial,
+)
+from porcheck.prover.algebra.factor import inverse
+from porcheck.prover.algebra.rewrite import substitute
+from porcheck.prover.algebra.signs import Signs
+from porcheck.prover.algebra.spans import Span
+
+_MAX_GAMMA = 40
+
+
+def euler_integral(body: Expr, span: Span, signs: Signs) -> Expr | None:
+    """For a body of one summand, whose integral is known to converge."""
+    x = span.var
+    if span.low or len(body.terms) != 1 or span.high not in (None, ONE):
+        return None
+    try:
+        if span.high is None:
+            return _gamma_integral(body, x, signs)
+        if not any(a.kind == Kind.LOG and x in a.symbols for a in _outside_exponents(body)):
+            return _beta_integral(body, x, signs)
+        shrunk = functions.exp(-x.expr)
+        positive = signs.assume(*Span(x, ZERO, None).facts)
+        return _gamma_integral(substitute(body, {x: shrunk}, positive) * shrunk, x, signs)
+    except UnsupportedError:
+        return None
+
+
+def _outside_exponents(body: Expr) -> list[Atom]:
+    return [inner for a in body.atoms if a.kind != Kind.EXP for inner in a.expr.all_atoms]
+
+
+def _log_parts(body: Expr, span: Span, signs: Signs) -> tuple[Expr, dict[Expr, Expr]]:
+    """A factor without the variable, and the coefficient of each function of it in the log of the rest."""
+    inside = signs.assume(*span.facts)
+    side = inside.sign(body)
+    if not side:
+        raise UnsupportedError("an integrand may change sign")
+    parts = functions.log(body * side, inside).by_dependence(span.var)
+    return functions.exp(parts.pop((), ZERO)) * side, {monomial(m): c for m, c in parts.items()}
+
+
+def _gamma_integral(body: Expr, x: Atom, signs: Signs) -> Expr | None:
+    """The integral of x^a exp(-b x^c) from 0 on is Gamma(s)/(c b^s), where s = (a + 1)/c."""
+    if not any(a.kind == Kind.EXP for a in body.atoms):
+        return None
+    scale, parts = _log_parts(body, Span(x, ZERO, None), signs)
+    a = parts.pop(atom(Kind.LOG, x.expr).expr, ZERO)
+    if len(parts) != 1:
+        return None
+    ((inner, rate),) = parts.items()
+    if inner.atoms != [x] or (c := Fraction(inner.ordered[0][0][0][1])) <= 0 or not signs.shows(-rate, True):
+        return None
+    s = (a + 1) * (1 / c)
+    return scale * _gamma(s, signs) * functions.exp(-s * functions.log(-rate, signs)) * (1 / c)
+
+
+def _beta_integral(body: Expr, x: Atom, signs: Signs) -> Expr | None:
+    """The integral of x^(a - 1) (1 - x)^(b - 1) from 0 to 1 is Gamma(a) Gamma(b)/Gamma(a + b)."""
+    scale, parts = _log_parts(body, Span(x, ZERO, ONE), signs)
+    a, b = (parts.pop(atom(Kind.LOG, base).expr, ZERO) + 1 for base in (x.expr, 1 - x.expr))
+    return None if parts else scale * _gamma(a, signs) * _gamma(b, signs) * inverse(_gamma(a + b, signs))
+
+
+def _gamma(s: Expr, signs: Signs) -> Expr:
+    if s.is_integer and signs.shows(s - 1):
+        return functions.exp(functions.log_factorial(s - 1, signs))
+    value = s.rational
+    if value is None or value.denominator != 2 or not 0 < value <= _MAX_GAMMA:
+        raise UnsupportedError("a value of Gamma has no closed form")
+    return PI**HALF * math.prod(value - i for i in range(1, math.ceil(value)))
