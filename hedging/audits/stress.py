@@ -66,16 +66,17 @@ def _duel(learner: Learner, angle: float) -> Audit:
     probes = np.stack([-halves, halves], axis=1)
     best = (probes @ truth).argmax(axis=1)
     batch = learner._read(probes, None).batch()  # Checked once, not in every round.
-    played: list[int] = []
+    menus: list[Floats] = []
+    shown: list[int] = []
     predicted: list[int] = []
-    while len(played) < HORIZON and len(errors := np.flatnonzero(learner._preview(batch) != best)):
-        played.append(int(errors[0]))
-        predicted.append(learner._predict_and_wait(batch.menu(played[-1])))
-        learner.update(best[played[-1]])
-    # A menu of one teaches nothing, so once no probe is an error, none ever will be.
-    rest = HORIZON - len(played)
-    idle = np.zeros((rest, 1, 2))
-    predicted += learner.run(idle, np.zeros(rest, dtype=np.int64)).tolist()
-    return check_certificate(
-        learner, Transcript([*probes[played], *idle], [*best[played], *[0] * rest], predicted), truth
-    )
+    weights = b""
+    while len(menus) < HORIZON:
+        errors = np.flatnonzero(learner._preview(batch) != best)
+        menu, demonstrated = (probes[errors[0]], best[errors[0]]) if len(errors) else (np.zeros((1, 2)), 0)
+        # If the last round changed no weight, the adversary will repeat it to the end.
+        earlier, weights = weights, b"".join(array.tobytes() for array in learner._vote.state().values())
+        rounds = HORIZON - len(menus) if weights == earlier else 1
+        menus += [menu] * rounds
+        shown += [demonstrated] * rounds
+        predicted += learner.run(np.array(menus[-rounds:]), shown[-rounds:]).tolist()
+    return check_certificate(learner, Transcript(menus, shown, predicted), truth)
