@@ -18,6 +18,7 @@ from porcheck.prover.session import Session
 _SAMPLES = 28
 _INHERITED = 18
 _DRAWS = 60
+_REPEATS = 12
 _NARROWING_ROUNDS = 4
 _MAX_NESTING = 2
 _LONG_BITS = 100
@@ -108,11 +109,15 @@ class Domain(Signs):
         if parent and "samples" in vars(parent) and self.symbols <= parent.symbols:
             found = [s for s in parent.samples if all(map(s.meets, self.facts))][:_INHERITED]
         rng = Random(len(self.facts))
+        seen = [{x: point.assigned.get(x) for x in self.symbols} for point in found]
         for number in range(_DRAWS):
             if len(found) >= _SAMPLES:
                 break
-            if point := draw(self.facts, self.symbols, self.box, rng, _REACHES[number % len(_REACHES)]):
+            point = draw(self.facts, self.symbols, self.box, rng, _REACHES[number % len(_REACHES)])
+            # Symbols that the facts leave free differ between samples, so a few repeats are of use.
+            if point and (point.assigned not in seen or (number >= _DRAWS - _REPEATS or not self.symbols)):
                 found.append(point)
+                seen.append({**point.assigned})
         return found
 
     def is_plausible(self, fact: Fact) -> bool:

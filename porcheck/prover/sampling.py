@@ -20,6 +20,7 @@ _SIMPLE = tuple(
 )
 FAR_REACH = 8  # from this many digits on, most offsets are far from 1
 _TRIES = 12
+_SMALL = Fraction(1, 2)
 _TIE = arb(2) ** -120
 _FAR = arb(2) ** 900
 
@@ -38,7 +39,7 @@ class Sample(Point):
     def _atom(self, a: Atom) -> Ball:
         if a.kind != Kind.SYMBOL:
             return super()._atom(a)
-        value = _guess(Random(zlib.crc32(a.encode()) + self.seed), [], [], 3)
+        value = _guess(Random(zlib.crc32(a.encode()) + self.seed), [], [], 3, a.is_integer)
         value = Fraction(round(value)) if a.is_integer else value
         self.assigned[a] = abs(value) if a.is_natural else value
         return ball(self.assigned[a])
@@ -77,7 +78,14 @@ def _tenths(count: int, power: int) -> Fraction:
     return count * Fraction(10) ** (power - 1)
 
 
-def _guess(rng: Random, anchors: Sequence[Fraction], others: Sequence[Fraction], reach: int) -> Fraction:
+def _guess(
+    rng: Random, anchors: Sequence[Fraction], others: Sequence[Fraction], reach: int, whole: bool
+) -> Fraction:
+    def distance() -> Fraction:
+        """Small ones would only bring an integer back to where it was."""
+        offset = _offset(rng, reach)
+        return rng.choice((-1, 1)) * (1 / offset if whole and offset < _SMALL else offset)
+
     kind = rng.random()
     if anchors and kind < 0.17:
         return rng.choice(anchors)
@@ -92,14 +100,14 @@ def _guess(rng: Random, anchors: Sequence[Fraction], others: Sequence[Fraction],
     if anchors and kind < 0.72:
         anchor = rng.choice(anchors)
         scale = abs(anchor) if anchor and rng.random() < 0.5 else 1
-        return anchor + rng.choice((-1, 1)) * _offset(rng, reach) * scale
+        return anchor + distance() * scale
     kind = rng.random()
     if kind < 0.4:
         return rng.choice(_SIMPLE)
     if kind < 0.6:
         centre = rng.choice(others or _SIMPLE[:3])
         return centre + rng.choice((-1, 0, 1)) * min(_offset(rng, reach), Fraction(1, 10))
-    return rng.choice((-1, 1)) * _offset(rng, reach)
+    return distance()
 
 
 def draw(
@@ -129,7 +137,11 @@ def draw(
         pinned = any(f.relation == "==" for f in active)
         others = [Fraction(v) for v in point.assigned.values()]
         for _ in range(_TRIES):
-            value = rng.choice(anchors) if pinned and anchors else _guess(rng, anchors, others, reach)
+            value = (
+                rng.choice(anchors)
+                if pinned and anchors
+                else _guess(rng, anchors, others, reach, x.is_integer)
+            )
             if x.is_integer:
                 value = Fraction(rng.choice((math.floor, math.ceil))(value))
             if allowed.has(value) and all(map((moved := point.moved(x, value)).meets, active)):

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import count
 
+from porcheck.prover.algebra.calculus import is_elementary
 from porcheck.prover.algebra.expr import ONE, Kind, UnsupportedError
 from porcheck.prover.algebra.printing import text
 from porcheck.prover.algebra.signs import CaseSplitError
@@ -36,6 +37,8 @@ def _difficulty(problem: Problem) -> float:
     hard = sum(
         1 + 2 * a.has_range for a in expr.all_atoms if a.symbols and a.kind not in (Kind.SYMBOL, Kind.GROUP)
     )
+    if len(expr.symbols) == 1 and is_elementary(expr, *expr.symbols):
+        return 0.8 + hard * 0.15 + expr.size / 60  # intervals settle most of these, whatever their size
     return len(expr.symbols) * 0.8 + hard * 0.4 + expr.size / 30
 
 

@@ -271,6 +271,11 @@ def total(parts: Iterable[Expr]) -> Expr:
     return Expr({m: c for m, c in terms.items() if c})
 
 
+def exponent_of(m: Monomial) -> Expr:
+    """The log of its exponentials."""
+    return total(a.arg * k for a, k in m if a.kind == Kind.EXP)
+
+
 def product(parts: Iterable[Expr]) -> Expr:
     return math.prod(parts, start=ONE)
 

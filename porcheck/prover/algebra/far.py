@@ -9,8 +9,18 @@ from collections.abc import Callable, Iterable
 from fractions import Fraction
 from functools import reduce
 
-from porcheck.prover.algebra.expr import Atom, Expr, Kind, Rational, UnsupportedError, total
-from porcheck.prover.algebra.numeric import ball
+from porcheck.prover.algebra.expr import (
+    ZERO,
+    Atom,
+    Expr,
+    Kind,
+    Rational,
+    UnsupportedError,
+    atom,
+    exponent_of,
+    monomial,
+)
+from porcheck.prover.algebra.numeric import Point, ball
 from porcheck.prover.algebra.ranges import POSITIVE, Box, Range, closed, enclosing
 
 NEAREST_START = 16  # from here on, log(log(x)) is above 1
@@ -29,10 +39,22 @@ def far_range(expr: Expr, x: Atom, start: int, constants: Box) -> Range:
     """The range, for x at least `start`, of the expression over something positive."""
     far = _Far(x, start, constants)
     try:
-        value = far.of(expr)
+        value = far.of(_without_growth_in_logs(expr, Point({x: start})))
     except UnsupportedError:
         return Range()
     return far.over(value, max(value, default=_UNIT))
+
+
+def _without_growth_in_logs(expr: Expr, point: Point) -> Expr:
+    """log(exp(u) + v) becomes u + log(1 + v*exp(-u)), for the exponential that is largest at the point."""
+    for a in (a for a in expr.atoms if a.kind == Kind.LOG and a.symbols):
+        exponentials = a.arg.collect(lambda b: b.kind == Kind.EXP and bool(b.symbols))
+        largest = max(exponentials, key=lambda m: float(point(exponent_of(m))))
+        groups = expr.collect(a.__eq__)
+        if largest and groups.keys() <= {(), ((a, 1),)}:
+            rest = atom(Kind.LOG, a.arg * monomial(largest) ** -1).expr
+            expr += groups.get(((a, 1),), ZERO) * (exponent_of(largest) + rest - a.expr)
+    return expr
 
 
 def _raised(scale: Scale, k: Rational) -> Scale:
@@ -83,7 +105,7 @@ class _Far:
     def of(self, expr: Expr) -> Value:
         terms: list[tuple[Scale, Range]] = []
         for m, c in expr.collect(lambda a: bool(a.symbols)).items():
-            exponent = total(a.arg * k for a, k in m if a.kind == Kind.EXP)
+            exponent = exponent_of(m)
             factors = [self._power(self._atom(a), k) for a, k in m if a.kind != Kind.EXP]
             factors += [self._exp(self.of(exponent))] if exponent else []
             terms += reduce(self._times, factors, {_UNIT: self._constants(c)}).items()

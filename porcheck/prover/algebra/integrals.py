@@ -13,6 +13,7 @@ from porcheck.prover.algebra.expr import (
     Expr,
     Kind,
     UnsupportedError,
+    exponent_of,
     monomial,
     total,
 )
@@ -91,7 +92,7 @@ def _of_monomial(part: Expr, x: Atom, signs: Signs, depth: int) -> Expr:
     if x not in part.symbols:
         return part * x.expr
     ((m, _),) = part.ordered
-    exponent = total(a.arg * k for a, k in m if a.kind == Kind.EXP)
+    exponent = exponent_of(m)
     if exponent:
         if x not in (rate := quotient(derivative(part, x), part) * x.expr + 1).symbols and rate:
             return part * x.expr * inverse(rate)  # a power with a symbolic exponent

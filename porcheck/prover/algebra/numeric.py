@@ -77,7 +77,7 @@ class Point:
         return result
 
     def _power(self, a: Atom, value: Ball, k: Rational) -> Ball:
-        if a.kind == Kind.EXP and not value.is_finite():
+        if a.kind == Kind.EXP and not value > 0:
             return (self(a.arg) * ball(k)).exp()  # the inverse of what overflows is still known to be tiny
         return ball_power(value, k)
 

@@ -5,7 +5,7 @@ from functools import reduce
 
 from porcheck.model.logic import negation
 from porcheck.model.terms import INF, Number, Op, Over, Term, Type, Var, as_term
-from porcheck.prover.algebra.expr import HALF, ONE, Atom, Expr, Kind, Monomial, Rational, total
+from porcheck.prover.algebra.expr import HALF, ONE, Atom, Expr, Kind, Monomial, Rational, exponent_of, total
 from porcheck.prover.algebra.signs import Fact
 from porcheck.syntax.term_printer import term_text
 
@@ -50,7 +50,7 @@ def to_term(expr: Expr) -> Term:
 def _product(m: Monomial, c: Fraction) -> Term:
     top = [_power(a, k) for a, k in m if k > 0 and a.kind != Kind.EXP]
     bottom = [_power(a, -k) for a, k in m if k < 0 and a.kind != Kind.EXP]
-    top += _exponentials(total(a.arg * k for a, k in m if a.kind == Kind.EXP))
+    top += _exponentials(exponent_of(m))
     if abs(c.numerator) != 1 or not top:
         top.insert(0, as_term(abs(c.numerator)))
     if c.denominator != 1:

@@ -23,6 +23,7 @@ from porcheck.prover.algebra.expr import (
     Kind,
     Rational,
     UnsupportedError,
+    exponent_of,
     monomial,
 )
 from porcheck.prover.algebra.factor import inverse, is_zero
@@ -202,7 +203,7 @@ class Expander:
         parts = []
         for m, coefficient in expr.collect(lambda a: not self.moving.isdisjoint(a.symbols)).items():
             # Exponents are added first, since they may cancel.
-            exponent = sum((a.arg * k for a, k in m if a.kind == Kind.EXP), ZERO)
+            exponent = exponent_of(m)
             found = [self.power(self._atom(a), k) for a, k in m if a.kind != Kind.EXP]
             found += [self.exp(self(exponent))] if exponent else []
             parts.append(reduce(self.times, found, constant(coefficient)))

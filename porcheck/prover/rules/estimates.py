@@ -43,7 +43,7 @@ class _Weakening:
     needs: list[Problem] = field(default_factory=list)
 
     def bound(self, expr: Expr, side: int) -> Expr:
-        for a in (a for a in expr.atoms if self.lemma.kind in _kinds(a.expr)):
+        for a in (a for a in expr.atoms if self.lemma.kind in (a.kind, *_kinds(a.expr))):
             for m, c in expr.collect(a.__eq__).items():
                 if m and (sign := self.domain.sign(c, strict=False)):
                     with suppress(UnsupportedError, CaseSplitError):

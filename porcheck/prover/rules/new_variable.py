@@ -6,7 +6,7 @@ from itertools import islice, permutations
 
 from porcheck.model.terms import Type
 from porcheck.prover.algebra.calculus import is_elementary
-from porcheck.prover.algebra.expr import Atom, Expr, Kind, UnsupportedError, fresh_symbol, total
+from porcheck.prover.algebra.expr import Atom, Expr, Kind, UnsupportedError, exponent_of, fresh_symbol
 from porcheck.prover.algebra.factor import factors, quotient
 from porcheck.prover.algebra.isolate import isolate
 from porcheck.prover.algebra.signs import Fact
@@ -57,7 +57,7 @@ def _combinations(problem: Problem) -> Iterator[Expr]:
     """Each is defined on the domain."""
     expr, domain = problem.expr, problem.domain
     for m, _ in expr.ordered:
-        if len((exponent := total(a.arg * k for a, k in m if a.kind == Kind.EXP)).symbols) > 1:
+        if len((exponent := exponent_of(m)).symbols) > 1:
             yield exponent.primitive
     for a in expr.all_atoms:
         if a.kind in (Kind.LOG, Kind.GROUP, Kind.EXP) and len(a.symbols) > 1:

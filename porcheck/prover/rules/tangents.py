@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from porcheck.prover.algebra import functions
-from porcheck.prover.algebra.expr import ZERO, Expr, Kind, monomial, total
+from porcheck.prover.algebra.expr import ZERO, Expr, Kind, exponent_of, monomial, total
 from porcheck.prover.algebra.factor import cancelled
 from porcheck.prover.problem import Problem, Step
 
@@ -45,4 +45,4 @@ def _of_logs(problem: Problem) -> Iterator[tuple[Expr, Expr]]:
 def _of_exponentials(problem: Problem) -> Iterator[tuple[Expr, Expr]]:
     for m, c in problem.expr.collect(lambda a: a.kind == Kind.EXP and bool(a.symbols)).items():
         if m and problem.domain.likely_sign(c) > 0:
-            yield c * (monomial(m) - 1 - total(a.arg * k for a, k in m)), c
+            yield c * (monomial(m) - 1 - exponent_of(m)), c
