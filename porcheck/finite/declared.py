@@ -5,7 +5,7 @@ from fractions import Fraction
 from itertools import product
 
 from porcheck.evaluate.point import UndecidedError, UndefinedError, evaluate
-from porcheck.finite.world import FiniteWorld, Matrix
+from porcheck.finite.world import FiniteWorld, Matrix, PointMasses
 from porcheck.model.declarations import Realizable, Row, World
 from porcheck.model.source import InputError, Span
 from porcheck.model.terms import Term
@@ -27,11 +27,6 @@ def zero_one_losses(predictions: Sequence[tuple[int, ...]], labels: int) -> tupl
     return tuple(tuple(rows[said] for said in prediction) for prediction in predictions)
 
 
-def point_masses(count: int) -> tuple[tuple[Fraction, ...], ...]:
-    zeros = (Fraction(0),) * count
-    return tuple((*zeros[:at], Fraction(1), *zeros[at + 1 :]) for at in range(count))
-
-
 class _Builder:
     def __init__(self, declaration: World, arguments: Sequence[Value]) -> None:
         self._world = declaration
@@ -48,7 +43,7 @@ class _Builder:
         family = tuple(dict.fromkeys(predictions))
         losses = zero_one_losses(family, self._labels)
         return FiniteWorld(
-            self._inputs, self._labels, losses, distinct, priors or point_masses(len(distinct)), family
+            self._inputs, self._labels, losses, distinct, priors or PointMasses(len(distinct)), family
         )
 
     def _check_size(self) -> None:

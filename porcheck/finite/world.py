@@ -1,6 +1,6 @@
 """Finite worlds in fractions, and the meaning that one gives to the names in a term."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property, lru_cache
@@ -38,6 +38,22 @@ def _elements(kind: Type, count: int) -> tuple[Element, ...]:
 
 
 @dataclass(frozen=True)
+class PointMasses:
+    """The prior of each task alone. Their rows are made when read, since a world may have thousands."""
+
+    tasks: int
+
+    def __len__(self) -> int:
+        return self.tasks
+
+    def __getitem__(self, task: int) -> tuple[Fraction, ...]:
+        return (Fraction(0),) * task + (Fraction(1),) + (Fraction(0),) * (self.tasks - task - 1)
+
+    def __iter__(self) -> Iterator[tuple[Fraction, ...]]:
+        return map(self.__getitem__, range(self.tasks))
+
+
+@dataclass(frozen=True)
 class FiniteWorld:
     """Every member is an `Element`, numbered from 0: the user's input number `i` is element `i - 1`.
 
@@ -50,7 +66,7 @@ class FiniteWorld:
     labels: int
     losses: tuple[Matrix, ...]
     tasks: tuple[Matrix, ...]
-    priors: tuple[tuple[Fraction, ...], ...]
+    priors: tuple[tuple[Fraction, ...], ...] | PointMasses
     predictions: tuple[tuple[int, ...], ...] = ()
 
     def members(self, kind: Type) -> tuple[Value, ...]:

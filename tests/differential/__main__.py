@@ -33,8 +33,8 @@ def remember_proofs():
     session.decide = remembering
 
 
-def outcomes_of(seed, number):
-    return list(filter(None, map(compare, batch(seed, number))))
+def outcomes_of(seed, seconds, number):
+    return list(filter(None, (compare(case, seconds) for case in batch(seed, number))))
 
 
 def distinct(outcomes):
@@ -50,6 +50,7 @@ def main():
     parser.add_argument("--cases", type=int, default=10_000)
     parser.add_argument("--jobs", type=int, default=1)
     parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--timeout", type=float, default=3, help="seconds for the checker on each case")
     parser.add_argument("--unknown", action="store_true", help="also print the cases that are left unknown")
     options = parser.parse_args()
     if options.cases < 1 or options.jobs < 1:
@@ -57,7 +58,7 @@ def main():
 
     tally = Tally()
     with Pool(options.jobs, remember_proofs) as pool:
-        batches = pool.imap(partial(outcomes_of, options.seed), range(options.cases))
+        batches = pool.imap(partial(outcomes_of, options.seed, options.timeout), range(options.cases))
         for number, outcome in enumerate(islice(distinct(chain.from_iterable(batches)), options.cases), 1):
             tally.add(outcome)
             if outcome.disagreements or (options.unknown and outcome.status == Status.UNKNOWN):

@@ -29,9 +29,9 @@ from porcheck.solvers.budget import Budget
 from porcheck.syntax.loader import parse_theory
 from porcheck.syntax.resolve import resolve
 from tests.differential.cases import Case
+from tests.expectations import PATIENT
 
 INDEPENDENCE = "compiler.independence"
-_SECONDS = 60
 _EFFORT = 6_000
 _BEHAVIOURS = 4
 
@@ -57,11 +57,11 @@ class Outcome:
         return indent("\n".join(notes), "# ") + "\n" + self.case.text
 
 
-def compare(case):
+def compare(case, seconds=PATIENT.timeout):
     """None if a mutation made the text meaningless."""
     outcome = Outcome(case)
     try:
-        _compare(resolve(parse_theory(case.text)), outcome)
+        _compare(resolve(parse_theory(case.text)), seconds, outcome)
     except Exception as error:
         if isinstance(error, InputError) and case.mutations:
             return None
@@ -69,10 +69,10 @@ def compare(case):
     return outcome
 
 
-def _compare(catalog, outcome):
+def _compare(catalog, seconds, outcome):
     reduction, random = catalog.statements["claimed"], Random(outcome.case.text)
     with patch.object(evidence, "describe", wraps=evidence.describe) as described:
-        verdict = check_reduction(reduction, catalog, Budget(_SECONDS))
+        verdict = check_reduction(reduction, catalog, Budget(seconds))
     outcome.status, outcome.failed, outcome.reason = verdict.status, verdict.failed, verdict.reason
     if verdict.status in (Status.REFUTED, Status.VACUOUS) and outcome.case.is_valid:
         outcome.disagreements.append(
@@ -95,7 +95,7 @@ def _compare(catalog, outcome):
         _test_whole_runs(Question(reduction, catalog, TRANSFER), random, outcome)
     if OVERHEAD in verdict.failed:
         for paradigm in catalog.paradigms.values():
-            if check_paradigm(paradigm, catalog, Budget(_SECONDS)).status == Status.PROVED:
+            if check_paradigm(paradigm, catalog, Budget(seconds)).status == Status.PROVED:
                 _test_proof(Question(paradigm, catalog, WELL_FORMED), random, budgets, outcome)
 
 

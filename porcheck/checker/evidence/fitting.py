@@ -35,7 +35,7 @@ from porcheck.finite.paths import REDUCED, SOLVER
 from porcheck.finite.questions import EMBEDDING, REGIME, Question
 from porcheck.finite.world import FiniteWorld
 from porcheck.model.declarations import Assumption
-from porcheck.model.logic import at_most, conjunction, equal, negation
+from porcheck.model.logic import at_most, conjunction, disjunction, equal, negation
 from porcheck.model.paradigms import Assignment, Paradigm
 from porcheck.model.reductions import Reduction
 from porcheck.model.terms import (
@@ -86,7 +86,10 @@ class Fitting:
         if wanted == FALSE:
             return None
         wanted = conjunction(wanted, *self._assumptions(), *self._grounder.facts)
-        model = ask([wanted, *(equal(term, term) for term in self._reported())], budget, self._effort).model
+        # With losses of 0 or 1, a product with a risk is linear in each case.
+        extreme = [disjunction(equal(loss, 0), equal(loss, 1)) for loss in self._grounder.losses.values()]
+        assertions = [wanted, *(equal(term, term) for term in self._reported())]
+        model = ask(assertions, budget, self._effort, extreme).model
         return self._read(model) if model else None
 
     def _conditions(self, own: Bindings) -> Iterator[Term]:

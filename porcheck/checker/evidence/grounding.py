@@ -35,7 +35,7 @@ from porcheck.model.terms import (
 )
 from porcheck.model.values import Element, Value
 from porcheck.solvers.budget import Budget
-from porcheck.solvers.smt import Outcome, Strategy, solve
+from porcheck.solvers.smt import DEFAULT_STEPS, Outcome, Strategy, solve
 
 Bindings = Mapping[Var, Term]
 Grounded = tuple[Term, ...]
@@ -57,13 +57,18 @@ def is_constant(term: Term) -> bool:
     return isinstance(term, Number | Truth)
 
 
-def ask(assertions: Sequence[Term], budget: Budget, effort: Effort) -> Outcome:
+def ask(
+    assertions: Sequence[Term], budget: Budget, effort: Effort, narrowing: Sequence[Term] = ()
+) -> Outcome:
+    """If z3 gives up, any model that meets the `narrowing` as well will do."""
     effort.spend(_UNITS_FOR_A_QUERY)
     outcome = solve(assertions, budget)
     if outcome.impossible or outcome.model:
         return outcome
     effort.spend(10 * _UNITS_FOR_A_QUERY)
-    return solve(outcome.script, budget, strategy=Strategy.PORTFOLIO)
+    if narrowing and (narrow := solve([*assertions, *narrowing], budget, 4 * DEFAULT_STEPS)).model:
+        return narrow
+    return solve(outcome.script, budget, 4 * DEFAULT_STEPS, Strategy.PORTFOLIO)
 
 
 def select(arguments: Grounded, keys: Iterable[Grounded], entry: Callable[[Grounded], Term]) -> Term | None:

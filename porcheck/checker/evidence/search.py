@@ -45,13 +45,13 @@ class Allowance:
 _FIRST = Allowance(25_000, 8_000)
 _LEAD = Allowance(150_000, 120_000)
 _WIDER = Allowance(50_000, 10_000)
-_FITTED = Allowance(80_000, 40_000)
+_FITTED = Allowance(100_000, 80_000)
 _LARGE = Allowance(100_000, 50_000)
 _GROWING = Allowance(60_000, 25_000)
 _VAST = Allowance(15_000, 1_000)
 _ONE_STEP_DOWN = Allowance(8_000, 120_000)
 _SHRINKING = 300_000
-_CONFIRMING = 150_000
+_CONFIRMING = 400_000
 
 
 @dataclass(frozen=True)
@@ -95,7 +95,7 @@ class _Attempt:
         """Itself, then others at the same sizes."""
         yield self
         if not self.fitted:
-            yield from (_Attempt(self.question, self.landmarks, self.sizes, seed) for seed in range(3))
+            yield from (_Attempt(self.question, self.landmarks, self.sizes, seed) for seed in (1, 3, 0, 2))
         if self.question.kind in _ABOUT_NUMBERS:
             yield _Attempt(
                 self.question, self.landmarks, self.sizes, self.seed + 1 if self.fitted else 0, fitted=True
@@ -172,7 +172,7 @@ def _following(lead: Lead, question: Question, landmarks: Landmarks) -> Iterator
     for variant in (fewer, lead) if fewer != lead else (lead,):
         if world := world_of_lead(variant):
             yield replace(attempt, lead=variant, world=world)
-    sampled = [replace(attempt, seed=seed) for seed in (1, 0, *range(2, 8))]
+    sampled = [replace(attempt, seed=seed) for seed in (1, 3, 0, 2, *range(4, 8))]
     fitted = [replace(attempt, seed=seed, fitted=True) for seed in range(2)]
     first = 1 if question.kind in _ABOUT_NUMBERS else 3
     yield from (*sampled[:first], *fitted, *sampled[first:])
@@ -195,13 +195,13 @@ def _fitted(question: Question, landmarks: Landmarks) -> Iterator[_Attempt]:
 def _large(question: Question, landmarks: Landmarks) -> Iterator[_Attempt]:
     every = landmarks.large()
     # Point masses first: they cost least, and hide nothing that depends on indices alone.
-    plain = ((sizes, seed) for seed in (1, 0) for sizes in every)
-    return (_Attempt(question, landmarks, *pair) for pair in chain(plain, zip(cycle(every), count(2))))
+    plain = ((sizes, seed) for seed in (1, 3, 0) for sizes in every)
+    return (_Attempt(question, landmarks, *pair) for pair in chain(plain, zip(cycle(every), count(4))))
 
 
 def _reaching(values: Sequence[int], question: Question, landmarks: Landmarks) -> Iterator[_Attempt]:
     every = landmarks.reaching(values)
-    return (_Attempt(question, landmarks, sizes, seed) for seed in (1, 0, 9, 17) for sizes in every)
+    return (_Attempt(question, landmarks, sizes, seed) for seed in (1, 3, 9, 17) for sizes in every)
 
 
 def _size_to_try(failed: int, size: int, is_first: bool) -> int:

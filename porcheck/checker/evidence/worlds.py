@@ -6,8 +6,8 @@ from functools import lru_cache
 from random import Random
 
 from porcheck.checker.evidence.merging import elements_of
-from porcheck.finite.declared import point_masses, zero_one_losses
-from porcheck.finite.world import FiniteWorld, Matrix
+from porcheck.finite.declared import zero_one_losses
+from porcheck.finite.world import FiniteWorld, Matrix, PointMasses
 from porcheck.model.terms import Type
 from porcheck.model.values import Element, Lead
 
@@ -15,20 +15,19 @@ MAX_INPUTS = 256
 _MAX_LEAD_CELLS = 4_096
 _ZERO, _ONE = Fraction(0), Fraction(1)
 _LOSSES = tuple(map(Fraction, ("0", "1/4", "1", "1/8", "1/2", "1/3", "3/4", "1/100")))
-_FULL, _POINTS, _NOISELESS = range(3)
+_FULL, _POINTS, _NOISELESS, _ALTERNATING = range(4)
+_FIRST_WORLDS: list[tuple[int, int | None]] = [(2, _FULL), (2, _POINTS), (3, _FULL), (2, _ALTERNATING)]
 
 
 @lru_cache(maxsize=1024)
 def sample_world(seed: int, inputs: int = 2) -> FiniteWorld:
-    """World 0 is binary with tasks of full support, 1 has point masses, and 2 has three labels."""
+    """The first worlds have tasks of full support, point masses, three labels, and a label for each input."""
     random = Random(seed)
-    labels = (2, 2, 3)[seed] if seed < 3 else random.choice((2, 2, 2, 3))
-    count = 3 if seed < 3 else random.choice((2, 3, 3, 5))
-    style = (
-        (_FULL, _POINTS, _FULL)[seed]
-        if seed < 3
-        else random.choice((_FULL, _FULL, _POINTS, _NOISELESS, None))
-    )
+    if seed < len(_FIRST_WORLDS):
+        (labels, style), count = _FIRST_WORLDS[seed], 3
+    else:
+        labels, count = random.choice((2, 2, 2, 3)), random.choice((2, 3, 3, 5))
+        style = random.choice((_FULL, _FULL, _POINTS, _NOISELESS, None))
     tasks: dict[Matrix, None] = {}
     while len(tasks) < count:
         # There may be too few distinct tasks of a narrow style.
@@ -97,7 +96,7 @@ def _priors(tasks: int) -> tuple[tuple[Fraction, ...], ...]:
     """Two mixed priors, then every point mass, so that `dirac` stays among them."""
     rest = (_ZERO,) * (tasks - 2)
     mixed = (Fraction(1, 3), Fraction(2, 3), *rest), (*rest, Fraction(1, 2), Fraction(1, 2))
-    return (*mixed, *point_masses(tasks))
+    return (*mixed, *PointMasses(tasks))
 
 
 def _task(random: Random, style: int, inputs: int, labels: int) -> Matrix:
@@ -107,6 +106,10 @@ def _task(random: Random, style: int, inputs: int, labels: int) -> Matrix:
     elif style == _NOISELESS:
         for row in weights:
             row[random.randrange(labels)] = 1
+    elif style == _ALTERNATING:
+        first = random.randrange(labels)
+        for x, row in enumerate(weights):
+            row[(first + x) % labels] = random.randint(1, 3)
     else:
         shuffled = random.sample(range(1, inputs * labels + 1), inputs * labels)
         weights = [shuffled[x * labels : (x + 1) * labels] for x in range(inputs)]
