@@ -6,8 +6,10 @@ collect the side conditions first. `isolate` is only a guess, which callers turn
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
+from dataclasses import replace
 from fractions import Fraction
 from functools import lru_cache, reduce
+from itertools import count
 from operator import mul
 
 from porcheck.model.logic import conjuncts
@@ -21,6 +23,7 @@ from porcheck.model.terms import (
     Item,
     Number,
     Op,
+    Over,
     Role,
     Term,
     Type,
@@ -138,6 +141,12 @@ def _tidied(term: Term) -> Term:
             return inner
         case Op("/", (top, Number(divisor))) if divisor == 1:
             return top
+        case Over() if term.var.name in (names := {var.name for var in term.free_variables}):
+            # The two are told apart by their roles, but would be printed alike.
+            var = fresh(term.var, names)
+            return Over(term.op, var, term.low, term.high, term.at(var))
+        case Op("not", (Op("==", sides),)):
+            return Op("!=", sides)
         case Op("exp", (Op("log", (inner,)),)) | Op("log", (Op("exp", (inner,)),)):
             return inner
         case Op("/", (top, Op("/", (numerator, denominator)))) if numerator == top:
@@ -166,6 +175,14 @@ def _compared(term: Op) -> Term:
     if term.op == "==" and (plainly_at_most(left + 1, right) or plainly_at_most(right + 1, left)):
         return FALSE
     return term
+
+
+def fresh(var: Var, taken: set[str]) -> Var:
+    """The variable under a name that is not taken, and that can be typed. The name is then taken."""
+    stem = var.name.rstrip("'")
+    name = next(n for n in (stem if i == 1 else f"{stem}_{i}" for i in count(1)) if n not in taken)
+    taken.add(name)
+    return replace(var, name=name)
 
 
 def variables_of(*terms: Term) -> tuple[Var, ...]:

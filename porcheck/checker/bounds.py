@@ -1,15 +1,18 @@
 """A cited bound is assumed, not proved. What can be checked is that it says something, and has a value."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 from porcheck.checker.algebra import as_scalars
 from porcheck.checker.settings import Settings
 from porcheck.checker.side_conditions import Reasoner, at_use, confidence_range
 from porcheck.model.declarations import Bound, Claim
-from porcheck.model.logic import at_most, conjunction, equal
-from porcheck.model.terms import DELTA, FALSE, Call, Role, Term, Var, substitute, subterms
+from porcheck.model.logic import at_most, between, conjunction, equal
+from porcheck.model.terms import DELTA, FALSE, Call, Item, Role, Term, Var, substitute, subterms
 from porcheck.model.theory import Catalog
 from porcheck.model.verdicts import Status, Verdict, Witness
+from porcheck.prover.definedness import conditions
+from porcheck.syntax.term_printer import term_text
 
 _UNDEFINED = "could not show that it is defined everywhere; where it is carried, that becomes a condition"
 
@@ -30,6 +33,9 @@ def check_bound(bound: Bound, catalog: Catalog, settings: Settings) -> Verdict:
         return replace(verdict, status=Status.VACUOUS, reason=reason, assumes=proof.assumptions)
     values = [value for value in (bound.lower, bound.upper) if value]
     whole = conjunction(*bound.given, *(equal(value, value) for value in values))
+    if member := next(_stray_members(whole, granted, bound, reasoner), None):
+        reason = f"could not show that {paradigm.name} has the threshold `{term_text(member)}`"
+        return replace(verdict, status=Status.UNKNOWN, reason=reason)
     defined = reasoner.proof(granted, *reasoner.definedness(whole))
     # With a constant of the theory in it, one side exceeding the other at some meaning refutes nothing.
     comparable = len(values) == 2 and not any(isinstance(part, Call) for part in subterms(whole))
@@ -40,6 +46,21 @@ def check_bound(bound: Bound, catalog: Catalog, settings: Settings) -> Verdict:
     return (
         replace(verdict, assumes=defined.assumptions) if defined else replace(verdict, warnings=(_UNDEFINED,))
     )
+
+
+def _stray_members(
+    whole: Term, granted: tuple[Term, ...], bound: Bound, reasoner: Reasoner
+) -> Iterator[Term]:
+    """Members of indexed thresholds that may lie outside their range."""
+    paradigm = reasoner.catalog.paradigms[bound.paradigm.name]
+
+    def in_range(term: Term) -> Iterator[tuple[Term, str]]:
+        if isinstance(term, Item) and (over := paradigm.thresholds[term.name]):
+            low, high = at_use(paradigm, bound.paradigm, (over.low, over.high))
+            yield between(low, term.args[0], high), "an index out of range"
+
+    members = (condition for condition in conditions(whole, in_range) if isinstance(condition.term, Item))
+    return (member.term for member in members if not reasoner.proof(granted, member.formula))
 
 
 def _counterexample(

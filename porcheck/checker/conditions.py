@@ -1,9 +1,7 @@
 """Lists of side conditions: spelled out, shortened by the prover, and met by a choice of values."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import replace
 from fractions import Fraction
-from itertools import count
 
 from porcheck.checker.algebra import boundaries, constant, isolate, mentions, rational, simplified
 from porcheck.checker.side_conditions import Reasoner
@@ -97,11 +95,3 @@ def pins(reasoner: Reasoner, var: Var, known: Conditions, extra: Conditions) -> 
     ends = dict.fromkeys(boundaries(var, (*own, *known, at_most(0, var)))) if own else {}
     single = (equal(var, end) for end in ends if var.type.is_number and constant(end) is not None)
     return any(reasoner.proof((*known, *extra), s) and not reasoner.proof(known, s) for s in single)
-
-
-def fresh(var: Var, taken: set[str]) -> Var:
-    """The variable under a name that is not taken, and that can be typed. The name is then taken."""
-    stem = var.name.rstrip("'")
-    name = next(n for n in (stem if i == 1 else f"{stem}_{i}" for i in count(1)) if n not in taken)
-    taken.add(name)
-    return replace(var, name=name)

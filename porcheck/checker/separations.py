@@ -9,9 +9,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import islice, product
 
-from porcheck.checker.algebra import MEMBER, as_scalars, boundaries, simplified, through
+from porcheck.checker.algebra import MEMBER, as_scalars, boundaries, fresh, simplified, through
 from porcheck.checker.bounds import check_bound
-from porcheck.checker.conditions import Conditions, fresh, instantiated, solved, spelled_out, witness
+from porcheck.checker.conditions import Conditions, instantiated, solved, spelled_out, witness
 from porcheck.checker.growth import large, outgrows
 from porcheck.checker.reductions import check_paradigm
 from porcheck.checker.settings import Settings

@@ -12,8 +12,8 @@ from dataclasses import dataclass, fields, is_dataclass, replace
 from functools import cached_property
 from typing import Any
 
-from porcheck.checker.algebra import Map, simplified, through, variables_of
-from porcheck.checker.conditions import Conditions, Values, fresh, instantiated, solved
+from porcheck.checker.algebra import Map, fresh, simplified, through, variables_of
+from porcheck.checker.conditions import Conditions, Values, instantiated, solved
 from porcheck.checker.side_conditions import Reasoner
 from porcheck.model.paradigms import Assignment, Use
 from porcheck.model.reductions import Reduction
@@ -89,7 +89,7 @@ class Chain:
 
     `free` lists the variables that a longer chain may still give values to, and `tracked` the present values
     of those that the caller named. Once a chain is settled, `extra` is the part of `given` that goes beyond
-    the conditions of the question.
+    the conditions of the question, and `narrowed` has the variables whose type a reader could not guess.
     """
 
     reduced: Use
@@ -101,6 +101,7 @@ class Chain:
     free: tuple[Var, ...] = ()
     tracked: tuple[Term, ...] = ()
     extra: Conditions = ()
+    narrowed: tuple[Var, ...] = ()
     warnings: tuple[str, ...] = ()
 
     @property

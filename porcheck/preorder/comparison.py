@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass, replace
 
-from porcheck.checker.algebra import variables_of
-from porcheck.checker.conditions import Conditions, fresh, pins, solved, spelled_out, unproved
+from porcheck.checker.algebra import fresh, variables_of
+from porcheck.checker.conditions import Conditions, pins, solved, spelled_out, unproved
+from porcheck.model.declarations import Separation
 from porcheck.model.logic import equal
 from porcheck.model.paradigms import Use
 from porcheck.model.terms import FALSE, Term, Var, substitute
@@ -13,12 +14,9 @@ from porcheck.preorder.differences import Difference, differences
 from porcheck.preorder.flatten import flattened
 from porcheck.preorder.graph import Barrier, Preorder
 from porcheck.preorder.questions import Question
-from porcheck.preorder.search import Attempt, Search
-from porcheck.preorder.sources import Source
+from porcheck.preorder.search import BRIEF, THOROUGH, Attempt, Search
+from porcheck.preorder.sources import Source, name_for
 from porcheck.preorder.vacuity import unless_vacuous
-
-# In time limits: a search checks many guesses. The user did not ask for the converse, so it gets less.
-_FOR_THE_SEARCH, _FOR_THE_CONVERSE = 3, 0.5
 
 
 @dataclass(frozen=True)
@@ -58,7 +56,7 @@ def compare(preorder: Preorder, reduced: Use, solver: Use, given: Conditions = (
     reasoner = preorder.reasoner
     known = spelled_out(reasoner, (*reasoner.exists(reduced), *reasoner.exists(solver), *given))
     question = Question(reduced, solver, known)
-    answer = _one_way(preorder, question, explained=True)
+    answer = _one_way(preorder, question, converse=False)
     barriers = tuple(barrier for barrier in preorder.barriers() if _bears_on(preorder, barrier, question))
     answer = replace(answer, barriers=barriers, left_out=preorder.left_out)
     if not answer.chains:
@@ -68,7 +66,7 @@ def compare(preorder: Preorder, reduced: Use, solver: Use, given: Conditions = (
     return replace(answer, source=source, equivalence=_equivalence(preorder, answer))
 
 
-def _one_way(preorder: Preorder, question: Question, explained: bool) -> Answer:
+def _one_way(preorder: Preorder, question: Question, converse: bool) -> Answer:
     assert question.solver
     chains = preorder.chains(question)
     special = tuple(chain for chain in chains if _is_special(preorder, chain, question))
@@ -76,10 +74,11 @@ def _one_way(preorder: Preorder, question: Question, explained: bool) -> Answer:
     answer = Answer(question.reduced, question.solver, given, special_cases=special)
     if general := tuple(chain for chain in chains if chain not in special):
         return replace(answer, chains=general)
-    seconds = preorder.settings.timeout * (_FOR_THE_SEARCH if explained else _FOR_THE_CONVERSE)
-    search = Search(preorder, question.reduced, question.solver, given, seconds)
+    name = name_for(question.reduced.name, question.solver.name, preorder.catalog, converse)
+    # Nobody asked for the converse, so it gets less.
+    search = Search(preorder, name, question.reduced, question.solver, given, BRIEF if converse else THOROUGH)
     if (found := search.find()) is None:
-        nearest = search.nearest() if explained else None
+        nearest = None if converse else search.nearest()
         return replace(answer, nearest=nearest, timed_out=search.timed_out)
     reduction = found.source.reduction
     link = Link(reduction, reduction.parameters)
@@ -89,7 +88,8 @@ def _one_way(preorder: Preorder, question: Question, explained: bool) -> Answer:
     )
     chain = preorder.settle(chain, question.known)
     chain = unless_vacuous(chain, preorder.reasoner) or chain
-    return replace(answer, chains=(chain,), source=found.source, found=True)
+    special = tuple(case for case in special if not preorder.covers(chain, case))
+    return replace(answer, chains=(chain,), special_cases=special, source=found.source, found=True)
 
 
 def _is_special(preorder: Preorder, chain: Chain, question: Question) -> bool:
@@ -107,7 +107,7 @@ def _equivalence(preorder: Preorder, answer: Answer) -> Equivalence | None:
 
     closed = []
     for chain in (chain for chain in answer.chains if not is_trivial(chain.given)):
-        back = _one_way(preorder, Question(answer.solver, answer.reduced, chain.given), explained=False)
+        back = _one_way(preorder, Question(answer.solver, answer.reduced, chain.given), converse=True)
         for converse in (c for c in (*back.chains, *back.special_cases) if not is_trivial(c.given)):
             exact = chain.exact and converse.exact
             assumes = chain.assumes | converse.assumes
@@ -121,6 +121,8 @@ def _bears_on(preorder: Preorder, barrier: Barrier, question: Question) -> bool:
     if (barrier.reduced.name, barrier.solver.name) != (question.reduced.name, question.solver.name):
         return False
     asked = (*question.reduced.args, *question.solver.args)
+    if isinstance(barrier, Separation) and not variables_of(*asked):
+        return False  # it says nothing about any one member of the family
     stated = (*barrier.reduced.args, *barrier.solver.args)
     taken = {var.name for var in variables_of(*asked)}
     names: dict[Var, Term] = {var: fresh(var, taken) for var in variables_of(*stated)}

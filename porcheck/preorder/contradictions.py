@@ -6,12 +6,12 @@ taken at a tighter threshold and a smaller delta, since N* can only be larger th
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import product
 
-from porcheck.checker.algebra import as_scalars, boundaries, constant, variables_of
-from porcheck.checker.conditions import Conditions, Values, fresh, instantiated, spelled_out
+from porcheck.checker.algebra import as_scalars, boundaries, constant, fresh, variables_of
+from porcheck.checker.conditions import Conditions, Values, instantiated, spelled_out
 from porcheck.checker.growth import outgrows
 from porcheck.checker.side_conditions import Reasoner
 from porcheck.evaluate.point import Result, UndecidedError, UndefinedError, evaluate
@@ -57,8 +57,10 @@ class _Pair:
         self._low, *low_given = _over_scalars(lower)
         high = _over_scalars(upper)
         moving = [var for var in variables_of(*high) if var.role in (Role.THRESHOLD, Role.CONFIDENCE)]
-        self._taken = {var.name for var in variables_of(self._low, *low_given, *high)}
-        own = {var: fresh(var, self._taken) for var in (*upper.free, *(moving if tighter else ()))}
+        shared = (var for var in variables_of(*high) if var not in upper.free)
+        self._taken = {var.name for var in (*variables_of(self._low, *low_given), *shared)}
+        own = {var: fresh(var, self._taken) for var in upper.free}
+        own |= {v: fresh(replace(v, name=f"upper_{v.name}"), self._taken) for v in moving if tighter}
         self._high, *high_given = (term_at(term, own) for term in high)
         order = (at_most(own[var], var) for var in moving if tighter)
         given = spelled_out(reasoner, (*low_given, *high_given, *order))

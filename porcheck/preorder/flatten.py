@@ -10,8 +10,7 @@ from functools import reduce
 from itertools import product
 from typing import Any
 
-from porcheck.checker.algebra import simplified
-from porcheck.checker.conditions import fresh
+from porcheck.checker.algebra import fresh, simplified
 from porcheck.checker.declaration import check_declaration
 from porcheck.model.logic import conjunction
 from porcheck.model.paradigms import Assignment, Random, Show, introduced

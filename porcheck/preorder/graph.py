@@ -23,7 +23,7 @@ from porcheck.model.declarations import Obstruction, Separation
 from porcheck.model.logic import at_most
 from porcheck.model.paradigms import Use
 from porcheck.model.reductions import Reduction
-from porcheck.model.terms import FALSE, ONE, Term
+from porcheck.model.terms import FALSE, ONE, Term, Var
 from porcheck.model.theory import Catalog, kind_of
 from porcheck.model.verdicts import Status, Verdict
 from porcheck.preorder.chains import Chain, Edge
@@ -110,6 +110,7 @@ class Preorder:
         queue = [((0, 0, cost(start), 0, 0), next(order), start)] if start.solver.name in distances else []
         kept: dict[str, dict[Use, list[Chain]]] = defaultdict(dict)
         finished: list[Chain] = []
+        answered: set[frozenset[str]] = set()
         while queue:
             *_, chain = heapq.heappop(queue)
             # Costs and conditions only grow, so a chain that a finished one beats leads nowhere better.
@@ -127,7 +128,10 @@ class Preorder:
                 yield chain
             elif goal.name == chain.solver.name:
                 ended = chain.ending_at(self.reasoner, goal)
-                if FALSE not in ended.given:
+                # Each further turn of a loop would add one more special case, so only the first counts.
+                names = frozenset(chain.names)
+                if FALSE not in ended.given and (len(names) == len(chain.names) or names not in answered):
+                    answered.add(names)
                     finished += [ended] if known.issuperset(ended.given) and not by_threshold else []
                     yield ended
             for edge in self._leaving[chain.solver.name]:
@@ -167,24 +171,38 @@ class Preorder:
                     chain = chain.at(reasoner, {var: fit[0]}, fit[1])
         extra, assumed = unproved(reasoner, known, chain.given)
         shown, also_assumed = unproved(reasoner, (), known)
-        return replace(
-            chain, given=(*shown, *extra), extra=extra, assumes=chain.assumes | assumed | also_assumed
+        assumes = chain.assumes | assumed | also_assumed
+        narrowed = self._narrowed(chain.reduced, chain.solver)
+        return replace(chain, given=(*shown, *extra), extra=extra, assumes=assumes, narrowed=narrowed)
+
+    def _narrowed(self, *uses: Use) -> tuple[Var, ...]:
+        """The integers that stand only where a wider type could."""
+        places = [
+            (var, parameter.type)
+            for use in uses
+            for argument, parameter in zip(use.args, self.catalog.paradigms[use.name].parameters, strict=True)
+            for var in argument.free_variables
+        ]
+        return tuple(
+            {var: None for var, _ in places if var.type.is_integer and (var, var.type) not in places}
         )
 
     def chains(self, question: Question, by_threshold: bool = False) -> list[Chain]:
         """The settled chains that are not vacuous and that no other beats, the best first."""
         found = (self.settle(c, question.known) for c in self.candidates(question, by_threshold=by_threshold))
+
+        def beats(better: Chain, other: Chain) -> bool:
+            alike = not by_threshold or better.threshold == other.threshold
+            return alike and better.tracked == other.tracked and self.covers(better, other)
+
         best: list[Chain] = []
         for chain in sorted(
             found, key=lambda c: (bool(c.extra), bool(c.assumes), cost(c), len(c.extra), len(c.links))
         ):
-            rivals = (r for r in best if r.tracked == chain.tracked)
-            if any(
-                self.covers(r, chain) for r in rivals if not by_threshold or r.threshold == chain.threshold
-            ):
+            if any(beats(rival, chain) for rival in best):
                 continue
             if checked := unless_vacuous(chain, self.reasoner):
-                best.append(checked)
+                best = [*(rival for rival in best if not beats(checked, rival)), checked]
             elif not by_threshold and not self.reasoner.impossible(chain.given):
                 # Its threshold map is at fault, and it may have crowded out a chain with a better one.
                 return self.chains(question, by_threshold=True)

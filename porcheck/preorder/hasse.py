@@ -9,8 +9,8 @@ from itertools import islice
 
 import networkx as nx
 
-from porcheck.checker.algebra import mentions, variables_of
-from porcheck.checker.conditions import Conditions, fresh, instantiated, spelled_out
+from porcheck.checker.algebra import fresh, mentions, variables_of
+from porcheck.checker.conditions import Conditions, instantiated, spelled_out
 from porcheck.model.paradigms import Use
 from porcheck.model.terms import Term, Var
 from porcheck.preorder.chains import Chain, Edge, Link
@@ -47,8 +47,9 @@ class Arrow:
 
     @property
     def conditional(self) -> bool:
-        arguments = (*self.chain.reduced.args, *self.chain.solver.args)
-        return bool(self.chain.extra or self.chain.assumes) or any(not a.free_variables for a in arguments)
+        chain = self.chain
+        fixed = any(not argument.free_variables for argument in (*chain.reduced.args, *chain.solver.args))
+        return fixed or bool(chain.extra or chain.assumes or chain.narrowed)
 
 
 @dataclass(frozen=True)

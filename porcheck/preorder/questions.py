@@ -3,7 +3,8 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
-from porcheck.checker.conditions import Conditions, fresh
+from porcheck.checker.algebra import fresh
+from porcheck.checker.conditions import Conditions
 from porcheck.model.paradigms import Use
 from porcheck.model.source import InputError
 from porcheck.model.terms import BUDGET, OUTPUT, Role, Term, Type, Var

@@ -23,12 +23,11 @@ from porcheck.model.verdicts import Status, Verdict
 from porcheck.preorder.differences import paradigm_at
 from porcheck.preorder.graph import Preorder
 from porcheck.preorder.routes import Handlers, compilers
-from porcheck.preorder.sources import Source, name_for, source_of
+from porcheck.preorder.sources import Source, source_of
 from porcheck.preorder.templates import NoGuessError, embeddings, outputs, threshold_maps
 from porcheck.solvers.budget import Budget, OutOfTimeError
 
-_MAX_COMPILERS, _FEW_COMPILERS = 24, 3
-_MAX_MAPS_TRIED, _MAX_MAPS_KEPT = 24, 6
+_FEW_COMPILERS, _MAX_MAPS_TRIED = 3, 24
 # In the order in which a guess meets them. The further it gets, the nearer it is.
 _STAGES = (
     "embedding",
@@ -40,6 +39,18 @@ _STAGES = (
     "overhead",
     "vacuity",
 )
+
+
+@dataclass(frozen=True)
+class Effort:
+    """How many time limits a search may take, how many compilers it tries, and how many maps with each."""
+
+    time_limits: float
+    compilers: int
+    maps: int
+
+
+THOROUGH, BRIEF = Effort(3, 24, 6), Effort(0.5, 2, 2)
 
 
 @dataclass(frozen=True)
@@ -72,16 +83,16 @@ class Search:
     """`given` has the conditions of the question. Call `nearest` after `find` has found nothing."""
 
     def __init__(
-        self, preorder: Preorder, reduced: Use, solver: Use, given: Conditions, seconds: float
+        self, preorder: Preorder, name: str, reduced: Use, solver: Use, given: Conditions, effort: Effort
     ) -> None:
         self._preorder, self._catalog, self._given = preorder, preorder.catalog, given
-        self._budget = Budget(seconds)
+        self._effort, self._budget = effort, Budget(effort.time_limits * preorder.settings.timeout)
         self._paradigms = paradigm_at(self._catalog, reduced), paradigm_at(self._catalog, solver)
         own = spelled_out(
             preorder.reasoner, (term for paradigm in self._paradigms for term in paradigm.given)
         )
         self._blank = Reduction(
-            name_for(reduced.name, solver.name, self._catalog),
+            name,
             reduced,
             solver,
             variables_of(*reduced.args, *solver.args),
@@ -95,7 +106,7 @@ class Search:
     def find(self) -> Found | None:
         try:
             self._embeds = list(islice(embeddings(*self._paradigms, self._blank.parameters), _MAX_MAPS_TRIED))
-            routes = list(islice(compilers(*self._paradigms), _MAX_COMPILERS))
+            routes = list(islice(compilers(*self._paradigms), self._effort.compilers))
             # A condition on the parameters is likelier to help than a less obvious route.
             ordered = [(extra, routes[:1]) for extra in self._orderings()]
             for extra, some in [((), routes[:1]), *ordered, ((), routes[1:])] if ordered else [((), routes)]:
@@ -174,7 +185,7 @@ class Search:
         return None
 
     def _passing(self, guesses: Iterable[Reduction], *obligations: str) -> Iterator[Reduction]:
-        return islice((guess for guess in guesses if self._passes(guess, *obligations)), _MAX_MAPS_KEPT)
+        return islice((guess for guess in guesses if self._passes(guess, *obligations)), self._effort.maps)
 
     def _passes(self, guess: Reduction, *obligations: str) -> bool:
         source = source_of(guess, self._catalog)

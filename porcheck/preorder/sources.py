@@ -6,8 +6,8 @@ What gets checked is what is parsed back from the text, so the source that a use
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from porcheck.checker.algebra import Map, simplified, variables_of
-from porcheck.checker.conditions import Values, fresh
+from porcheck.checker.algebra import Map, fresh, simplified, variables_of
+from porcheck.checker.conditions import Values
 from porcheck.model.paradigms import Assignment, Coin, Draw, Random, Show, Uniform, introduced, terms_of
 from porcheck.model.reductions import Answer, Binding, Handler, Reduction
 from porcheck.model.source import InputError
@@ -56,9 +56,10 @@ def source_of(reduction: Reduction, catalog: Catalog) -> Source | None:
         return None
 
 
-def name_for(reduced: str, solver: str, catalog: Catalog) -> str:
-    """A name that the theory does not have yet, such as `sup_to_meta`."""
-    return fresh(Var(f"{reduced}_to_{solver}".lower()), set(catalog.statements)).name
+def name_for(reduced: str, solver: str, catalog: Catalog, converse: bool = False) -> str:
+    """A name that the theory does not have yet, such as `sup_to_meta`. A converse's differs from it."""
+    name = f"{reduced}_to_{solver}".lower() + "_back" * (converse and reduced.lower() == solver.lower())
+    return fresh(Var(name), set(catalog.statements)).name
 
 
 def with_terms(line: Random, change: Callable[[Term], Term]) -> Random:

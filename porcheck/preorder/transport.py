@@ -9,20 +9,24 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from porcheck.checker.algebra import MEMBER, Map, isolate, simplified, through, variables_of
-from porcheck.checker.conditions import (
-    Conditions,
-    fresh,
-    instantiated,
-    spelled_out,
-    unproved,
-    witness,
-)
+from porcheck.checker.algebra import MEMBER, Map, fresh, isolate, simplified, through, variables_of
+from porcheck.checker.conditions import Conditions, instantiated, spelled_out, unproved, witness
 from porcheck.checker.side_conditions import at_use, confidence_range
 from porcheck.model.declarations import Bound
-from porcheck.model.logic import at_most
+from porcheck.model.logic import at_most, conjunction, ite
 from porcheck.model.paradigms import Assignment, Use
-from porcheck.model.terms import DELTA, Item, Over, Role, Term, Type, Var, substitute, subterms
+from porcheck.model.terms import (
+    DELTA,
+    TRUE,
+    Item,
+    Over,
+    Role,
+    Term,
+    Type,
+    Var,
+    substitute,
+    subterms,
+)
 from porcheck.model.verdicts import Status
 from porcheck.preorder.chains import Chain, use_at
 from porcheck.preorder.graph import Preorder
@@ -75,17 +79,23 @@ class _Carrier:
         self._confidence = fresh(DELTA, {*asked, *self._paradigm.thresholds})
         self._taken = {*preorder.reserved, *asked, self._confidence.name}
 
-    def carry(self, value: Term) -> Iterator[CarriedBound]:
+    def carry(self, value: Term) -> list[CarriedBound]:
         bound = self._bound
         free = tuple(fresh(parameter, self._taken) for parameter in bound.parameters)
         cited = use_at(bound.paradigm, dict(zip(bound.parameters, free, strict=True)))
         ends = (cited, self._use) if self._side == "lower" else (self._use, cited)
-        seen = set()
-        for chain in self._preorder.chains(Question(*ends, self._known, free), by_threshold=True):
-            carried = self._along(chain, value)
-            if carried and (key := (carried.value, frozenset(carried.given), carried.assumes)) not in seen:
-                seen.add(key)
-                yield carried
+        chains = self._preorder.chains(Question(*ends, self._known, free), by_threshold=True)
+        kept: list[CarriedBound] = []
+        for carried in filter(None, (self._along(chain, value) for chain in chains)):
+            if not any(self._includes(earlier, carried) for earlier in kept):
+                kept = [*(earlier for earlier in kept if not self._includes(carried, earlier)), carried]
+        return kept
+
+    def _includes(self, wider: CarriedBound, other: CarriedBound) -> bool:
+        if wider.value != other.value or not wider.assumes <= other.assumes:
+            return False
+        proof = self._reasoner.proof((*other.given, *other.regime), *wider.given)
+        return proof is not None and other.assumes.issuperset(proof.assumptions)
 
     def _along(self, chain: Chain, cited_value: Term) -> CarriedBound | None:
         bound, (factor, extra) = self._bound, chain.overhead
@@ -114,21 +124,37 @@ class _Carrier:
         guesses, stand_ins = [], []
         for name, over in self._preorder.catalog.paradigms[chain.solver.name].thresholds.items():
             readers = [g for g in chain.threshold if any(t.name == name for t in _thresholds_in(g.value))]
-            guess = _inverted(readers[0]) if len(readers) == 1 else None
-            if guess is None:
-                stand_ins.append(fresh(Var(name, Type.REAL, Role.PARAMETER), taken))
-                guess = Assignment(name, stand_ins[-1], (MEMBER,) if over else ())
-            guesses.append(guess)
+            stand_in = fresh(Var(name, Type.REAL, Role.PARAMETER), taken)
+            stand_ins.append(stand_in)
+            if len(readers) == 1 and (guess := _inverted(readers[0])):
+                reached = self._reached(guess, readers[0], chain.solver)
+                guesses.append(replace(guess, value=ite(reached, guess.value, stand_in)))
+            else:
+                guesses.append(Assignment(name, stand_in, (MEMBER,) if over else ()))
         return tuple(guesses), tuple(stand_ins)
+
+    def _reached(self, guess: Assignment, image: Assignment, solver: Use) -> Term:
+        """Which members of the solver's threshold have a partner in the reduced paradigm, index for index."""
+        if not image.indices:
+            return TRUE
+        (low, high), (index,) = self._ends(self._use, image.name), guess.indices
+        first, last = self._ends(solver, guess.name)
+        sides = (at_most(low, index), at_most(low, first)), (at_most(index, high), at_most(last, high))
+        return conjunction(*(side for side, always in sides if simplified(always) != TRUE))
+
+    def _ends(self, use: Use, threshold: str) -> tuple[Term, ...]:
+        paradigm = self._preorder.catalog.paradigms[use.name]
+        over = paradigm.thresholds[threshold]
+        assert over
+        return at_use(paradigm, use, (over.low, over.high))
 
     def _tight_enough(self, image: Assignment, preimage: Map) -> Term:
         claim = at_most(through(image.value, preimage, Role.THRESHOLD), _target(image))
-        over = self._paradigm.thresholds[image.name]
-        if over is None:
+        if not image.indices:
             return claim
         (index,) = variables_of(*image.indices)
         member = replace(index, role=Role.BOUND)
-        low, high = at_use(self._paradigm, self._use, (over.low, over.high))
+        low, high = self._ends(self._use, image.name)
         return Over("all", member, low, high, substitute(claim, {index: member}))
 
     def _settled(

@@ -6,7 +6,7 @@ from itertools import accumulate
 from porcheck.model.declarations import Separation
 from porcheck.model.logic import conjunction
 from porcheck.model.paradigms import Assignment, Use
-from porcheck.model.terms import COMPARISONS, Op, Term
+from porcheck.model.terms import COMPARISONS, Op, Term, Var
 from porcheck.preorder.chains import Chain, Link
 from porcheck.preorder.graph import Barrier
 from porcheck.syntax.printer import assignment_text, use_text
@@ -42,6 +42,10 @@ def conditions_text(conditions: Iterable[Term]) -> str:
     return ", ".join(condition_texts(conditions))
 
 
+def types_text(variables: Iterable[Var]) -> str:
+    return ", ".join(f"{var.name}: {var.type}" for var in variables)
+
+
 def map_text(assignments: Iterable[Assignment]) -> str:
     return ", ".join(map(assignment_text, assignments))
 
@@ -59,16 +63,20 @@ def link_text(link: Link) -> str:
     return f"{call}: {relation_text(link.reduced, link.solver)} at {overhead_text(link.overhead)}"
 
 
-def provisos(given: Iterable[Term], assumes: Iterable[str]) -> list[str]:
-    """`given ...` and `assuming ...`, each if there is any."""
-    parts = {"given": conditions_text(given), "assuming": ", ".join(sorted(assumes))}
+def provisos(given: Iterable[Term], assumes: Iterable[str], narrowed: Iterable[Var] = ()) -> list[str]:
+    """`with ...`, `given ...` and `assuming ...`, each if there is any."""
+    parts = {
+        "with": types_text(narrowed),
+        "given": conditions_text(given),
+        "assuming": ", ".join(sorted(assumes)),
+    }
     return [f"{word} {text}" for word, text in parts.items() if text]
 
 
 def chain_text(chain: Chain) -> str:
     """The whole statement, in one line."""
     head = f"{relation_text(chain.reduced, chain.solver)} at {overhead_text(chain.overhead)}"
-    return ", ".join([head, *provisos(chain.given, chain.assumes)])
+    return ", ".join([head, *provisos(chain.given, chain.assumes, chain.narrowed)])
 
 
 def barrier_scope(barrier: Barrier) -> list[str]:

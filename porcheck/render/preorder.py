@@ -25,9 +25,10 @@ from porcheck.render.phrases import (
     overhead_text,
     provisos,
     relation_text,
+    types_text,
 )
 from porcheck.render.terminal import printable
-from porcheck.syntax.printer import assignment_text, signature_text, use_text
+from porcheck.syntax.printer import assignment_text, use_text
 from porcheck.syntax.term_printer import term_text
 
 Json = dict[str, Any]
@@ -74,6 +75,7 @@ def chain_json(chain: Chain) -> Json:
     return {
         "reduced": use_text(chain.reduced),
         "solver": use_text(chain.solver),
+        "variables": {var.name: var.type.value for var in chain.parameters},
         "overhead": list(map(term_text, chain.overhead)),
         "given": condition_texts(chain.given),
         "assumes": sorted(chain.assumes),
@@ -238,7 +240,7 @@ def bound_lines(bound: CarriedBound, catalog: Catalog) -> Iterator[str]:
     cite = f": {bound.bound.cite}" if bound.bound.cite else ""
     looser = ", and at any looser threshold" if bound.side == "upper" else ""
     yield from _fields(
-        **{"for any": signature_text("", bound.free).strip("()")},
+        **{"for any": types_text(bound.free)},
         given=conditions_text(bound.given),
         within=conditions_text(bound.regime) + looser,
         on=embedded_class(bound, catalog),

@@ -174,7 +174,7 @@ def _arrow_label(arrow: Arrow, source: Node, target: Node, upward: bool) -> list
     else:
         label = [f"for {use_text(use)}" for use in named]
     label += [] if chain.exact else ["at " * bool(label) + overhead_text(chain.overhead)]
-    label += provisos(chain.extra, chain.assumes)
+    label += provisos(chain.extra, chain.assumes, chain.narrowed)
     if converse and source is not target and (arrow.conditional or not upward):
         label.append(f"({'≡' if chain.exact and converse.exact else '≈'} in this case)")
     return label

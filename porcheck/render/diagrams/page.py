@@ -1,7 +1,6 @@
 """A diagram as one HTML file that needs no network. Its script puts all text in as text."""
 
 import json
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from html import escape
@@ -9,7 +8,7 @@ from importlib.resources import files
 from string import Template
 from typing import Any
 
-from porcheck.model.declarations import Bound
+from porcheck.model.paradigms import Use
 from porcheck.model.verdicts import Verdict
 from porcheck.preorder.chains import Chain
 from porcheck.preorder.contradictions import contradictions
@@ -17,7 +16,6 @@ from porcheck.preorder.graph import Barrier, Preorder
 from porcheck.preorder.hasse import Hasse, Node
 from porcheck.preorder.sources import source_text
 from porcheck.preorder.transport import carried_bounds
-from porcheck.render.diagrams.figure import homes
 from porcheck.render.phrases import barrier_text, chain_text, condition_texts
 from porcheck.render.preorder import bound_lines, contradiction_text, inequality_text
 from porcheck.render.terminal import printable
@@ -26,20 +24,22 @@ from porcheck.syntax.printer import declaration_text, use_text
 # A page is a title and sections; an entry of a section has text, and may have code, details and links.
 Entry = dict[str, Any]
 
+# Each chain is settled by the prover. With more pairs than this to join, a page lists single edges only.
+MAX_PAIRS = 1000
+
 
 def page(preorder: Preorder, hasse: Hasse, picture: str, title: str) -> str:
-    home = homes(hasse)
-    above = {use.name: list(preorder.above(use, hasse.given)) for n in hasse.nodes for use in n.members}
-    below = defaultdict(list)
-    for chain in (chain for chains in above.values() for chain in chains):
-        below[chain.solver.name].append(chain)
-    panels = {
-        f"node:{name}": _paradigm(preorder, hasse, node, name, above[name], below[name])
-        for name, node in home.items()
-    }
     inner = (chain for node in hasse.nodes for chain in node.inner)
-    for chain in (*(arrow.chain for arrow in hasse.arrows), *inner, *hasse.implied):
-        panels[f"edge:{chain.names[0]}"] = _reduction(preorder, chain, implied=chain in hasse.implied)
+    edges = [*(arrow.chain for arrow in hasse.arrows), *inner, *hasse.implied]
+    uses = [use for node in hasse.nodes for use in node.members]
+    few = sum(len(preorder.distances_to(use.name)) - 1 for use in uses) <= MAX_PAIRS
+    chains = [chain for use in uses for chain in preorder.above(use, hasse.given)] if few else edges
+    panels = {
+        f"node:{use.name}": _paradigm(preorder, hasse, node, use, _neighbours(use.name, chains, few))
+        for node in hasse.nodes
+        for use in node.members
+    }
+    panels |= {f"edge:{c.names[0]}": _reduction(preorder, c, implied=c in hasse.implied) for c in edges}
     panels |= {f"edge:{barrier.name}": _barrier(preorder, barrier) for barrier in hasse.barriers}
     # Inside a script element, `<` could begin its end tag or a comment.
     data = json.dumps(panels).replace("<", "\\u003c")
@@ -67,17 +67,15 @@ def _panel(title: str, shape: str, sections: dict[str, Iterable[Entry]]) -> dict
 
 
 def _paradigm(
-    preorder: Preorder, hasse: Hasse, node: Node, name: str, above: list[Chain], below: list[Chain]
+    preorder: Preorder, hasse: Hasse, node: Node, use: Use, neighbours: dict[str, list[Entry]]
 ) -> dict[str, Any]:
-    (use,) = (use for use in node.members if use.name == name)
     catalog = preorder.catalog
-    cited = any(isinstance(statement, Bound) for statement in catalog.statements.values())
-    bounds = list(carried_bounds(preorder, use, hasse.given)) if cited else []
+    bounds = list(carried_bounds(preorder, use, hasse.given))
     equivalent = [
         _entry(use_text(other), links=[f"node:{other.name}"]) for other in node.members if other != use
     ]
     sections = {
-        "Definition": [_entry(code=declaration_text(replace(catalog.paradigms[name], parent=None)))],
+        "Definition": [_entry(code=declaration_text(replace(catalog.paradigms[use.name], parent=None)))],
         **({"Equivalent": equivalent} if equivalent else {}),
         "Bounds": [
             *(_entry(inequality_text(bound), details=bound_lines(bound, catalog)) for bound in bounds),
@@ -86,10 +84,19 @@ def _paradigm(
                 for c in contradictions(preorder.reasoner, bounds)
             ),
         ],
-        "Above: at least as hard": (_chain(chain, chain.solver.name) for chain in above),
-        "Below: no harder": (_chain(chain, chain.reduced.name) for chain in below),
+        **neighbours,
     }
     return _panel(use_text(use), f"node:{node.name}", sections)
+
+
+def _neighbours(name: str, chains: list[Chain], all_of_them: bool) -> dict[str, list[Entry]]:
+    reach = "" if all_of_them else ", by one edge"
+    return {
+        f"Above{reach}: at least as hard": [
+            _chain(c, c.solver.name) for c in chains if c.reduced.name == name
+        ],
+        f"Below{reach}: no harder": [_chain(c, c.reduced.name) for c in chains if c.solver.name == name],
+    }
 
 
 def _chain(chain: Chain, other: str) -> Entry:

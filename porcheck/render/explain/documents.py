@@ -139,7 +139,7 @@ def _latex_blocks(blocks: tuple[Block, ...]) -> Iterator[str]:
             for line in block.text.splitlines():
                 depth = (len(line) - len(line.lstrip())) / 2
                 text = escaped(line.strip(), typewriter=True)
-                yield rf"\hangindent={depth + 2}em\hspace*{{{depth}em}}{text}\par"
+                yield rf"{{\leftskip={depth + 2}em\hspace*{{-2em}}{text}\par}}"
             yield r"\end{quote}"
         else:
             yield _latex(block) + "\n"

@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from porcheck.checker.algebra import simplified
+from porcheck.checker.algebra import Map, simplified
 from porcheck.checker.side_conditions import at_use
+from porcheck.model.declarations import Separation
 from porcheck.model.logic import conjuncts
 from porcheck.model.paradigms import Paradigm, Use
 from porcheck.model.reductions import Reduction
@@ -16,7 +17,7 @@ from porcheck.preorder.chains import Chain, Link
 from porcheck.preorder.graph import Barrier
 from porcheck.preorder.sources import written_out
 from porcheck.render.explain.documents import Block, Document, Entry, Listing, Math, Name, Words, typeset
-from porcheck.render.phrases import barrier_text, condition_texts, overhead_text, relation_text
+from porcheck.render.phrases import condition_texts, overhead_text, relation_text
 from porcheck.render.terminal import ONLY_THIS_DATA
 from porcheck.syntax.printer import assignment_text, declaration_text, handler_text, use_text
 from porcheck.syntax.term_printer import term_text
@@ -31,7 +32,6 @@ _READING = (
     "most its threshold. risk(h, D) is the expected loss of h on the task D, in [0, 1], and best(D) is the "
     "least risk of any hypothesis. The paradigms share their inputs, labels, hypotheses and loss."
 )
-_SIDES = ". The names to the right of = are those of the paradigm mentioned first."
 _READING_HANDLERS = (
     "Each line serves a step of the solver from the steps named after `from`; `next` takes the first "
     "instance not yet taken. A field or a choice that is not mentioned is passed on under its own name."
@@ -72,12 +72,12 @@ def _definitions(uses: Iterable[Use], catalog: Catalog) -> Iterator[Block]:
     sources = [_source(catalog.paradigms[name]) for name in dict.fromkeys(use.name for use in uses)]
     yield from sources
     yield from [typeset(_READING)] if sources else []
-    for name in catalog.schedules:
-        if any(re.search(rf"\b{re.escape(name)}\(", source.text) for source in sources):
-            yield (
-                Math(f"{name}(j, n, M)"),
-                " is the j-th of n natural numbers that add up to M, and any such split will do.",
-            )
+    words = {word for source in sources for word in re.findall(r"\w+", source.text)}
+    for name in (name for name in catalog.schedules if name in words):
+        split = " is the j-th of n natural numbers that add up to M, and any such split will do."
+        yield Math(f"{name}(j, n, M)"), split
+    if functions := [(Name(name),) for name in catalog.functions if name in words]:
+        yield "The statement is about every meaning of ", *_listed(functions), " that meets what is assumed."
 
 
 def _assumed(verdict: Verdict, catalog: Catalog) -> Iterator[Block]:
@@ -129,13 +129,7 @@ def _reduction(reduction: Reduction, verdict: Verdict, catalog: Catalog) -> Iter
     yield "Statement", (*_statement(reduction, cap, catalog), *_assumed(verdict, catalog), *_outcome(verdict))
     yield "The paradigms", _definitions(uses, catalog)
     embedding = ("Given an environment of ", below, ", take the environment of ", above, " with ")
-    yield (
-        "The embedding",
-        (
-            *([(*embedding, *_maths(map(assignment_text, chain.embed)), _SIDES)] if chain.embed else []),
-            *_finding(verdict, "embedding"),
-        ),
-    )
+    yield "The embedding", (*_map(embedding, chain.embed, above), *_finding(verdict, "embedding"))
     yield (
         "The compiler",
         (
@@ -145,43 +139,48 @@ def _reduction(reduction: Reduction, verdict: Verdict, catalog: Catalog) -> Iter
             *_finding(verdict, "compiler.admissibility"),
         ),
     )
-    law = "The solver sees what its own protocol would show in the embedded environment:"
+    law = (
+        "The solver sees what its own protocol would show in the embedded environment. "
+        "In each pair, the solver's draw is named first:"
+    )
     yield "The pairing of draws", _finding(verdict, "compiler.law", law)
     count = "Neither protocol ever costs more than its budget. Let the solver have budget M. Then:"
     yield "The budget count", _finding(verdict, "overhead", count)
     thresholds = ("For thresholds in the regime of ", above, ", give ", below, " the thresholds ")
+    transfer = "In every run, under that pairing, the solver's objective gives the other one" + (
+        ", by the assumptions above:" if verdict.assumes else ":"
+    )
     yield (
         "The closing inequality",
         (
-            *(
-                [(*thresholds, *_maths(map(assignment_text, chain.threshold)), _SIDES)]
-                if chain.threshold
-                else []
-            ),
+            *_map(thresholds, chain.threshold, below),
             *_finding(verdict, "threshold.regime"),
-            *_finding(verdict, "threshold.transfer", "In every run, under that pairing:"),
+            *_finding(verdict, "threshold.transfer", transfer),
             *([_conclusion(reduction, below, above)] if verdict else []),
         ),
     )
 
 
-def _statement(reduction: Reduction, cap: Math, catalog: Catalog) -> Iterator[Block]:
-    uses = reduction.reduced, reduction.solver
-    below, above = (Math(use_text(use)) for use in uses)
+def _map(opening: Words, assignments: Map, owner: Math) -> Iterator[Block]:
+    """The two paradigms may use one name for different things, so the names that get a value are primed."""
+    primed = (assignment_text(replace(a, name=f"{a.name}'")) for a in assignments)
+    if assignments:
+        yield (*opening, *_maths(primed), ", where a prime marks a name of ", owner, ".")
+
+
+def _claim(statement: Reduction | Separation, claim: Words, catalog: Catalog) -> Iterator[Block]:
+    """With its own givens and those of both paradigms."""
+    uses = statement.reduced, statement.solver
     ends = (
         term
         for use in uses
         for term in at_use(catalog.paradigms[use.name], use, catalog.paradigms[use.name].given)
     )
-    given = condition_texts(dict.fromkeys(conjuncts(*map(simplified, (*reduction.given, *ends)))))
-    each = _listed((f"every {_TYPE_WORDS.get(p.type, p.type)} ", Math(p.name)) for p in reduction.parameters)
+    given = condition_texts(dict.fromkeys(conjuncts(*map(simplified, (*statement.given, *ends)))))
+    general = statement.parameters if isinstance(statement, Reduction) else ()
+    each = _listed((f"every {_TYPE_WORDS.get(p.type, p.type)} ", Math(p.name)) for p in general)
     clauses = [*([("for ", *each)] if each else []), *([("given ", *_maths(given))] if given else [])]
-    claim = (Math(relation_text(*uses)), " with overhead ", Math(overhead_text(reduction.overhead)), ".")
     yield ("Claim, ", *_listed(clauses), ": ", *claim) if clauses else ("Claim: ", *claim)
-    yield (
-        *("That is, any learner for ", above, " with budget ", Math("M"), " gives a learner for ", below),
-        *(" with budget ", cap, ", which succeeds in every run in which the first does."),
-    )
     if any(re.search(r"\bbinary\b", text) for text in given):
         yield (
             Math("binary"),
@@ -189,6 +188,17 @@ def _statement(reduction: Reduction, cap: Math, catalog: Catalog) -> Iterator[Bl
             Math("flip(y)"),
             " is the other one.",
         )
+
+
+def _statement(reduction: Reduction, cap: Math, catalog: Catalog) -> Iterator[Block]:
+    uses = reduction.reduced, reduction.solver
+    below, above = (Math(use_text(use)) for use in uses)
+    claim = (
+        *(Math(relation_text(*uses)), " with overhead ", Math(overhead_text(reduction.overhead)), "."),
+        *(" That is, any learner for ", above, " with budget ", Math("M"), " gives a learner for ", below),
+        *(" with budget ", cap, ", which succeeds in every run in which the first does."),
+    )
+    return _claim(reduction, claim, catalog)
 
 
 def _compiler(reduction: Reduction, catalog: Catalog) -> Iterator[Block]:
@@ -213,12 +223,17 @@ def _conclusion(reduction: Reduction, below: Math, above: Math) -> Words:
     )
 
 
+def _ruled_out(barrier: Barrier, catalog: Catalog) -> Iterable[Block]:
+    relation = Math(relation_text(barrier.reduced, barrier.solver))
+    if isinstance(barrier, Separation):
+        claim = ("no one overhead gives ", relation, " for every ", Math(barrier.parameters[0].name), ".")
+        return _claim(barrier, claim, catalog)
+    overhead, world = Math(overhead_text(barrier.overhead)), Math(use_text(barrier.world))
+    return [("Claim: within the world ", world, ", no reduction ", relation, " has overhead ", overhead, ".")]
+
+
 def _other(declaration: Checkable, verdict: Verdict, catalog: Catalog) -> Iterator[Section]:
-    meaning = (
-        [typeset(f"Ruled out: {barrier_text(declaration)}.")]
-        if isinstance(declaration, Barrier) and verdict
-        else []
-    )
+    meaning = _ruled_out(declaration, catalog) if isinstance(declaration, Barrier) else ()
     value = [("Its value is ", Math(verdict.value), ".")] if verdict.value else []
     yield (
         "Statement",

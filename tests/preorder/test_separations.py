@@ -1,0 +1,114 @@
+"""The uniform-overhead separation of Proposition 3.14."""
+
+import pytest
+
+import porcheck
+from tests.expectations import verdict_on
+from tests.preorder.support import SUP, compare, toy
+
+FAMILIES = f"""{SUP}
+paradigm B(m: nat) extends Sup
+paradigm A(m: nat) extends Sup
+paradigm Each(m: nat) extends Sup {{
+  objective for i in 1..m: risk(h, D, i) <= eps[i]
+  regime all(0 < eps[i] < 1/2 for i in 1..m)
+}}
+function c: real  function k: real  function free: real  function f(m: nat): real
+assume positive: c > 0 and k > 0
+"""
+STATEMENT = "B(m) <= A(m) at eps = 1/4, delta = 1/8"
+
+
+def separate(lower, upper, statement=STATEMENT, on=("B(n)", "A(n)")):
+    cited = f"bound low(n: nat): {on[0]} {{ {lower} }} bound high(n: nat): {on[1]} {{ {upper} }}"
+    return verdict_on(f"{FAMILIES} {cited} separation s(m: nat): {statement}")
+
+
+@pytest.mark.parametrize(
+    "case",
+    [
+        ("given n >= 5000; lower n*log(n)/4", "upper 2*n"),
+        ("lower c*n^2/eps", "upper k*n*log(1/delta)/eps"),
+        ("given binary; lower n", "upper 5", STATEMENT + " { given binary }"),
+        ("lower n", "upper n", "B(m^2) <= A(m + 1) at eps = 1/4, delta = 1/8"),
+        ("lower log(1/delta)", "upper 5", "B(m) <= A(m) at eps = 1/4, delta = 1/m"),
+        (
+            "given n >= 1; lower n/eps[n]",
+            "given n >= 1; upper 1/eps[1]",
+            "Each(m) <= Each(1) at eps = 1/4, delta = 1/8",
+            ("Each(n)",) * 2,
+        ),
+    ],
+)
+def test_proved(case):
+    verdict = separate(*case)
+    assert verdict.status == "proved", verdict.reason
+    assert set(verdict.assumes) == {"low", "high", *["positive"] * ("c*" in case[0])}
+
+
+@pytest.mark.parametrize(
+    ("case", "why"),
+    [
+        (("lower 1000*n + 1000", "upper n"), "outgrows"),
+        (("lower n", "upper n^2"), "outgrows"),
+        (("lower free*n^2", "upper n"), "outgrows"),
+        (("lower n^2", "upper f(n)"), "outgrows"),
+        (("lower n^2", "upper n/eps", "B(m) <= A(m) at eps = 1/m, delta = 1/8"), "outgrows"),
+        (("lower n^2*(1/2 - eps)", "upper n"), "outgrows"),
+        (("lower 1/eps^2", "upper 1/eps", "B(m) <= A(m) at eps = 1/m, delta = 1/8"), "outgrows"),
+        (("given eps <= 1/4; lower n^2", "upper n"), "whole regime"),
+        (("given n <= 5000; lower n^2", "upper n"), "m <= 5000"),
+        (("given binary; lower n^2", "upper n"), "binary"),
+        (("given delta < 1/8; lower n^2", "upper n"), "`low`"),
+        (("lower n^2", "given eps > 1/4; upper n"), "`high`"),
+        (("lower n^2", "upper n", STATEMENT, ("B(2*n)", "A(n)")), "`low`"),
+        (("lower n^2", "upper n", STATEMENT, ("A(n)", "B(n)")), "no lower bound on B"),
+        (("lower n^2", "upper n", "B(m) <= A(m) at eps = 1/2, delta = 1/8"), "regime of A"),
+        (("lower n^2", "upper n", "B(m) <= A(m) at eps = 1/4, delta = 1"), "delta < 1"),
+        (("lower n^2", "upper n", STATEMENT + " { given m < 5000 }"), "m < 5000"),
+        (("lower n^2; upper 0", "upper n"), "`low` is refuted"),
+    ],
+)
+def test_not_proved(case, why):
+    verdict = separate(*case)
+    assert verdict.status == "unknown"
+    assert why in verdict.reason
+
+
+@pytest.mark.parametrize("ending", [" { given c < 0 }", " { given binary, not binary }"])
+def test_vacuous(ending):
+    assert separate("lower n^2", "upper n", STATEMENT + ending).status == "vacuous"
+
+
+def test_contradictory_assumptions_prove_nothing():
+    cited = "bound low(n: nat): B(n) { lower c*n^2 } bound high(n: nat): A(n) { upper n }"
+    text = f"{FAMILIES} assume negative: c < 0 {cited} separation s(m: nat): {STATEMENT}"
+    assert verdict_on(text).status == "vacuous"
+
+
+def test_compare_lists_it_and_stays_open():
+    answer = compare("known_bounds", "AllBits(n)", "OneBit(n)")
+    (barrier,) = answer.obstructions
+    assert answer.relation == "open"
+    assert (barrier["kind"], barrier["uniform_in"], barrier["overhead"]) == ("separation", "m", None)
+
+
+def test_the_constructor_and_the_printer_agree_with_the_parser():
+    built = porcheck.Separation("s", "Sup", "Sup", "m: nat", at={"eps": "1/m", "delta": "1/8"}, given="m > 2")
+    assert str(built) == "separation s(m: nat): Sup <= Sup at eps = 1/m, delta = 1/8 {\n  given m > 2\n}"
+    assert toy(str(built))["s"] == built
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (f"s: {STATEMENT}", "one parameter"),
+        (f"s(m: real): {STATEMENT}", "one parameter"),
+        ("s(m: nat): B(m) <= A(m) at delta = 1/8", "`eps` needs a value"),
+        ("s(m: nat): B(m) <= A(m) at eps = 1/4", "`delta` needs a value"),
+        ("s(m: nat): B(m) <= Each(m) at eps[1] = 1/4, delta = 1/8", "whole or by a formula"),
+    ],
+)
+def test_errors(text, message):
+    with pytest.raises(porcheck.InputError, match=message):
+        porcheck.parse(f"{FAMILIES} separation {text}")
