@@ -127,6 +127,11 @@ class Domain(Signs):
             self._passed[fact] = -1 if broken else len(self.samples)
         return self._passed[fact] >= 0
 
+    def distrust(self, fact: Fact) -> None:
+        """Drop the samples that break the fact, since a guess at a sum or a rounded root may mislead."""
+        self.samples[:] = [sample for sample in self.samples if not sample.breaks(fact)]
+        self._passed.clear()
+
     def likely_sign(self, expr: Expr) -> int:
         """1 or -1 if no sample is on the other side of 0, else 0."""
         return 1 if self.is_plausible(above(expr)) else -int(self.is_plausible(above(-expr)))

@@ -22,6 +22,7 @@ from porcheck.solvers.smt import solve
 
 _MAX_REFINEMENTS = 40
 _WORK_BEFORE_REFINING = 25
+_WORK_OF_LAST_RESORT = 1_000  # asked for only after a counterexample was sought in vain
 _MAX_SHOWN_CASES = 6
 _LOGIC_STEPS = 30_000
 
@@ -70,6 +71,8 @@ class Engine:
         if case.goal.relation == "!=":
             ways.append((Problem(case.domain.assume(case.goal.opposite), IMPOSSIBLE.expr),))
         for needs in ways:
+            for need in needs if work >= _WORK_OF_LAST_RESORT and not can_refine else ():
+                need.domain.distrust(need.fact)
             plausible = all(need.domain.is_plausible(need.fact) for need in needs)
             allowed = min(work, _WORK_BEFORE_REFINING) if can_refine else work
             if plausible and all(self._search(need).run(allowed) for need in needs):

@@ -22,11 +22,17 @@ FAR_REACH = 8  # from this many digits on, most offsets are far from 1
 _TRIES = 12
 _SMALL = Fraction(1, 2)
 _TIE = arb(2) ** -120
+_CLEAR = arb(2) ** -40
 _FAR = arb(2) ** 900
 
 
 class Sample(Point):
-    """A symbol that it has no value for gets one when it is first asked."""
+    """A symbol that it has no value for gets one when it is first asked.
+
+    It `is_approximate` once it has met a fact only by a tie, and so may lie just outside.
+    """
+
+    is_approximate = False
 
     def __init__(self, values: Mapping[Atom, Rational | Ball], seed: int) -> None:
         self.assigned = dict(values)
@@ -34,7 +40,9 @@ class Sample(Point):
         self.seed = seed
 
     def moved(self, x: Atom, value: Rational | Ball) -> "Sample":
-        return Sample({**self.assigned, x: value}, self.seed)
+        result = Sample({**self.assigned, x: value}, self.seed)
+        result.is_approximate = self.is_approximate
+        return result
 
     def _atom(self, a: Atom) -> Ball:
         if a.kind != Kind.SYMBOL:
@@ -50,11 +58,17 @@ class Sample(Point):
             value = ball(exact)
         if fact.strict:
             return bool(value > 0 or (value < 0 and not fact.is_order))
-        return bool((fact.is_order and value >= 0) or (value.contains(0) and value.rad() < _TIE))
+        if value == 0 or (fact.is_order and value >= 0):
+            return True
+        tied = bool(value.contains(0) and value.rad() < _TIE)
+        self.is_approximate |= tied
+        return tied
 
     def breaks(self, fact: Fact) -> bool:
         """For an order. At large or small values a tie may only be a loss of precision."""
         value = self(fact.expr)
+        if self.is_approximate and value < 0:
+            return bool(-value > _CLEAR * sum(abs(self(part)) for part in fact.expr.summands()))
         if value < 0 or (fact.strict and value <= 0):
             return True
         tied = fact.strict and value.contains(0) and value.rad() < _TIE

@@ -147,13 +147,17 @@ class _Solver:
         return self._side(scale), top - bottom * functions.exp(quotient(-rest, scale))
 
     def _one_factor(self, side: int, parts: list[tuple[Expr, Rational]]) -> tuple[int, Expr]:
+        if self.trusting:
+            signs = {b: int(k < 0 or self.x not in b.symbols or _is_exponential(b)) for b, k in parts}
+        else:
+            signs = {base: self.signs.sign(base) for base, _ in parts}
+            varying = [base for base, k in parts if k == 1 and self.x in base.symbols]
+            if varying and all(signs.values()):
+                # The fact that is being solved has settled the sign of its own factor.
+                signs[max(varying, key=lambda base: base.size)] = 0
         unsigned = []
         for base, k in parts:
-            if self.trusting:
-                known = int(k < 0 or self.x not in base.symbols or _is_exponential(base))
-            else:
-                known = self.signs.sign(base)
-            if not known:
+            if not (known := signs[base]):
                 unsigned.append((base, k))
             elif k.denominator == 1 and k % 2:
                 side *= known

@@ -96,8 +96,12 @@ def _closed_form(m: Monomial, span: Span, signs: Signs) -> Expr | None:
         return None
     if special == ONE and degree >= 0:
         return _polynomial_times_geometric(int(degree), geometric, ratio, span, signs)
-    if special == atom(Kind.LOG, j.expr).expr and ratio == ONE and not degree and span.high is not None:
-        return functions.log_factorial(span.high, signs) - functions.log_factorial(span.low - 1, signs)
+    lone = special.lone_atom
+    if lone and lone.kind == Kind.LOG and ratio == ONE and not degree and span.high is not None:
+        shift = lone.arg - j.expr
+        if shift.is_integer and not shift.atoms:
+            top, bottom = (functions.log_factorial(end + shift, signs) for end in (span.high, span.low - 1))
+            return top - bottom
     start = span.low.rational
     for first, whole in _whole_series(int(degree), ratio, special, span, signs):
         if start is not None and first <= start <= first + MAX_WRITTEN_OUT:
