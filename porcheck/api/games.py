@@ -52,8 +52,6 @@ def minimax(
     if not isinstance(declaration, Minimax):
         message = f"`{name}` is not a minimax: its kind is {kind_of(declaration)}"
         raise InputError(message, declaration.span, "`check` gives its verdict")
-    if not isinstance(timeout, int | float) or not timeout > 0:
-        raise InputError(f"the time limit must be above 0 seconds, not {timeout!r}")
     return Solution(declaration, examine_minimax(declaration, catalog, Settings(timeout), progress))
 
 

@@ -72,8 +72,6 @@ def check_all(
     """
     if jobs is not None and (not isinstance(jobs, int) or jobs < 1):
         raise InputError(f"the number of jobs must be a whole number, at least 1, not {jobs!r}")
-    if not isinstance(settings.timeout, int | float) or not settings.timeout > 0:
-        raise InputError(f"the time limit must be above 0 seconds, not {settings.timeout!r}")
     work = _Work(declarations, catalog, settings)
     verdicts: list[Verdict] = []
     while len(verdicts) < len(declarations):

@@ -3,11 +3,12 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
+from porcheck.checker.findings import Inquiry, why_unknown
 from porcheck.checker.leads import leads
 from porcheck.model.paradigms import Paradigm
 from porcheck.model.reductions import OBLIGATIONS, Reduction
 from porcheck.model.theory import Catalog
-from porcheck.model.verdicts import Finding, Status, Verdict, Witness, worst
+from porcheck.model.verdicts import Finding, Status, Verdict, worst
 from porcheck.obligations import vacuity as vacuity_check
 from porcheck.obligations import well_formed
 from porcheck.obligations.demands import Result, discharge
@@ -34,7 +35,7 @@ def check_paradigm(paradigm: Paradigm, catalog: Catalog, budget: Budget) -> Verd
         paradigm, catalog, leads(result.gaps, paradigm.parameters, session), budget
     ):
         return replace(verdict, status=Status.REFUTED, witness=witness)
-    return replace(verdict, status=Status.UNKNOWN, reason=_why_unknown(result))
+    return replace(verdict, status=Status.UNKNOWN, reason=why_unknown(result))
 
 
 def unproved(
@@ -57,65 +58,14 @@ def vacuity(reduction: Reduction, catalog: Catalog, budget: Budget) -> Vacuity:
 
 
 def check_reduction(reduction: Reduction, catalog: Catalog, budget: Budget) -> Verdict:
-    # Calculus is slow to fail, and a goal that z3 leaves open is usually false: evidence is sought first.
-    session = Session(catalog, budget, thorough=False)
-    obligations = Obligations(reduction, session)
-    findings = {name: _refuted(name, witness) for name, witness in obligations.breaches.items()}
-    results: dict[str, Result] = {}
-    try:
-        _examine(obligations, session, findings, results)
-        session.thorough = True
-        if session.held_back and worst(finding.status for finding in findings.values()) == Status.UNKNOWN:
-            _examine(Obligations(reduction, session), session, findings, results)
-        findings |= _beyond_the_law(reduction, findings, session)
-    except OutOfTimeError as error:
-        late = (name for name in PREREQUISITES if name not in findings)
-        findings |= {name: Finding(name, Status.UNKNOWN, reason=str(error)) for name in late}
-    listed = tuple(_listed(findings))
+    inquiry = Inquiry(reduction, catalog, budget)
+    inquiry.run()
+    listed = tuple(_listed(inquiry.findings))
     status = worst(finding.status for finding in listed)
     verdict = Verdict("reduction", reduction.name, status, listed, span=reduction.span)
     if status == Status.REFUTED:
         return replace(verdict, witness=next(finding.witness for finding in listed if finding.witness))
-    return _unless_vacuous(verdict, results, obligations.setting, session)
-
-
-def _examine(
-    obligations: Obligations, session: Session, findings: dict[str, Finding], results: dict[str, Result]
-) -> None:
-    """Fills the tables as it goes, so that they outlast the time limit. Evidence is sought only once."""
-    for name in PREREQUISITES:
-        if result := obligations.result(name):
-            if not (result.gaps and name in results and results[name].gaps):
-                findings[name] = _finding(name, result, obligations.setting.reduction, session)
-            results[name] = result
-
-
-def _finding(name: str, result: Result, reduction: Reduction, session: Session) -> Finding:
-    if not result.gaps:
-        return Finding(name, Status.PROVED, result.proof.steps)
-    from porcheck.checker.evidence import refute_reduction
-
-    found = leads(result.gaps, reduction.parameters, session)
-    if witness := refute_reduction(reduction, name, session.catalog, found, session.budget):
-        return _refuted(name, witness)
-    return Finding(name, Status.UNKNOWN, reason=_why_unknown(result), span=result.gaps[0].span)
-
-
-def _beyond_the_law(
-    reduction: Reduction, findings: dict[str, Finding], session: Session
-) -> dict[str, Finding]:
-    """Without a coupling the transfer has no goal, yet a counterexample can rule out every coupling."""
-    name = "threshold.transfer"
-    if name in findings or any(finding.status == Status.REFUTED for finding in findings.values()):
-        return {}
-    from porcheck.checker.evidence import refute_reduction
-
-    witness = refute_reduction(reduction, name, session.catalog, (), session.budget)
-    return {name: _refuted(name, witness)} if witness else {}
-
-
-def _refuted(name: str, witness: Witness) -> Finding:
-    return Finding(name, Status.REFUTED, witness=witness, span=witness.span)
+    return _unless_vacuous(verdict, inquiry.results, inquiry.setting, inquiry.session)
 
 
 def _listed(findings: dict[str, Finding]) -> Iterator[Finding]:
@@ -150,11 +100,6 @@ def _unless_vacuous(
     proof = sum((result.proof for result in results.values()), Proof())
     scripts = tuple(script for name in OBLIGATIONS for script in _scripts(name, results[name].proof))
     return replace(verdict, assumes=proof.assumptions, warnings=found.warnings, smt=scripts)
-
-
-def _why_unknown(result: Result) -> str:
-    gap = result.gaps[0]
-    return f"found no proof, and no counterexample, that {gap.what}" + (f" ({gap.span})" if gap.span else "")
 
 
 def _scripts(label: str, proof: Proof) -> tuple[tuple[str, str], ...]:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from porcheck.model.source import InputError
 from porcheck.solvers.budget import DEFAULT_SECONDS
 
 
@@ -9,3 +10,7 @@ from porcheck.solvers.budget import DEFAULT_SECONDS
 class Settings:
     timeout: float = DEFAULT_SECONDS  # seconds for each declaration
     keep_smt: bool = False  # whether a verdict carries its SMT-LIB scripts
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.timeout, int | float) or not self.timeout > 0:
+            raise InputError(f"the time limit must be above 0 seconds, not {self.timeout!r}")

@@ -31,8 +31,8 @@ from porcheck.model.terms import (
 )
 from porcheck.model.values import Value
 from porcheck.prover.logic.background import defined
+from porcheck.prover.logic.blind_spots import needs_calculus
 from porcheck.prover.logic.linear import collected, folded
-from porcheck.prover.logic.session import needs_calculus
 
 _MAX_POINTS = 48
 _NEAR, _FAR = Fraction(1, 1000), 10**6

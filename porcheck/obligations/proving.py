@@ -14,7 +14,8 @@ from porcheck.obligations.demands import Demand, Result, discharge
 from porcheck.obligations.routing import Routing
 from porcheck.obligations.scopes import breaches
 from porcheck.obligations.setting import Setting
-from porcheck.prover.logic.session import Session, needs_calculus
+from porcheck.prover.logic.blind_spots import needs_calculus
+from porcheck.prover.logic.session import Session
 
 # What each obligation's goals take for granted. Without these it has no meaning, or its proof none.
 _ROUTED = ("compiler.independence", "overhead")

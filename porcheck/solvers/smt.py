@@ -13,6 +13,8 @@ from porcheck.solvers.budget import Budget
 from porcheck.solvers.smtlib import Script
 
 DEFAULT_STEPS = 300_000  # about a tenth of a second
+# On some products z3 hardly counts its steps. One such query must not use up the time of all the others.
+_LONGEST_SHARE = 1 / 4
 _ALGEBRAIC_DIGITS = 30
 
 
@@ -76,7 +78,7 @@ def solve(
 ) -> Outcome:
     """The assertions must hold for every value of the variables `for_all`, none of which is a nat.
 
-    Raises OutOfTimeError if the clock, not the limit on steps, stopped z3.
+    Raises OutOfTimeError if the budget's time ran out before z3 had an answer.
     """
     import z3
 
@@ -93,7 +95,8 @@ def solve(
             solver = z3.Then(
                 "simplify", "ackermannize_bv", "purify-arith", "qfnra-nlsat", ctx=context
             ).solver()
-    solver.set(rlimit=steps, timeout=int(min(max(budget.remaining, 0) * 1000 + 2, 2**31)), ctrl_c=False)
+    seconds = min(max(budget.remaining, 0), budget.seconds * _LONGEST_SHARE)
+    solver.set(rlimit=steps, timeout=int(min(seconds * 1000 + 2, 2**31)), ctrl_c=False)
     if for_all:
         parsed = z3.parse_smt2_string(script.text, ctx=context)
         solver.add(z3.ForAll(_expressions(script, for_all, context), z3.And(*parsed, context)))

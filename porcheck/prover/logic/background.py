@@ -1,8 +1,11 @@
 """What the checker knows of the built-in functions and schedules, and which assumptions bear on a goal."""
 
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from fractions import Fraction
 from functools import partial
 
+from porcheck.evaluate.point import UndecidedError, UndefinedError, ball, evaluate
 from porcheck.model.declarations import Assumption
 from porcheck.model.logic import at_most, between, conjunction, disjunction, equal, implies, less, negation
 from porcheck.model.terms import BINARY, INF, Call, Op, Over, Role, Term, Type, subterms
@@ -11,6 +14,9 @@ from porcheck.prover.definedness import Condition, Extra, conditions
 from porcheck.prover.logic.closed_sums import PREFIX
 from porcheck.prover.logic.linear import collected
 from porcheck.prover.logic.matching import Universal
+from porcheck.solvers.smtlib import is_transcendental
+
+_SCALE, _LARGEST_ENCLOSED = 10**8, 10**6
 
 
 def is_point_mass(prior: Term) -> Term:
@@ -39,11 +45,26 @@ def built_in_facts(terms: Iterable[Term], catalog: Catalog) -> Iterator[Term]:
                 ends[index] = None
                 if name == schedule.name:
                     ends[collected(index - 1)] = None
+            case _ if is_transcendental(term) and not term.free_variables:
+                yield from _enclosed(term)
     for (named, parts, whole), ends in sums.items():
         assert isinstance(named, Call)
         yield _schedule_facts(named.name, parts, whole, list(ends))
     if any(isinstance(term, Op) and term.op in ("flip", "binary") for term in known):
         yield from _label_facts([term for term in known if term.type == Type.LABEL])
+
+
+def _enclosed(constant: Term) -> Iterator[Term]:
+    """Two close fractions around a constant such as exp(1/2), by interval arithmetic."""
+    with suppress(UndefinedError, UndecidedError):
+        value = ball(evaluate(constant, {}))
+        if abs(value) < _LARGEST_ENCLOSED:
+            middle = Fraction(round(float(value) * _SCALE), _SCALE)
+            low, high = middle - Fraction(1, _SCALE), middle + Fraction(1, _SCALE)
+            if ball(low) < value < ball(high):
+                yield conjunction(less(low, constant), less(constant, high))
+        elif value > _LARGEST_ENCLOSED:
+            yield less(_LARGEST_ENCLOSED, constant)
 
 
 def _schedule_facts(name: str, parts: Term, whole: Term, ends: list[Term]) -> Term:

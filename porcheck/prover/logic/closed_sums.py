@@ -32,9 +32,15 @@ class _NoClosedFormError(Exception):
 
 def is_finite_sum(term: Term) -> bool:
     """Whether this is a sum or a mean whose range has two finite ends."""
-    if not isinstance(term, Over) or term.op not in ("sum", "mean"):
-        return False
-    return not any(isinstance(part, Op) and part.op == "inf" for part in subterms(term.low, term.high))
+    return isinstance(term, Over) and term.op in ("sum", "mean") and _has_ends(term)
+
+
+def is_finite_product(over: Over) -> bool:
+    return over.op == "product" and _has_ends(over)
+
+
+def _has_ends(over: Over) -> bool:
+    return not any(isinstance(part, Op) and part.op == "inf" for part in subterms(over.low, over.high))
 
 
 def with_closed_sums(term: Term, schedules: Container[str]) -> Term:

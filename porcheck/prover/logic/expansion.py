@@ -10,9 +10,9 @@ from porcheck.model.logic import conjunction, implies, negation
 from porcheck.model.terms import TRUE, Op, Over, Term, Type, Var, subterms, widest
 from porcheck.model.theory import Catalog
 from porcheck.prover.definedness import inside
-from porcheck.prover.logic import sum_lemmas
+from porcheck.prover.logic import shaped_sums, sum_lemmas
 from porcheck.prover.logic.background import built_in_facts
-from porcheck.prover.logic.closed_sums import is_finite_sum, replaced, with_closed_sums
+from porcheck.prover.logic.closed_sums import is_finite_product, is_finite_sum, replaced, with_closed_sums
 from porcheck.prover.logic.linear import folded
 from porcheck.prover.logic.matching import GroundTerms, Universal
 
@@ -131,6 +131,12 @@ class Expansion:
         for over in sums[:_MAX_SUMS]:
             if self._first_time("sum", over):
                 yield from sum_lemmas.about_one(over, self._fresh)
+                yield from shaped_sums.about_shape(over, self._fresh)
+        for over in [t for t in self._ground.terms if isinstance(t, Over) and is_finite_product(t)][
+            :_MAX_SUMS
+        ]:
+            if self._first_time("product", over):
+                yield from shaped_sums.about_product(over, self._fresh)
         for first, second in combinations(sums[:_MAX_SUMS], 2):
             if self._first_time("sums", first, second):
                 yield from sum_lemmas.about_two(first, second, self._fresh)

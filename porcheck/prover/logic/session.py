@@ -1,24 +1,29 @@
 """The prover as the obligations use it: many small goals of one declaration, under one budget."""
 
-from collections.abc import Iterable
+from enum import IntEnum
 
-from porcheck.model.terms import Op, Over, Term, subterms
 from porcheck.model.theory import Catalog
 from porcheck.prover.goal import Goal, NoProof, Proof
-from porcheck.prover.logic.closed_sums import is_finite_sum
+from porcheck.prover.logic.blind_spots import has_transcendental, is_genuine, needs_calculus
+from porcheck.prover.logic.closed_sums import with_closed_sums
 from porcheck.prover.logic.decide import decide
 from porcheck.prover.logic.expansion import Expansion
 from porcheck.prover.logic.matching import Universal
 from porcheck.solvers.budget import Budget
-from porcheck.solvers.smtlib import is_transcendental
+
+
+class Reach(IntEnum):
+    """Which of the goals that z3 leaves open go on to calculus."""
+
+    NONE = 0
+    FUNCTIONS = 1  # those with exp, log and their kin
+    ALL = 2
 
 
 class Session:
-    """Unless it is `thorough`, it keeps calculus for goals with functions that z3 cannot interpret."""
-
-    def __init__(self, catalog: Catalog, budget: Budget, thorough: bool = True) -> None:
-        self.catalog, self.budget, self.thorough = catalog, budget, thorough
-        self.held_back = False  # whether a thorough session would have tried more
+    def __init__(self, catalog: Catalog, budget: Budget, reach: Reach = Reach.ALL) -> None:
+        self.catalog, self.budget, self.reach = catalog, budget, reach
+        self.wanted: set[Reach] = set()  # each further reach at which some goal would have gone on
         self._decided: dict[tuple[Goal, tuple[Universal, ...]], Proof | NoProof] = {}
         self._calculated: dict[tuple[Goal, tuple[Universal, ...]], Proof | NoProof] = {}
 
@@ -35,10 +40,11 @@ class Session:
         if isinstance(answer, Proof) or not calculus:
             return answer
         terms = answer.model.script.assertions if answer.model else (*goal.hypotheses, goal.conclusion)
-        if answer.model and not needs_calculus(terms):
+        if answer.model and (not needs_calculus(terms) or is_genuine(answer.model)):
             return answer
-        if not self.thorough and not any(map(is_transcendental, subterms(*terms))):
-            self.held_back = True
+        needed = Reach.FUNCTIONS if has_transcendental(*terms) else Reach.ALL
+        if needed > self.reach:
+            self.wanted.add(needed)
             return answer
         if key not in self._calculated:
             self._calculated[key] = self._by_calculus(goal, facts) or answer
@@ -49,17 +55,6 @@ class Session:
 
         expansion = Expansion((*goal.hypotheses, goal.conclusion), facts, self.catalog)
         expansion.formulas()
-        hypotheses = (*goal.hypotheses, *expansion.instances)
-        return prove(Goal(hypotheses, goal.conclusion), self.catalog, self.budget)
-
-
-def needs_calculus(terms: Iterable[Term]) -> bool:
-    """Whether z3 sees some part of these terms as an unknown function, which calculus knows more about."""
-    for term in subterms(*terms):
-        if is_transcendental(term):
-            return True
-        if isinstance(term, Over) and term.op != "all":
-            plain = all(isinstance(part, Op) or not part.children for part in subterms(term.body))
-            if plain or not is_finite_sum(term):
-                return True
-    return False
+        terms = (*goal.hypotheses, *expansion.instances, goal.conclusion)
+        *hypotheses, conclusion = (with_closed_sums(term, ()) for term in terms)
+        return prove(Goal(tuple(hypotheses), conclusion), self.catalog, self.budget)

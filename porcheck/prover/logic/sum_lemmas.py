@@ -11,6 +11,7 @@ from porcheck.model.logic import at_most, between, conjunction, equal, implies, 
 from porcheck.model.terms import ONE, Op, Over, Role, Term, Type, Var, subterms
 from porcheck.prover.logic.closed_sums import is_finite_sum, replaced
 from porcheck.prover.logic.linear import collected, linear_form
+from porcheck.solvers.smtlib import symbol_of
 
 Fresh = Callable[[Type], Var]
 _MAX_PEELED = 2
@@ -53,10 +54,25 @@ def about_two(first: Over, second: Over, fresh: Fresh) -> Iterator[Term]:
     if first.op != second.op:
         return
     yield from about_affine(first - second, fresh)
+    if _runs_backwards(first) != _runs_backwards(second):
+        mirrored = replace(second, body=second.at(collected(second.low + second.high - second.var)))
+        if second.var not in (second.low + second.high).free_variables:
+            yield equal(second, mirrored)
+            yield from about_affine(first - mirrored, fresh)
     if first.op == "sum" and (first.low, first.high) != (second.low, second.high):
         for part, whole in ((first, second), (second, first)):
             yield _part_of(part, whole, fresh)
             yield from _peeled(whole, part)
+    if (first.low, first.high) == (second.low, second.high):
+        for plain, squares in ((first, second), (second, first)):
+            if plain.at(squares.var) ** 2 == squares.body and squares.var not in plain.free_variables:
+                scale = ONE if plain.op == "mean" else _size(plain)
+                yield implies(_filled(plain), at_most(plain**2, scale * squares))  # Cauchy-Schwarz
+
+
+def _runs_backwards(over: Over) -> bool:
+    indices = (index for part in subterms(over.body) if symbol_of(part) for index in part.children)
+    return any(index.type.is_integer and linear_form(index).get(over.var, 0) < 0 for index in indices)
 
 
 def _part_of(part: Over, whole: Over, fresh: Fresh) -> Term:
