@@ -6,10 +6,13 @@ import subprocess
 import pytest
 
 import porcheck
+from porcheck.api.preorder import Inquiry
+from porcheck.checker.declaration import check_declaration
+from porcheck.model.declarations import Separation
+from porcheck.syntax.resolve import resolve
 from tests.expectations import CASES, PATIENT
 
 BASE = CASES / "paradigms" / "base.por"
-QUIET = {"timeout": PATIENT.timeout, "jobs": 1}
 
 AWKWARD = r'"a" </script><script>b()</script> 5% c_d \N \end{quote} $e$ &amp; #1 ~^ [f]'
 CITATION = AWKWARD.replace("\\", "\\\\").replace('"', '\\"')
@@ -33,22 +36,44 @@ def on_base(text):
     return porcheck.Theory(text, imports=BASE)
 
 
+_VERDICTS = {}
+
+
+class InProcess(Inquiry):
+    """A worker would load the solvers anew for each question, which takes longer than these questions do."""
+
+    def _checked(self, declarations):
+        return tuple(map(self._verdict, declarations))
+
+    def _verdict(self, declaration):
+        catalog = self.catalog
+        setting = (*catalog.paradigms.values(), *catalog.assumptions.values(), *catalog.worlds.values())
+        key = declaration, setting, isinstance(declaration, Separation) and tuple(catalog.statements.values())
+        if key not in _VERDICTS:
+            _VERDICTS[key] = check_declaration(declaration, catalog, self.settings)
+        return _VERDICTS[key]
+
+
+def inquiry(theory):
+    return InProcess(**vars(Inquiry.into([theory], PATIENT)))
+
+
 def compare(theory, reduced, solver, given=()):
-    return porcheck.compare(theory, reduced, solver, given=given, **QUIET)
+    return inquiry(theory).compare(reduced, solver, given)
 
 
 def bounds(theory, paradigm, given=()):
-    return porcheck.bounds(theory, paradigm, given=given, **QUIET)
+    return inquiry(theory).bounds(paradigm, given)
 
 
 def diagram(theory, given=()):
-    return porcheck.diagram(theory, given=given, **QUIET)
+    return inquiry(theory).diagram(given)
 
 
 def verdict_on(theory, text):
     """Of the text's last declaration, checked from scratch beside the theory."""
-    pasted = porcheck.Theory(text, imports=theory)
-    return porcheck.check(pasted, only=[pasted.declarations[-1].name], **QUIET)[0]
+    catalog = resolve(porcheck.Theory(text, imports=theory))
+    return check_declaration(catalog.own[-1], catalog, PATIENT)
 
 
 def compiled(latex, folder):

@@ -1,7 +1,7 @@
 """A proof for a referee, as text and as LaTeX."""
 
 import porcheck
-from tests.preorder.support import AWKWARD, CITATION, QUIET, compiled, toy
+from tests.preorder.support import AWKWARD, CITATION, compiled, inquiry, toy
 
 THEORY = toy(f"""
 function near_by(S: task, T: task): bool
@@ -25,7 +25,7 @@ bound cited: Sup {{ lower 1/eps; cite "{CITATION}" }}
 
 
 def explain(name, theory=THEORY, latex=False):
-    text = porcheck.explain(theory, name, latex=latex, timeout=QUIET["timeout"])
+    text, _ = inquiry(theory).explain(name, latex)
     return text if latex else " ".join(text.split())
 
 
@@ -52,6 +52,12 @@ def test_a_refuted_reduction_gets_no_conclusion():
     text = explain("too_cheap")
     assert "This statement is not proved: it is refuted. It fails overhead" in text
     assert "So if" not in text
+
+
+def test_the_package_offers_it():
+    assert porcheck.explain("canonical", "one_to_all", timeout=300).startswith(
+        "Reduction `one_to_all`: proved"
+    )
 
 
 def test_a_separation_states_its_givens_and_the_bounds_that_it_trusts():

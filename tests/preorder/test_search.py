@@ -1,7 +1,10 @@
 """What `compare` finds from paradigms alone (Proposition 3.12), and suggested overheads (Proposition 3.1)."""
 
+from dataclasses import replace
+
 import pytest
 
+from porcheck.preorder import comparison
 from tests.preorder.support import BASE, compare, on_base, toy, verdict_on
 
 
@@ -29,8 +32,9 @@ def test_resource_monotonicity_is_found_with_its_condition():
 
 
 @pytest.mark.parametrize(("reduced", "solver"), [("Meta", "Trans(K)"), ("Trans(1)", "Meta")])
-def test_meta_against_transfer_stays_open(reduced, solver):
-    """Remark 4.10."""
+def test_meta_against_transfer_stays_open(reduced, solver, monkeypatch):
+    """Remark 4.10. The near miss is the first guess, and the many others only take time."""
+    monkeypatch.setattr(comparison, "THOROUGH", replace(comparison.THOROUGH, compilers=3))
     answer = compare(BASE, reduced, solver)
     assert not answer
     assert (answer.overhead, answer.chain, answer.timed_out) == (None, [], False)

@@ -1,7 +1,7 @@
 """A diagram as one HTML file that needs no network. Its script puts all text in as text."""
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from html import escape
 from importlib.resources import files
@@ -58,7 +58,7 @@ def _entry(text: str = "", code: str = "", details: Iterable[str] = (), links: I
     }
 
 
-def _panel(title: str, shape: str, sections: dict[str, Iterable[Entry]]) -> dict[str, Any]:
+def _panel(title: str, shape: str, sections: Mapping[str, Iterable[Entry]]) -> dict[str, Any]:
     return {
         "title": title,
         "shape": shape,
