@@ -6,7 +6,7 @@ or a name outside its scope, raises `UndecidedError`: those are found elsewhere,
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property, lru_cache
 from itertools import islice
@@ -36,6 +36,13 @@ class FaultError(Exception):
     def __init__(self, obligation: str, message: str, span: Span | None) -> None:
         super().__init__(message)
         self.obligation, self.span = obligation, span
+
+
+@dataclass(frozen=True)
+class RunWitness(Witness):
+    """A violation on the runs that agree with `decisions`."""
+
+    decisions: Decisions = field(default_factory=dict)
 
 
 def blamed(obligation: str, place: str | Instance, computation: Callable[[], _Answer]) -> _Answer:
@@ -232,7 +239,9 @@ class Compilation:
 
     def witness(self, message: str, span: Span | None, decisions: Decisions) -> Witness:
         values = decided(decisions, self._reduced.name)
-        return Witness(when(values) + message, values, span=span or self.reduction.span)
+        return RunWitness(
+            when(values) + message, values, span=span or self.reduction.span, decisions=decisions
+        )
 
     def quoted(self, side: str, term: Term) -> str:
         """A paradigm's term in the reduction's own parameters."""

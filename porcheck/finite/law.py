@@ -12,14 +12,14 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from fractions import Fraction
-from functools import partial
+from functools import cache, partial
 from itertools import combinations, islice
 from typing import Generic, TypeVar
 
 from porcheck.evaluate.point import Result, UndecidedError, UndefinedError, arithmetic, sign
 from porcheck.finite.compiler import LAW, Compilation, CompiledRun, FaultError
 from porcheck.finite.effort import Effort
-from porcheck.finite.paths import SOLVER, Key, Path, paths
+from porcheck.finite.paths import SOLVER, Decisions, Key, Path, paths
 from porcheck.finite.protocol import Instance, Run
 from porcheck.finite.wellformed import is_total, may_fail
 from porcheck.finite.wording import equations, listed, told_apart
@@ -57,12 +57,46 @@ class Law(Generic[_Outcome]):
 
 def exact_law(observe: Callable[[Path], _Outcome], effort: Effort) -> Law[_Outcome]:
     law: Law[_Outcome] = Law()
-    for count, (path, outcome) in enumerate(paths(observe, effort)):
-        if count == MAX_OUTCOMES:
-            raise UndecidedError("a law has too many outcomes")
+    for path, outcome in _all_paths(observe, effort):
         law.add(outcome, path.probability)
         law.draws.update(path.forks)
     return law
+
+
+def joint_law(observers: Sequence[Callable[[Path], Transcript]], effort: Effort) -> Law[Transcript]:
+    """Of the transcripts, end to end. The later ones see an earlier one only through the draws they share."""
+    alone = [exact_law(observe, effort) for observe in observers]
+    if len(alone) == 1:
+        return alone[0]
+
+    @cache
+    def onward(place: int, known: frozenset[tuple[Key, Transcript]]) -> Law[Transcript]:
+        if place == len(observers):
+            return Law({(): Fraction(1)})
+        needed = set[Key]().union(*(law.draws for law in alone[place + 1 :]))
+        heads: Law[tuple[Transcript, frozenset[tuple[Key, Transcript]]]] = Law()
+        for path, seen in _all_paths(observers[place], effort, dict(known)):
+            heads.add(
+                (seen, frozenset(pair for pair in path.taken.items() if pair[0] in needed)), path.probability
+            )
+        law: Law[Transcript] = Law()
+        for (seen, shared), probability in heads.masses.items():
+            tails = onward(place + 1, shared).masses
+            effort.spend(2 * len(tails))
+            for tail, mass in tails.items():
+                law.add(seen + tail, arithmetic("*", probability, mass))
+        return law
+
+    return onward(0, frozenset())
+
+
+def _all_paths(
+    observe: Callable[[Path], _Outcome], effort: Effort, start: Decisions | None = None
+) -> Iterator[tuple[Path, _Outcome]]:
+    for count, found in enumerate(paths(observe, effort, start)):
+        if count == MAX_OUTCOMES:
+            raise UndecidedError("a law has too many outcomes")
+        yield found
 
 
 def under_some_choices(
@@ -193,22 +227,25 @@ class Comparison:
 
     def _compare_under(self, group: Sequence[Instance], free: Path) -> Witness | None:
         compilation, scenario = self._compilation, self._compilation.scenario
-        cells = cells_of(compilation, group)
 
-        def own(chance: Path) -> Transcript:
+        def own(cells: list[Cell], chance: Path) -> Transcript:
             return own_transcript(
                 scenario.own_run(compilation.solver, compilation.embedded, chance, free), cells
             )
 
-        def given(chance: Path) -> Transcript:
+        def given(cells: list[Cell], chance: Path) -> Transcript:
             return given_transcript(CompiledRun(compilation, chance, free), cells)
 
+        def law_of(observe: Callable[[list[Cell], Path], Transcript]) -> Law[Transcript]:
+            observers = [partial(observe, cells_of(compilation, [instance])) for instance in group]
+            return joint_law(observers, compilation.effort)
+
         with suppress(FaultError, UndecidedError, UndefinedError):
-            laws = exact_law(given, compilation.effort), exact_law(own, compilation.effort)
+            laws = law_of(given), law_of(own)
             if len(group) == 1:
                 self.draws[group[0]].update(*(law.draws for law in laws))
             if difference(*laws) is not None:
-                return self._witness(group, cells, *laws, free)
+                return self._witness(group, cells_of(compilation, group), *laws, free)
         self.reads_choices |= bool(free.forks)
         return None
 

@@ -1,6 +1,7 @@
 """Concrete values in the user's terms."""
 
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 
 from porcheck.evaluate.point import Result, UndefinedError, ball
@@ -51,13 +52,25 @@ def members_text(tables: Tables) -> list[tuple[str, str]]:
     return [(indexed(name, at), value_text(value)) for name in tables for at, value in tables[name].items()]
 
 
+def telling(pairs: Sequence[tuple[str, str]], most: int) -> list[int]:
+    """The places of a long list that are worth showing: its two ends, and those with the rarest values.
+
+    >>> telling([(name, "1" if name == "d" else "0") for name in "abcdefg"], 3)
+    [0, 3, 6]
+    """
+    times, last = Counter(value for _, value in pairs), len(pairs) - 1
+
+    def dullness(place: int) -> tuple[bool, int, int]:
+        return 0 < place < last, times[pairs[place][1]], min(place, last - place)
+
+    return sorted(sorted(range(len(pairs)), key=dullness)[:most])
+
+
 def tables_text(tables: Tables) -> str:
-    """A long list keeps its two ends."""
     pairs = members_text(tables)
-    return (
-        equations(pairs)
-        if len(pairs) <= _SHOWN_MEMBERS
-        else f"{equations(pairs[:2])}, ..., {equations(pairs[-2:])}"
+    places = telling(pairs, _SHOWN_MEMBERS)
+    return ", ".join(
+        ("..., " if place and place - 1 not in places else "") + equations([pairs[place]]) for place in places
     )
 
 

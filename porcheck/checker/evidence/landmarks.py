@@ -94,7 +94,7 @@ class Landmarks:
 
     def modest(self, count: int) -> list[Sizes]:
         """Budgets at which steps can interfere, with each parameter at its first few values."""
-        axes = [(3, 2, 4) if var == BUDGET else (1, 0, 2) for var in self.variables]
+        axes = [(2, 3, 4) if var == BUDGET else (1, 0, 2) for var in self.variables]
         ranks = (ranks for total in range(4) for ranks in _adding_up_to(total, len(axes)) if 3 not in ranks)
         return [tuple(map(getitem, axes, chosen)) for chosen in islice(ranks, count)] if axes else []
 

@@ -3,10 +3,11 @@
 Nothing here needs to be right: the finite interpreter checks every premise again.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
+from functools import partial
 from itertools import count, islice
 from random import Random
 
@@ -15,7 +16,7 @@ from porcheck.checker.evidence.tables import PLAIN_SPLITS, SampledFunction, Samp
 from porcheck.checker.evidence.worlds import MAX_INPUTS, sample_world
 from porcheck.evaluate.point import UndecidedError, UndefinedError
 from porcheck.finite.admissibility import attributes_of
-from porcheck.finite.compiler import OVERHEAD, TRANSFER, Compilation, FaultError
+from porcheck.finite.compiler import OVERHEAD, TRANSFER, Compilation, CompiledRun, FaultError
 from porcheck.finite.effort import Effort
 from porcheck.finite.paths import FINAL_HYPOTHESIS, Key, Path, paths
 from porcheck.finite.protocol import Instance, Protocol, Run, Scope, Tables
@@ -28,7 +29,7 @@ from porcheck.model.terms import BUDGET, MEMORY, Term, Type, Var
 from porcheck.model.values import Element, Lead, Table, Value
 
 _TRIES = 12  # to meet one list of conditions
-_TIGHT_RUNS = 4
+_NEAR_RUNS, _RANDOM_RUNS = 4, 16
 _UNITS_FOR_A_TRY = 25
 _FLOORS = tuple(map(Fraction, ("-1", "0", "1/8", "1/1000")))
 _SHARES = tuple(map(Fraction, ("1/4", "1/3", "1/8", "0", "1/2", "1", "3/4", "1/10")))
@@ -38,7 +39,8 @@ _Slots = Mapping[str, tuple[Sequence[tuple[Fraction, ...]], Sequence[Value]]]  #
 
 def world_for(landmarks: Landmarks, sizes: Sizes, seed: int) -> FiniteWorld:
     wide = landmarks.numbers_inputs and seed % 4 != 3
-    return sample_world(seed % 256, min(max([1, *sizes]) + 1, MAX_INPUTS) if wide else 2)
+    named = [int(constant) for constant in landmarks.constants if constant < MAX_INPUTS and seed % 4 == 1]
+    return sample_world(seed % 256, min(max([1, *sizes, *named]) + 1, MAX_INPUTS) if wide else 2)
 
 
 class Sample:
@@ -160,23 +162,41 @@ class Sample:
         return self._fill(slots, wishes, lambda tables: protocol.holds(regime, tables))
 
     def _tight(self, scenario: Scenario, arguments: list[tuple[Value, ...]]) -> Scenario | None:
-        """With the choices of one run of the solver, and thresholds of the regime that it only just meets."""
+        """With the choices of one run of the solver, and thresholds of the regime that it only just meets.
+
+        If B's objective fails on one of the runs tried, that is the one.
+        """
         reduction = self._question.declaration
         if self._seed % 3 == 2 or self._lead.thresholds or not isinstance(reduction, Reduction):
             return None
-        compilation = Compilation(reduction, self._question.heading, arguments, scenario, self._effort)
+        effort, fallback = self._effort, None
+        compiled = partial(Compilation, reduction, self._question.heading, arguments, effort=effort)
+        compilation = compiled(scenario)
 
-        def attained(free: Path) -> Tables | None:
-            return _least_thresholds(
-                scenario.own_run(compilation.solver, compilation.embedded, Path({}), free)
+        def attained(chooser: Scenario, free: Path) -> Scenario | None:
+            thresholds = _least_thresholds(
+                chooser.own_run(compilation.solver, compilation.embedded, Path({}), free)
             )
+            choices = {**chooser.choices, **{key: values[0] for key, values in free.taken.items()}}
+            return replace(chooser, thresholds=thresholds, choices=choices) if thresholds else None
+
+        def runs() -> Iterator[Scenario | None]:
+            near = list(islice(paths(partial(attained, scenario), effort), _NEAR_RUNS))
+            yield from (tight for _, tight in near)
+            for _ in range(_RANDOM_RUNS if len(near[0][0].forks) > 1 else 0):
+                yield attained(
+                    replace(scenario, choices={}, shuffle=2 + self._random.getrandbits(16)), Path({})
+                )
 
         with suppress(FaultError, UndecidedError, UndefinedError):
-            for free, thresholds in islice(paths(attained, self._effort), _TIGHT_RUNS):
-                if thresholds:
-                    choices = {**scenario.choices, **{key: values[0] for key, values in free.taken.items()}}
-                    return replace(scenario, thresholds=thresholds, choices=choices)
-        return None
+            for tight in runs():
+                if tight:
+                    fallback, other = fallback or tight, compiled(tight)
+                    if not CompiledRun(other, Path({}), Path({})).reduced.succeeds(other.mapped_thresholds):
+                        return tight
+                if effort.spent > effort.limit / 2:
+                    break
+        return fallback
 
     def _with_attributes(self, scenario: Scenario, solver: Protocol, reduced: Protocol) -> Scenario:
         def is_met(protocol: Protocol, values: Scope) -> bool:

@@ -18,7 +18,7 @@ from porcheck.checker.evidence.sampling import Sample, world_for
 from porcheck.checker.evidence.tables import Recording
 from porcheck.checker.evidence.worlds import separated_world, world_of_lead
 from porcheck.evaluate.point import UndecidedError, UndefinedError
-from porcheck.finite.compiler import TRANSFER
+from porcheck.finite.compiler import TRANSFER, RunWitness
 from porcheck.finite.effort import Effort, ExhaustedError
 from porcheck.finite.paths import SOLVER
 from porcheck.finite.protocol import Instance
@@ -43,6 +43,7 @@ class Allowance:
 
 
 _FIRST = Allowance(25_000, 8_000)
+_MODEST = Allowance(35_000, 15_000)
 _LEAD = Allowance(150_000, 120_000)
 _WIDER = Allowance(50_000, 10_000)
 _FITTED = Allowance(100_000, 80_000)
@@ -135,7 +136,7 @@ _Stage = Callable[[Question, Landmarks], Iterable[_Attempt]]
 
 def _stages(leads: Iterable[Lead], quick: bool) -> Iterator[tuple[Allowance, _Stage]]:
     yield _FIRST, _smallest
-    yield _FIRST, _modest
+    yield _MODEST, _modest
     if quick:
         return
     for lead in islice(leads, _MAX_LEADS):
@@ -155,7 +156,7 @@ def _smallest(question: Question, landmarks: Landmarks) -> Iterator[_Attempt]:
 
 def _modest(question: Question, landmarks: Landmarks) -> Iterator[_Attempt]:
     every = landmarks.modest(24)
-    return (_Attempt(question, landmarks, sizes, seed) for seed in range(2) for sizes in every)
+    return (_Attempt(question, landmarks, sizes, seed) for seed in (1, 3, 0) for sizes in every)
 
 
 def _following(lead: Lead, question: Question, landmarks: Landmarks) -> Iterator[_Attempt]:
@@ -258,7 +259,20 @@ class _Search:
         except ExhaustedError:
             found = None
         self._spent += min(effort.spent, limit) + _UNITS_FOR_AN_ATTEMPT
-        return self._confirmed(found) if found else None
+        return self._confirmed(self._direct(found)) if found else None
+
+    def _direct(self, found: Counterexample) -> Counterexample:
+        """With the failing choices first, the replay reads only what that run needs."""
+        if not (isinstance(found.witness, RunWitness) and found.witness.decisions):
+            return found
+        taken = {key: values[0] for key, values in found.witness.decisions.items()}
+        scenario = replace(found.scenario, choices={**found.scenario.choices, **taken})
+        return self._again(replace(found, scenario=scenario), scenario.meaning) or found
+
+    def _again(self, found: Counterexample, meaning: Interpretation) -> Counterexample | None:
+        return _replayed(
+            found.question, found.scenario, meaning, found.focus, Effort(tick=self._budget.check)
+        )
 
     def _confirmed(self, found: Counterexample) -> Counterexample | None:
         """The same violation, under a meaning that meets the assumptions."""
@@ -272,8 +286,7 @@ class _Search:
         except ExhaustedError:
             meaning = None
         self._spent += effort.spent
-        unlimited = Effort(tick=self._budget.check)
-        return _replayed(found.question, found.scenario, meaning, found.focus, unlimited) if meaning else None
+        return self._again(found, meaning) if meaning else None
 
 
 def _replayed(

@@ -8,7 +8,7 @@ from porcheck.checker.evidence.tables import Recording
 from porcheck.finite.compiler import LAW, TRANSFER
 from porcheck.finite.questions import EMBEDDING, REGIME
 from porcheck.finite.scenario import Scenario
-from porcheck.finite.wording import equations, members_text
+from porcheck.finite.wording import equations, members_text, telling
 from porcheck.finite.world import FiniteWorld, value_text
 from porcheck.model.terms import Type
 from porcheck.model.values import Element, Value
@@ -47,8 +47,7 @@ def _mentions(witness: Witness, names: Iterable[str]) -> bool:
 
 
 def _some(pairs: _Pairs) -> _Pairs:
-    """The first rows of a long list and its last, which is often the one that matters."""
-    return pairs if len(pairs) <= _MAX_ROWS else [*pairs[: _MAX_ROWS // 2], *pairs[-_MAX_ROWS // 2 :]]
+    return [pairs[place] for place in telling(pairs, _MAX_ROWS)]
 
 
 def _reads(scenario: Scenario) -> Iterator[tuple[str, str]]:

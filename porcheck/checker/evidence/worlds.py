@@ -102,7 +102,7 @@ def _priors(tasks: int) -> tuple[tuple[Fraction, ...], ...]:
 def _task(random: Random, style: int, inputs: int, labels: int) -> Matrix:
     weights = [[0] * labels for _ in range(inputs)]
     if style == _POINTS:
-        weights[random.randrange(inputs)][random.randrange(labels)] = 1
+        weights[random.choice((0, inputs - 1, random.randrange(inputs)))][random.randrange(labels)] = 1
     elif style == _NOISELESS:
         for row in weights:
             row[random.randrange(labels)] = 1
