@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from porcheck.api.declarations import ParadigmLike
 from porcheck.api.terms import TermLike, to_conditions, to_name, to_use
 from porcheck.api.theories import TheoryLike, as_theory
 from porcheck.checker.conditions import Conditions, spelled_out
@@ -28,12 +29,12 @@ from porcheck.render.diagrams.formats import format_of, rendered
 from porcheck.render.explain.documents import latex_document, plain_text
 from porcheck.render.explain.proofs import explanation
 from porcheck.render.json_form import JSON_FORMAT
-from porcheck.render.preorder import bounds_json, bounds_text, comparison_json, comparison_text
+from porcheck.render.preorder.bounds import bounds_json, bounds_text
+from porcheck.render.preorder.comparisons import comparison_json, comparison_text
 from porcheck.solvers.budget import DEFAULT_SECONDS
 from porcheck.syntax.printer import use_text
 from porcheck.syntax.resolve import resolve
 
-ParadigmLike = str | Use | Paradigm
 # Given the number of declarations, it yields a function to call with each verdict.
 Progress = Callable[[int], AbstractContextManager[Callable[[object], None] | None]]
 

@@ -219,7 +219,11 @@ class _Inliner:
             indices = None if streamed else tuple(map(moved, own.indices or ()))
             self._bindings.append(Binding(own.step, indices, prefix + own.alias))
         self._body += [with_terms(line, moved) for line in inner.privates]
+        answered = {answer.name for answer in self._handler.answers if answer.binding == binding.alias}
         for answer in inner.answers:
+            read = (part for part in subterms(answer.value) if isinstance(part, StepValue))
+            if any((c.step, c.args) == (inner.step, inner.indices) and c.name not in answered for c in read):
+                continue  # it belongs to the handler that makes that choice
             with suppress(_InexpressibleError):  # what nothing answers in B stays unanswered in C
                 self._body.append(Answer(prefix + answer.binding, answer.name, moved(answer.value)))
         for name, value in inner.fields.items():

@@ -178,13 +178,18 @@ class _Carrier:
             self._use,
             value,
             (*shown, *extra),
-            regime,
+            tuple(term for term in regime if not self._is_granted(term)),
             chain.assumes | assumed | also_assumed | {self._bound.name},
             self._bound,
             chain,
             tuple(var for var in free if var in variables_of(value, *extra)),
             self._confidence,
         )
+
+    def _is_granted(self, term: Term) -> bool:
+        """Such as that a divisor in the regime is not 0."""
+        proof = None if _thresholds_in(term) else self._reasoner.proof(self._known, term)
+        return proof is not None and not proof.assumptions
 
 
 def _thresholds_in(term: Term) -> list[Var | Item]:

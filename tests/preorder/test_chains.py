@@ -55,6 +55,19 @@ def test_a_flattened_chain_passes_on_choices_coins_and_a_tight_budget():
     assert verdict_on(on_base(""), answer.source)
 
 
+def test_a_flattened_chain_answers_once_where_two_handlers_bind_one_step():
+    theory = on_base("""
+        paradigm Copy extends Online
+        paradigm Late extends Online { protocol { for t in 1..M {
+          step round { draw x, y from D; show x; choose guess: label; charge 1 }
+          step feedback { show y = round[t].y } } } }
+        reduction copy: Copy <= Online
+        reduction late: Online <= Late { compile { feedback[t] from round[t] } }""")
+    answer = compare(theory, "Copy", "Late")
+    assert answer.chain == ["copy", "late"]
+    assert answer.source
+
+
 def test_a_chain_carries_the_givens_and_assumptions_of_all_links():
     answer = compare(toy(FAMILIES), "P(2)", "R(1/2)")
     assert [link["arguments"] for link in answer.links] == [["2"], ["1"]]

@@ -26,7 +26,7 @@ def command(
 ) -> None:
     """Draw the proved reductions as a Hasse diagram, harder above."""
     from porcheck.render.diagrams.formats import format_of
-    from porcheck.render.preorder import left_out_text
+    from porcheck.render.preorder.parts import left_out_text
     from porcheck.render.terminal import printable
 
     for output in outputs:

@@ -17,7 +17,7 @@ from porcheck.preorder.hasse import Hasse, Node
 from porcheck.preorder.sources import source_text
 from porcheck.preorder.transport import carried_bounds
 from porcheck.render.phrases import barrier_text, chain_text, condition_texts
-from porcheck.render.preorder import bound_lines, contradiction_text, inequality_text
+from porcheck.render.preorder.bounds import bound_lines, contradiction_text, inequality_text
 from porcheck.render.terminal import printable
 from porcheck.syntax.printer import declaration_text, use_text
 

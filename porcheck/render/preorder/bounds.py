@@ -1,0 +1,121 @@
+"""The answer of `bounds`."""
+
+from collections.abc import Iterator, Sequence
+
+from porcheck.model.paradigms import Use
+from porcheck.model.theory import Catalog
+from porcheck.preorder.contradictions import Contradiction
+from porcheck.preorder.differences import paradigm_at
+from porcheck.preorder.graph import Preorder
+from porcheck.preorder.transport import CarriedBound
+from porcheck.render.phrases import (
+    condition_texts,
+    conditions_text,
+    map_text,
+    provisos,
+    types_text,
+)
+from porcheck.render.preorder.parts import (
+    Json,
+    chain_json,
+    fields,
+    indented,
+    left_out_json,
+    link_lines,
+    with_left_out,
+)
+from porcheck.syntax.printer import use_text
+from porcheck.syntax.term_printer import term_text
+
+
+def embedded_class(bound: CarriedBound, catalog: Catalog) -> str:
+    """The environments on which the bound is known to hold."""
+    chain = bound.chain
+    if bound.side == "upper" or not chain.links:
+        return f"all environments of {use_text(bound.paradigm)}"
+    source = paradigm_at(catalog, chain.reduced)
+    where = f" with {conditions_text(source.require)}" if source.require else ""
+    unknowns = ", ".join(source.unknowns) or "the environment"
+    return f"{map_text(chain.embed)}, for {unknowns} of {use_text(chain.reduced)}{where}"
+
+
+def inequality_text(bound: CarriedBound) -> str:
+    return f"N* {'>=' if bound.side == 'lower' else '<='} {term_text(bound.value)}"
+
+
+def bound_lines(bound: CarriedBound, catalog: Catalog) -> Iterator[str]:
+    cite = f": {bound.bound.cite}" if bound.bound.cite else ""
+    looser = ", and at any looser threshold" if bound.side == "upper" else ""
+    yield from fields(
+        **{"for any": types_text(bound.free)},
+        given=conditions_text(bound.given),
+        within=conditions_text(bound.regime) + looser,
+        on=embedded_class(bound, catalog),
+        assumes=", ".join(sorted(bound.assumes)),
+        cites=bound.bound.name + cite,
+    )
+    yield from link_lines(bound.chain)
+
+
+def bounds_json(
+    paradigm: Use, bounds: Sequence[CarriedBound], clashes: Sequence[Contradiction], preorder: Preorder
+) -> Json:
+    def one(bound: CarriedBound) -> Json:
+        return {
+            **chain_json(bound.chain),
+            "bound": bound.bound.name,
+            "value": term_text(bound.value),
+            "given": condition_texts(bound.given),
+            "regime": condition_texts(bound.regime),
+            "for_any": {var.name: var.type.value for var in bound.free},
+            "class": embedded_class(bound, preorder.catalog),
+            "assumes": sorted(bound.assumes),
+            "cite": bound.bound.cite,
+        }
+
+    return {
+        "paradigm": use_text(paradigm),
+        **{side: [one(bound) for bound in bounds if bound.side == side] for side in ("lower", "upper")},
+        "contradictions": [
+            {
+                "lower": clash.lower.bound.name,
+                "upper": clash.upper.bound.name,
+                "at": {name: term_text(value) for name, value in clash.point},
+                "growing": clash.growing and clash.growing.name,
+                "given": condition_texts(clash.given),
+                "assumes": sorted(clash.assumes),
+                "message": contradiction_text(clash),
+            }
+            for clash in clashes
+        ],
+        "left_out": left_out_json(preorder.left_out),
+    }
+
+
+def contradiction_text(clash: Contradiction) -> str:
+    low, high = map(term_text, clash.values)
+    point = ", ".join(f"{name} = {term_text(value)}" for name, value in clash.point)
+    parts = [
+        f"{clash.lower.bound.name} gives N* >= {low}",
+        f"which exceeds the N* <= {high} of {clash.upper.bound.name}",
+        *([f"at {point}"] if point else []),
+        *([f"for all large {clash.growing.name}"] if clash.growing else []),
+        *provisos(clash.given, clash.assumes),
+    ]
+    return ", ".join(parts)
+
+
+def bounds_text(
+    paradigm: Use, bounds: Sequence[CarriedBound], clashes: Sequence[Contradiction], preorder: Preorder
+) -> str:
+    opening = "Bounds on N*, the least budget that succeeds in" if bounds else "No cited bound reaches"
+    lines = [f"{opening} {use_text(paradigm)}."]
+    for bound in bounds:
+        lines += [
+            "",
+            f"{bound.side}: {inequality_text(bound)}",
+            *indented(bound_lines(bound, preorder.catalog)),
+        ]
+    for clash in clashes:
+        lines += ["", f"contradiction: {contradiction_text(clash)}."]
+    return with_left_out(lines, preorder.left_out)
