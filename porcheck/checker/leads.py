@@ -9,6 +9,7 @@ from porcheck.model.terms import BUDGET, OUTPUT, Call, Item, Op, Role, StepValue
 from porcheck.model.values import Lead, Value
 from porcheck.obligations.demands import Demand
 from porcheck.obligations.side import instance_of
+from porcheck.prover.goal import NoProof
 from porcheck.prover.logic.decide import Question
 from porcheck.prover.logic.matching import GroundTerms
 from porcheck.prover.logic.session import Session
@@ -23,7 +24,10 @@ def leads(gaps: Iterable[Demand], parameters: tuple[Var, ...], session: Session)
     sizes = (*(parameter for parameter in parameters if parameter.type.is_integer), BUDGET)
     for gap in islice(gaps, _GAPS):
         question = Question.against(gap.goal, session.catalog, session.budget, gap.facts)
-        for model in islice(small_models(question, sizes), _MODELS):
+        known = session.prove(gap.goal, gap.facts, calculus=False)
+        if not isinstance(known, NoProof):
+            continue
+        for model in islice(small_models(question, sizes, known), _MODELS):
             yield _lead(model, gap, parameters)
 
 

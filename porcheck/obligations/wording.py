@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from porcheck.model.paradigms import Assignment
-from porcheck.model.terms import ONE, Call, Over, StepValue, Term, Type, Var, map_children
+from porcheck.model.terms import ONE, Call, Number, Over, StepValue, Term, Type, Var, as_term, map_children
 from porcheck.obligations.routing import PRIVATE
 from porcheck.obligations.side import Instance, instance_of
 from porcheck.prover.logic.closed_sums import PREFIX
@@ -28,6 +28,8 @@ def said_map(assignments: tuple[Assignment, ...]) -> str:
 def _plain(term: Term) -> Term:
     term = map_children(term, _plain)
     match term:
+        case Number(value) if value.denominator != 1:  # as 1/2, where the printer would write 0.5
+            return as_term(value.numerator) / value.denominator
         case Var(name):
             return replace(term, name=name.partition("#")[0].rstrip("'") or name)
         case Over():

@@ -69,3 +69,10 @@ reduction threshold_above_one: Loose <= Sup { threshold eps = exp(eps) }
 # No interval tells this constant from 1.
 # expect: vacuous
 reduction threshold_exactly_one: Loose <= Sup { threshold eps = log(exp(1)) }
+
+paradigm Tight(n: nat) extends Blind(n) { regime 0 < eps < 1/100 }
+paradigm Harmonic(n: nat) extends Blind(n) { objective sum(risk(h, D[j]) / j for j in 1..n) <= eps }
+
+# The weights first add up to more than 3 at n = 11.
+# expect: refuted threshold.transfer
+reduction harmonic_by_worst(n: nat): Harmonic(n) <= Tight(n) { threshold eps = 3*eps }
