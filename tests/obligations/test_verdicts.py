@@ -52,7 +52,7 @@ def test_a_keeps_that_is_not_needed_is_not_listed():
         ("loopholes.trivial_for_some", "at n = 2, some threshold of Sup maps to one that every hypothesis"),
         ("routing.regime_sometimes_empty", "the regime of Below is empty"),
         ("core.one_to_all", "only where m >= 1, which All takes as given"),
-        ("core.add_noise", "only where high < 0.5, which Noisy takes as given"),
+        ("core.add_noise", "only where high < 1/2, which Noisy takes as given"),
         ("core.examples_to_episodes_exact", "overhead (s + u, 0)"),
     ],
 )
