@@ -12,10 +12,11 @@ from porcheck.prover.algebra.numeric import PRECISION
 from porcheck.prover.algebra.printing import condition_of, text
 from porcheck.prover.cases import IMPOSSIBLE, Case, cases_of
 from porcheck.prover.domain import Domain
+from porcheck.prover.explanation import explanation
 from porcheck.prover.goal import Goal, NoProof, Proof
 from porcheck.prover.problem import Problem
 from porcheck.prover.rules.contradiction import ways_to_show
-from porcheck.prover.search import Search, explanation
+from porcheck.prover.search import Search
 from porcheck.prover.session import Session
 from porcheck.solvers.budget import Budget
 from porcheck.solvers.smt import solve

@@ -48,6 +48,7 @@ class Step:
     """The problem follows from `needs`. Their expressions must be defined wherever the argument uses them.
 
     `reason` is a template for `values`; a step without one is not worth a line. Low `cost` is tried first.
+    `roles` tell a reader what the first needs are for.
     """
 
     reason: str
@@ -55,7 +56,11 @@ class Step:
     needs: tuple[Problem, ...] = ()
     cost: float = 1.0
     supersedes: bool = False  # the needs are plainly simpler, so other rules for the problem can wait
+    roles: tuple[str, ...] = ()
 
     @property
     def words(self) -> str:
         return self.reason.format(*map(text, self.values))
+
+
+PLAIN = Step("")  # for what the domain knows without any rule

@@ -23,6 +23,7 @@ _TRIES = 12
 _SMALL = Fraction(1, 2)
 _TIE = arb(2) ** -120
 _CLEAR = arb(2) ** -40
+_ROUNDING = arb(2) ** -180
 _FAR = arb(2) ** 900
 
 
@@ -60,15 +61,19 @@ class Sample(Point):
             return bool(value > 0 or (value < 0 and not fact.is_order))
         if value == 0 or (fact.is_order and value >= 0):
             return True
-        tied = bool(value.contains(0) and value.rad() < _TIE)
+        tied = abs(value) < _TIE and (value.contains(0) or self._is_lost(value, fact.expr, _ROUNDING))
         self.is_approximate |= tied
         return tied
+
+    def _is_lost(self, value: Ball, expr: Expr, share: Ball) -> bool:
+        """Whether the value of the expression is at most this share of its summands."""
+        return not abs(value) > share * sum(abs(self(part)) for part in expr.summands())
 
     def breaks(self, fact: Fact) -> bool:
         """For an order. At large or small values a tie may only be a loss of precision."""
         value = self(fact.expr)
         if self.is_approximate and value < 0:
-            return bool(-value > _CLEAR * sum(abs(self(part)) for part in fact.expr.summands()))
+            return not self._is_lost(value, fact.expr, _CLEAR)
         if value < 0 or (fact.strict and value <= 0):
             return True
         tied = fact.strict and value.contains(0) and value.rad() < _TIE

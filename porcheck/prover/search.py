@@ -4,23 +4,18 @@ A problem is proved when all the needs of one of its steps are, so a circle of s
 """
 
 import heapq
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import count
 
 from porcheck.prover.algebra.calculus import is_elementary
-from porcheck.prover.algebra.expr import ONE, Kind, UnsupportedError
-from porcheck.prover.algebra.printing import text
+from porcheck.prover.algebra.expr import Kind, UnsupportedError
 from porcheck.prover.algebra.signs import CaseSplitError
-from porcheck.prover.problem import Problem, Step
+from porcheck.prover.problem import PLAIN, Problem, Step
 from porcheck.prover.rules import RULES
 
 _SIDE_WORK = (40, 8, 4)  # by nesting
 _MAX_SIZE = 1_500
-_MAX_LINES = 24
-_OBVIOUS_SIZE = 5
 _SUPERSEDED = 2.5
-_PLAIN = Step("")
 
 
 @dataclass
@@ -70,7 +65,7 @@ class Search:
     def _is_proved(self, problem: Problem) -> bool:
         proved = self._session.proved
         if problem not in proved and problem.domain.knows(problem.expr, problem.strict):
-            proved[problem] = _PLAIN
+            proved[problem] = PLAIN
         return problem in proved
 
     def _is_needed(self, problem: Problem, seen: set[Problem]) -> bool:
@@ -145,35 +140,3 @@ def prove_side_condition(problem: Problem) -> bool:
         return Search(problem).run(work)
     finally:
         session.nesting -= 1
-
-
-def explanation(problem: Problem) -> list[str]:
-    """The steps of a proved problem, each under the one that needs it. A long proof loses its deepest."""
-    lines = list(_lines(problem, 0, set(), frozenset(problem.domain.facts)))
-    while len(lines) > _MAX_LINES and (deepest := max(depth for depth, _ in lines)) > 1:
-        lines = [(depth, line) for depth, line in lines if depth < deepest]
-    return ["  " * depth + line for depth, line in lines] or [f"{_statement(problem)}: {_plainly(problem)}"]
-
-
-def _statement(problem: Problem) -> str:
-    return "no point meets the conditions" if problem.expr == -ONE else text(problem.fact)
-
-
-def _plainly(problem: Problem) -> str:
-    return "by the ranges of its parts" if problem.expr.symbols else "by interval arithmetic"
-
-
-def _lines(
-    problem: Problem, depth: int, seen: set[Problem], known: frozenset[object]
-) -> Iterator[tuple[int, str]]:
-    step = problem.domain.session.proved[problem]
-    if problem in seen:
-        return
-    seen.add(problem)
-    if step.reason or (step is _PLAIN and depth and problem.expr.size > _OBVIOUS_SIZE):
-        new = [text(fact) for fact in problem.domain.facts if fact not in known]
-        where = f"for {', '.join(new)}, " if 0 < len(new) <= 2 else ""
-        yield depth, f"{where}{_statement(problem)}: {step.words or _plainly(problem)}"
-        depth, known = depth + 1, frozenset(problem.domain.facts)
-    for need in step.needs:
-        yield from _lines(need, depth, seen, known)

@@ -8,7 +8,7 @@ from typing import Any
 
 from porcheck.model.terms import INF, Number, Op, Over, Term, Type
 
-_OPERATORS = {
+_OPERATORS: dict[str, Callable[..., Any]] = {
     "+": operator.add,
     "-": operator.sub,
     "*": operator.mul,

@@ -6,6 +6,7 @@ CaseSplitError. Inside a sum or an integral, a choice that turns on its variable
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 
@@ -47,6 +48,7 @@ from porcheck.prover.algebra.spans import Span
 from porcheck.prover.algebra.sums import MAX_WRITTEN_OUT, aligned, summed
 
 _MAX_CUTS = 5
+_MAX_COUNTED_DEGREE = 4
 
 
 @dataclass(frozen=True)
@@ -147,7 +149,6 @@ class Converter:
             taken = {*self.signs.symbols, *named, *(s for v in self.values.values() for s in v.symbols)}
             var = fresh_symbol(term.var.name, Type.REAL if term.op == "integral" else Type.INT, taken)
             value = self._total(term, Span(var, low, high), var.expr * (-1 if mirrored else 1), (), _MAX_CUTS)
-            value = functions.exp(value) if term.op == "product" else value
         return quotient(value, count) if term.op == "mean" and count is not None else value
 
     def _members(self, term: Over) -> list[Converter] | None:
@@ -164,33 +165,36 @@ class Converter:
         return Converter(signs, False, {**self.values, var: value})
 
     def _total(self, term: Over, span: Span, index: Expr, known: tuple[Fact, ...], cuts: int) -> Expr:
+        join = product if term.op == "product" else total
+        is_counted = term.op == "sum" and _degree(term.body) <= _MAX_COUNTED_DEGREE
+        if is_counted and span.high is not None and self.signs.shows(span.high - span.low + 1):
+            # The closed form is a difference at the two ends, which is also right for an empty range.
+            body = self._bound(term.var, index, self.signs).number(term.body)
+            return summed(body, span, self.signs.assume(span.filled))
         if not self.signs.decide(span.filled):
-            return ZERO
+            return join(())
         if span.low == span.high:
-            member = self._bound(term.var, index * span.var.expr**-1 * span.low, self.signs).number(term.body)
-            return self._summand(term, member, self.signs)
+            return self._bound(term.var, index * span.var.expr**-1 * span.low, self.signs).number(term.body)
         inside = self.signs.assume(*span.facts, *known)
         try:
-            body = self._summand(term, self._bound(term.var, index, inside).number(term.body), inside)
+            body = self._bound(term.var, index, inside).number(term.body)
+            side = _sign_of_factors(term, body, inside) if term.op == "product" else 0
         except CaseSplitError as split:
             if span.var not in split.fact.expr.symbols:
                 raise
             if not cuts:
                 raise UnsupportedError("a range has too many cases") from split
             pieces = self._cut(span, split.fact, inside)
-            return total(self._total(term, piece, index, (*known, fact), cuts - 1) for piece, fact in pieces)
-        try:
-            return (integrated if term.op == "integral" else summed)(body, span, self.signs)
-        except DivergentError as error:
-            raise UnsupportedError("a product may tend to 0") if term.op == "product" else error from None
-
-    @staticmethod
-    def _summand(term: Over, member: Expr, signs: Signs) -> Expr:
+            return join(self._total(term, piece, index, (*known, fact), cuts - 1) for piece, fact in pieces)
         if term.op != "product":
-            return member
-        if not signs.shows(member, True):
-            raise UnsupportedError("a factor of a product may not be positive")
-        return functions.log(member, signs)
+            return (integrated if term.op == "integral" else summed)(body, span, self.signs)
+        if not side:
+            return ZERO
+        try:
+            size = functions.exp(summed(functions.log(body * side, inside), span, self.signs))
+        except DivergentError:
+            raise UnsupportedError("a product may tend to 0") from None
+        return size if side > 0 or span.high is None else size * functions.parity(span.high - span.low + 1)
 
     def _cut(self, span: Span, fact: Fact, inside: Signs) -> list[tuple[Span, Fact]]:
         """The two parts of a range, each with what holds in it."""
@@ -221,6 +225,26 @@ class Converter:
 def indicator(condition: Atom) -> Fact:
     """A condition that is not arithmetic stands for a number that is positive just where it holds."""
     return above(condition.expr, True)
+
+
+def _degree(term: Term) -> float:
+    """Infinite unless the term is plainly a polynomial."""
+    match term:
+        case Number() | Var():
+            return isinstance(term, Var)
+        case Op("+" | "-", args):
+            return max(map(_degree, args))
+        case Op("*", args):
+            return sum(map(_degree, args))
+    return math.inf
+
+
+def _sign_of_factors(term: Over, member: Expr, signs: Signs) -> int:
+    if signs.shows(member, True):
+        return 1
+    if term.high == INF or term.low == -INF:
+        raise UnsupportedError("a factor of an endless product may not be positive")
+    return 1 if signs.decide(above(member, True)) else 0 if signs.decide(above(member)) else -1
 
 
 def _larger(signs: Signs, first: Expr, second: Expr) -> Expr:

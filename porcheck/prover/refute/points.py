@@ -94,7 +94,7 @@ class Hunt:
         for point in failing[:_SHOWN]:
             simple = self._simplified(point)
             yield {x.term: as_term(Fraction(value)) for x, value in simple.assigned.items()}
-            if exact := self._snapped(simple):
+            if exact := self._snapped(simple) or self._snapped(point):
                 yield {x.term: to_term(value) for x, value in exact.items()}
 
     def _simplified(self, point: Sample) -> Sample:

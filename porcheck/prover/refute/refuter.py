@@ -21,7 +21,7 @@ from porcheck.prover.refute.tables import Interpretation, from_model
 
 _MAX_REFINEMENTS = 24
 _MAX_DEEP_CASES = 8
-_GRID = (1, 0, 2, 3, Fraction(1, 2), -1, 5, 10)
+_GRID = (1, 0, 2, 3, Fraction(1, 2), -1, 5, 10, 4, 6, 7, Fraction(-1, 2), Fraction(1, 10), 20, 101)
 _MAX_GRID_POINTS = 80
 
 

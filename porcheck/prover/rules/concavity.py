@@ -12,6 +12,7 @@ from porcheck.prover.problem import Problem, Step
 from porcheck.prover.segments import extent
 
 _MAX_PAIRS = 4
+_ROLES = ("for its second derivative", "at the lower end", "at the upper end")
 
 
 def steps(problem: Problem) -> Iterator[Step]:
@@ -41,4 +42,4 @@ def _along(problem: Problem, x: Atom) -> Iterator[Step]:
         )
         for bent, positive in choices:
             needs = (Problem(segment, bend, bent), *(Problem(reach.rest, v, positive) for v in values))
-            yield Step("the gap is concave in {}, so check it at {} and {}", shown, needs, cost=0.6)
+            yield Step("the gap is concave in {}, so check it at {} and {}", shown, needs, 0.6, roles=_ROLES)

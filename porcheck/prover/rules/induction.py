@@ -60,17 +60,15 @@ def _from_end(problem: Problem, expr: Expr, x: Atom, end: End) -> Iterator[Step]
     before, after = (substitute(expr, {x: value}, stairs, check=True) for value in (near, far))
     gain = aligned(after - before, stairs)
     extra = 1.5 * is_elementary(expr, x)
-    shown = (x, end.words())
-    reason = "each step of {} away from {} widens the gap"
-    yield Step(reason, shown, (Problem(stairs, gain), Problem(reach.rest, base, problem.strict)), 0.4 + extra)
-    if end.value is None:
-        if problem.strict:
-            yield Step(reason, shown, (Problem(stairs, gain, True), Problem(reach.rest, base)), 0.4 + extra)
-        return
-    inductive = Problem(stairs.assume(above(before, problem.strict)), before + gain, problem.strict)
-    yield Step(
-        "by induction on {} from {}",
-        shown,
-        (inductive, Problem(reach.rest, base, problem.strict)),
-        1.4 + extra,
-    )
+    first = Problem(reach.rest, base, problem.strict)
+
+    def step(reason: str, needs: tuple[Problem, Problem], cost: float) -> Step:
+        return Step(reason, (x, end.words()), needs, cost + extra, roles=("for a step", "at the start"))
+
+    widening = "each step of {} away from {} widens the gap"
+    yield step(widening, (Problem(stairs, gain), first), 0.4)
+    if end.value is not None:
+        inductive = Problem(stairs.assume(above(before, problem.strict)), before + gain, problem.strict)
+        yield step("by induction on {} from {}", (inductive, first), 1.4)
+    elif problem.strict:
+        yield step(widening, (Problem(stairs, gain, True), Problem(reach.rest, base)), 0.4)

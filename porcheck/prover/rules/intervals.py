@@ -42,10 +42,10 @@ def steps(problem: Problem) -> Iterator[Step]:
         return
     edge = min(last - first, Fraction(4)) / 4
     ends = [
-        _infinite_end(problem, x, end, inwards)
+        _infinite_end(problem, x, end, other, inwards)
         if isinstance(limit, float)
         else _finite_end(problem, x, end, edge * inwards)
-        for end, inwards, limit in ((first, 1, low), (last, -1, high))
+        for end, other, inwards, limit in ((first, last, 1, low), (last, first, -1, high))
     ]
     core = [end.cut for end in ends]
     needs, shown = [need for end in ends for need in end.needs], [f"{end.reached:.6g}" for end in ends]
@@ -71,8 +71,8 @@ def _left_open(problem: Problem, x: Atom, cut: Fraction, inwards: int) -> _End:
     return _End(cut, float(cut), (problem.where(above((cut - x.expr) * inwards, True)),))
 
 
-def _infinite_end(problem: Problem, x: Atom, cut: Fraction, inwards: int) -> _End:
-    start = _far_start(problem, x, lambda t: t * -inwards, cut * -inwards)
+def _infinite_end(problem: Problem, x: Atom, cut: Fraction, other: Fraction, inwards: int) -> _End:
+    start = _far_start(problem, x, lambda t: t * -inwards, other * -inwards + 1)
     if start is None:
         return _left_open(problem, x, cut, inwards)
     return _End(Fraction(start * -inwards), math.inf * -inwards)

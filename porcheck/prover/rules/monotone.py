@@ -71,9 +71,9 @@ def _along(problem: Problem, expr: Expr, x: Atom, preamble: str) -> Iterator[Ste
         if not (segment.is_plausible(above(slope)) and is_smooth(moving, t, segment)):
             continue
         shown = (x, x, end.words())
-        yield Step(reason, shown, (Problem(segment, slope), Problem(reach.rest, value, problem.strict)), 0.6)
-        if problem.strict and end.strict:
-            yield Step(reason, shown, (Problem(segment, slope, True), Problem(reach.rest, value)), 0.6)
+        for steep in (False, True) if problem.strict and end.strict else (False,):
+            needs = Problem(segment, slope, steep), Problem(reach.rest, value, problem.strict and not steep)
+            yield Step(reason, shown, needs, 0.6, roles=("for its slope", "at that end"))
     for first, second in combinations([end.value for end in ends if end.value is not None], 2):
         if not problem.domain.likely_sign(first - second):
             fact = above(first - second)

@@ -1,0 +1,169 @@
+"""porcheck, z3, cvc5 and sympy on the claims of tests/cases/claims, each with the same time for a claim.
+
+z3 and cvc5 are asked whether the givens can hold with the conclusion false. Whatever they lack is an unknown
+function, and then only `unsat` counts; cvc5 has exp and pi, and gets log and powers in terms of exp. sympy
+simplifies the difference of the sides, knowing the signs that the givens state, and solves for a lone
+variable. None of the three is asked about `<~`, or whether a term is defined.
+"""
+
+import argparse
+import multiprocessing
+import time
+from collections import Counter
+from statistics import median
+
+import cvc5
+import sympy
+import z3
+from pebble import ProcessPool
+
+from porcheck.checker.claims import check_claim
+from porcheck.checker.settings import Settings
+from porcheck.model.logic import conjuncts, equal, implies, less, negation
+from porcheck.model.terms import Op, as_term
+from porcheck.solvers.smtlib import Script
+from porcheck.solvers.symbolic import Translation
+from tests.benchmarks.processes import measure_python
+from tests.expectations import cases, catalog_of
+
+SECONDS = 2
+GRACE = 0.5
+TARGET_SHARE = 0.9
+IMPORT_ROUNDS = 5
+
+
+class WithExp(Script):
+    def _opaque(self, term):
+        match term.op, term.args:
+            case "exp", args:
+                return self._call("exp", args, term.type)
+            case "pi", ():
+                return "real.pi"
+            case "log2", (value,):
+                return self.name(Op("log", (value,)) / Op("log", (as_term(2),)))
+            case "log", (value,):
+                self._facts.append(implies(less(0, value), equal(Op("exp", (term,)), value)))
+                return self._uninterpreted("log", term.args, [term.type], term.type)
+            case "^", (base, exponent):
+                by_exp = Op("exp", (exponent * Op("log", (base,)),))
+                self._facts.append(implies(less(0, base), equal(term, by_exp)))
+        return super()._opaque(term)
+
+
+def z3_answer(script):
+    solver = z3.Solver()
+    solver.set(timeout=SECONDS * 1000)
+    solver.from_string(script.text)
+    return str(solver.check())
+
+
+def cvc5_answer(script):
+    solver = cvc5.Solver(cvc5.TermManager())
+    solver.setOption("tlimit-per", str(SECONDS * 1000))
+    parser = cvc5.InputParser(solver)
+    parser.setStringInput(cvc5.InputLanguage.SMT_LIB_2_6, script.exported(), "claim")
+    while not (command := parser.nextCommand()).isNull():
+        answer = command.invoke(solver, parser.getSymbolManager()).strip()
+    return answer
+
+
+def by_solver(claim, answer, translate):
+    script = translate((*claim.given, negation(claim.conclusion)))
+    found = answer(script)
+    return "proved" if found == "unsat" else "refuted" if found == "sat" and script.exact else "unknown"
+
+
+def by_sympy(claim):
+    translation = Translation()
+    given = [translation.to_sympy(condition) for condition in conjuncts(*claim.given)]
+    parts = [translation.to_sympy(part) for part in conjuncts(claim.conclusion)]
+    signed = {}
+    for symbol in translation.symbols.values():
+        bounds = (g.as_set() for g in given if g.free_symbols == {symbol} and symbol in g.args)
+        values = sympy.Intersection(sympy.Reals, *bounds)
+        sign = "positive" if values.is_subset(sympy.Interval.open(0, sympy.oo)) else "nonnegative"
+        if values.is_subset(sympy.Interval(0, sympy.oo)):
+            signed[symbol] = sympy.Symbol(symbol.name, **{**symbol.assumptions0, sign: True})
+    answers = [sympy_truth(part, given, signed) for part in parts]
+    return "refuted" if False in answers else "unknown" if None in answers else "proved"
+
+
+def sympy_truth(part, given, signed):
+    settled = part.subs(signed).doit()
+    if settled.is_Relational:
+        settled = settled.func(sympy.simplify(settled.lhs - settled.rhs), 0)
+    if settled in (sympy.true, sympy.false):
+        return bool(settled)
+    whole = sympy.And(*given, sympy.Not(part.doit()))
+    if len(whole.free_symbols) == 1 and not next(iter(whole.free_symbols)).is_integer:
+        return whole.as_set().is_empty
+    return None
+
+
+TOOLS = {
+    "porcheck": lambda claim, catalog: check_claim(claim, catalog, Settings(SECONDS)).status,
+    "z3": lambda claim, catalog: by_solver(claim, z3_answer, Script),
+    "cvc5": lambda claim, catalog: by_solver(claim, cvc5_answer, WithExp),
+    "sympy": lambda claim, catalog: by_sympy(claim),
+}
+
+
+def attempt(tool, case):
+    catalog = catalog_of(case.path)
+    claim = catalog.statements[case.name]
+    if tool != "porcheck" and isinstance(claim.conclusion, Op) and claim.conclusion.op == "<~":
+        return "unknown", 0.0
+    started = time.perf_counter()
+    return TOOLS[tool](claim, catalog), time.perf_counter() - started
+
+
+def outcome(tool, case, future):
+    try:
+        status, seconds = future.result()
+    except Exception:  # out of time, or input that the tool refuses
+        return "unsettled", SECONDS
+    # To the other tools, a vacuous claim is a true one.
+    right = status == case.status or (tool != "porcheck" and (status, case.status) == ("proved", "vacuous"))
+    return "right" if right else "unsettled" if status == "unknown" else "wrong", seconds
+
+
+def import_seconds():
+    rounds = range(IMPORT_ROUNDS)
+    return median(measure_python("-c", "import sympy").wall - measure_python("-c", "").wall for _ in rounds)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--every", type=int, default=1, metavar="N", help="take only every N-th claim")
+    parser.add_argument("--jobs", type=int, default=2)
+    options = parser.parse_args()
+    chosen = [c for c in cases() if c.path.parent.name == "claims" and c.status != "undecided"][
+        :: options.every
+    ]
+    for case in chosen:
+        catalog_of(case.path)
+    # Forked workers have the libraries and the claims already.
+    with ProcessPool(options.jobs, context=multiprocessing.get_context("fork")) as pool:
+        futures = {
+            t: [pool.schedule(attempt, (t, c), timeout=SECONDS + GRACE) for c in chosen] for t in TOOLS
+        }
+        results = {t: [outcome(t, *pair) for pair in zip(chosen, futures[t], strict=True)] for t in TOOLS}
+
+    counts = {tool: Counter(kind for kind, _ in outcomes) for tool, outcomes in results.items()}
+    print(
+        f"{len(chosen)} claims, {SECONDS} s each\n\n| tool | right | wrong | unsettled |\n|---|---|---|---|"
+    )
+    for tool, count in counts.items():
+        print(f"| {tool} | {count['right']} | {count['wrong']} | {count['unsettled']} |")
+    others = zip(*(outcomes for tool, outcomes in results.items() if tool != "porcheck"), strict=True)
+    print(f"\nright by at least one of the other three: {sum('right' in dict(row) for row in others)}")
+    typical, baseline = median(seconds for _, seconds in results["porcheck"]), import_seconds()
+    print(f"median claim {typical:.3f} s, `import sympy` {baseline:.3f} s, ratio {typical / baseline:.2f}")
+    if counts["porcheck"]["wrong"] or counts["porcheck"]["right"] < TARGET_SHARE * len(chosen):
+        raise SystemExit("porcheck is wrong on a claim, or settles too few")
+    if typical > baseline:
+        raise SystemExit("the median claim takes longer than `import sympy`")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,117 @@
+"""The normal form, its ranges, expansions and enclosures, each against values found another way."""
+
+from contextlib import suppress
+from fractions import Fraction
+from random import Random
+
+import mpmath
+import pytest
+from flint import arb, ctx
+
+from porcheck.evaluate.point import UndecidedError, UndefinedError, ball, evaluate
+from porcheck.prover.algebra.convert import Converter
+from porcheck.prover.algebra.expr import UnsupportedError, symbol
+from porcheck.prover.algebra.far import far_range
+from porcheck.prover.algebra.numeric import PRECISION, Point
+from porcheck.prover.algebra.ranges import Box
+from porcheck.prover.algebra.taylor import ball_of, taylor_range
+from porcheck.prover.cases import split
+from tests.prover.near_misses import random_term
+from tests.prover.support import normal_form, points, posed
+
+
+@pytest.fixture(autouse=True)
+def precision():
+    with ctx.workprec(PRECISION):
+        yield
+
+
+def may_hold(values, value):
+    low, high = (arb(end) if isinstance(end, float) else ball(end) for end in values[:2])
+    return not (value < low or value > high)
+
+
+def values_in_parts(claim, rng):
+    """The left side's value at a point, the point, and the part of the domain and the form there."""
+    term, everywhere = claim.conclusion.args[0], normal_form("0")[0]
+    parts = split(everywhere, lambda domain: Converter(domain, opaque=False).number(term))
+    for values in points(claim, rng, 12):
+        with suppress(UndefinedError, UndecidedError):
+            value, point = ball(evaluate(term, values)), Point({symbol(v): n for v, n in values.items()})
+            for domain, expr in parts:
+                if all(
+                    point(f.expr) > 0 or (f.relation == ">=" and point(f.expr) == 0) for f in domain.facts
+                ):
+                    yield value, point, domain, expr
+
+
+def test_normal_forms_and_their_ranges_have_the_value_of_the_term():
+    rng, compared = Random(1), 0
+    for _ in range(80):
+        claim, _ = posed(random_term(rng, 2, ("x", "y", "n", "k", "2", "1/2", "x")) + " == 0")
+        with suppress(UnsupportedError):
+            for value, point, domain, expr in values_in_parts(claim, rng):
+                assert value.overlaps(point(expr)), claim
+                assert may_hold(domain.box(expr), value), claim
+                compared += point(expr).is_finite()
+    assert compared > 400
+
+
+SMOOTH = ["x*log(x) - x^2/3", "sqrt(1 + x^2) - exp(-x)/x", "x^x - 1/(1 + x)^3", "log(1 + exp(x))*x^(-1/3)"]
+
+
+@pytest.mark.parametrize("text", SMOOTH)
+def test_taylor_ranges_hold_the_values_in_their_cell(text):
+    _, expr = normal_form(text, "x > 0")
+    (x,) = expr.symbols
+    low, high = Fraction(1), Fraction(5, 4)
+    values = taylor_range(expr, x, low, high, Box({}))
+    assert values.high - values.low < 1
+    assert all(may_hold(values, Point({x: low + (high - low) * i / 20})(expr)) for i in range(21))
+
+
+@pytest.mark.parametrize(
+    ("text", "leading"),
+    [
+        ("log(1 + 1/x) - 1/x", "1/x^2"),
+        ("sqrt(x^2 + x) - x", "1"),
+        ("x^(1/x) - 1", "log(x)/x"),
+        ("log(x)^2 - 3*sqrt(x)", "sqrt(x)"),
+        ("log(log(x + 1)) - 5*exp(-x)*x", "log(log(x))"),
+        ("log(exp(x) + x) - x + 1/(x - 7)^3", "1/x^3"),
+        ("(1 + 2/x)^x*x/log(x + 2)", "x/log(x)"),
+    ],
+)
+@pytest.mark.parametrize("start", [16, 5_000])
+def test_far_ranges_hold_the_ratio_to_the_leading_scale(text, leading, start):
+    domain, expr = normal_form(text, "x >= 16")
+    (x,), scale = expr.symbols, normal_form(leading, "x >= 16")[1]
+    values = far_range(expr, x, start, domain.box)
+    assert start == 16 or values.is_above(True) or values.negated().is_above(True)
+    for point in (Point({x: start * factor}) for factor in (1, 2, 3, 10, 1000, 10**9)):
+        assert may_hold(values, point(expr) / point(scale))
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("sum(log(j)/j^2 for j in 1..inf)", lambda: -mpmath.zeta(2, derivative=1)),
+        ("sum(1/(j^2 + 1) for j in 0..inf)", lambda: (1 + mpmath.pi * mpmath.coth(mpmath.pi)) / 2),
+        ("sum((-1)^j/(2*j + 1) for j in 0..inf)", lambda: mpmath.pi / 4),
+        ("sum(exp(-j^2) for j in 1..inf)", lambda: (mpmath.jtheta(3, 0, mpmath.exp(-1)) - 1) / 2),
+        (
+            "sum(1/(2*j + 1) for j in 1..10^12)",
+            lambda: (mpmath.psi(0, 10**12 + 1.5) - mpmath.psi(0, 1.5)) / 2,
+        ),
+        ("integral(exp(-t^2) for t in 20..inf)", lambda: mpmath.sqrt(mpmath.pi) * mpmath.erfc(20) / 2),
+        ("integral(exp(t)/sqrt(t) for t in 0..1)", lambda: mpmath.sqrt(mpmath.pi) * mpmath.erfi(1)),
+        ("integral(t^2*sqrt(-log(t)) for t in 0..1)", lambda: mpmath.gamma(1.5) / mpmath.mpf(3) ** 1.5),
+        ("integral(t^(3/2)/sqrt(1 - t) for t in 0..1)", lambda: mpmath.beta(2.5, 0.5)),
+    ],
+)
+def test_totals_are_enclosed_tightly(text, expected):
+    domain, expr = normal_form(text)
+    found = ball_of(domain.box(expr))
+    with mpmath.workdps(50):
+        assert found.overlaps(arb(str(expected())) * arb(1, 1e-40))
+    assert found.rel_accuracy_bits() > 20
