@@ -3,7 +3,7 @@ from fractions import Fraction
 import pytest
 
 from porcheck.finite.effort import Effort, ExhaustedError
-from porcheck.finite.law import exact_law
+from porcheck.finite.law import exact_law, joint_law
 from porcheck.finite.paths import SOLVER, Key, paths
 from porcheck.finite.protocol import Instance, Protocol
 from porcheck.model.source import InputError
@@ -77,6 +77,13 @@ def heads(path, tosses):
 def test_paths_give_the_binomial_law():
     law = exact_law(lambda path: heads(path, 4), Effort())
     assert [law.of(count) * 81 for count in range(5)] == [16, 32, 24, 8, 1]
+
+
+def test_a_joint_law_through_shared_draws_is_the_law_of_whole_runs():
+    observers = [lambda path, tosses=tosses: (heads(path, tosses),) for tosses in (2, 1, 3)]
+    whole = exact_law(lambda path: sum((observe(path) for observe in observers), ()), Effort())
+    assert joint_law(observers, Effort()).masses == whole.masses
+    assert whole.of((1, 1, 2)) == Fraction(1, 3) * Fraction(2, 3) * Fraction(1, 3)
 
 
 def test_enumeration_stops_when_the_effort_is_spent():
