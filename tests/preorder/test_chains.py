@@ -5,6 +5,8 @@ import pytest
 import porcheck
 from tests.preorder.support import compare, on_base, toy, verdict_on
 
+pytestmark = pytest.mark.usefixtures("no_search_for_the_converse")
+
 ALIKE = "paradigm A extends Sup paradigm B extends Sup paradigm C extends Sup\n"
 # Each family has a class of its own, so that the search finds nothing where no chain goes.
 FAMILIES = """
@@ -111,7 +113,6 @@ def test_a_chain_may_go_round_a_loop():
     theory = toy("paradigm P(n: nat) extends Sup reduction up(n: nat): P(n) <= P(n + 1) { overhead (2, 1) }")
     answer = compare(theory, "P(n)", "P(n + 3)")
     assert (answer.chain, answer.overhead) == (["up"] * 3, ["8", "7"])
-    assert "p_to_p_back" in answer.equivalence["source"]
 
 
 def test_a_chain_that_says_nothing_is_dropped():

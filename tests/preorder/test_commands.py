@@ -11,6 +11,7 @@ from tests.preorder.support import SUP
 
 THEORY = f"""{SUP}
 paradigm Easy extends Sup {{ require best(D) == 0 }}
+paradigm Same(n: nat) extends Sup
 reduction easy: Easy <= Sup
 reduction wrong: Sup <= Easy
 bound low: Easy {{ given binary; lower 100 }}
@@ -45,6 +46,12 @@ def test_compare_prints_the_same_keys_whatever_the_answer(porcheck):
     assert reduces.items() >= promised.items()
     assert reduces.keys() == is_open.keys()
     assert (is_open["relation"], is_open["left_out"]) == ("open", {"wrong": "refuted"})
+
+
+def test_compare_finds_a_converse_too_under_another_name(porcheck):
+    printed = porcheck("compare", "Same(1)", "Same(2)").stdout
+    assert "reduction same_to_same: Same(1) <= Same(2)" in printed
+    assert "They are exactly equivalent:\n\nreduction same_to_same_back: Same(2) <= Same(1)" in printed
 
 
 def test_a_contradiction_fails_bounds(porcheck):

@@ -42,7 +42,7 @@ def test_a_proof_has_all_that_a_referee_needs_in_order():
         "runs at budget 3*M",
         "eps' = W*eps",
         "risk(h, S) <= eps gives risk(h, T) <= W*eps",
-        "with budget 3*N",
+        "within budget 3*N",
     ]
     places = [text.index(part) for part in parts]
     assert places == sorted(places)

@@ -7,6 +7,8 @@ import pytest
 from porcheck.preorder import comparison
 from tests.preorder.support import BASE, compare, on_base, toy, verdict_on
 
+pytestmark = pytest.mark.usefixtures("no_search_for_the_converse")
+
 
 @pytest.mark.parametrize(
     ("reduced", "solver", "overhead"),

@@ -53,6 +53,8 @@ def test_proved(case):
         (("lower n", "upper n^2"), "outgrows"),
         (("lower free*n^2", "upper n"), "outgrows"),
         (("lower n^2", "upper f(n)"), "outgrows"),
+        (("lower c^n", "upper n"), "outgrows"),
+        (("lower n*min(n, k)", "upper n"), "outgrows"),
         (("lower n^2", "upper n/eps", "B(m) <= A(m) at eps = 1/m, delta = 1/8"), "outgrows"),
         (("lower n^2*(1/2 - eps)", "upper n"), "outgrows"),
         (("lower 1/eps^2", "upper 1/eps", "B(m) <= A(m) at eps = 1/m, delta = 1/8"), "outgrows"),

@@ -135,7 +135,7 @@ def _latex_blocks(blocks: tuple[Block, ...]) -> Iterator[str]:
             yield from [] if listed[place + 1] else [r"\end{itemize}"]
         elif isinstance(block, Listing):
             # Not `verbatim`, which a citation could end.
-            yield r"\begin{quote}\small\ttfamily\raggedright\frenchspacing\setlength{\parskip}{0pt}"
+            yield r"\begin{quote}\footnotesize\ttfamily\raggedright\frenchspacing\setlength{\parskip}{0pt}"
             for line in block.text.splitlines():
                 depth = (len(line) - len(line.lstrip())) / 2
                 text = escaped(line.strip(), typewriter=True)

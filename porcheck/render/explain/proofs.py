@@ -218,7 +218,7 @@ def _conclusion(reduction: Reduction, below: Math, above: Math) -> Words:
     total = simplified(reduction.overhead[0] * Var("N") + reduction.overhead[1])
     return (
         *("So if ", above, " can be solved with budget ", Math("N"), " and probability at least "),
-        *(Math("1 - delta"), ", then ", below, " can be, at the mapped thresholds, with budget "),
+        *(Math("1 - delta"), ", then ", below, " can be, at the mapped thresholds, within budget "),
         *(Math(term_text(total)), " and the same probability."),
     )
 
