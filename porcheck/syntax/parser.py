@@ -57,7 +57,7 @@ _OPERATORS = {"PLUS", "MINUS", "TIMES", "OVER", "POWER", "COMPARISON", "_AND", "
 def _parser() -> Lark:
     grammar = files(__package__).joinpath("grammar.lark").read_text(encoding="utf-8")
     lists = re.findall(r"^\w+_list(?=:)", grammar, re.MULTILINE)
-    starts = ["theory", "expression", "conditions", "conclusion", "use_alone", *lists]
+    starts = ["theory", "expression", "conclusion", "use_alone", *lists]
     return Lark(grammar, parser="lalr", start=starts, propagate_positions=True)
 
 
@@ -67,11 +67,6 @@ def parse_declarations(text: str, file: str = "<text>") -> tuple[Declaration | I
 
 def parse_term(text: str, file: str = "<text>") -> Term:
     return _parse_term(text, file, "expression")
-
-
-def parse_conditions(text: str, file: str = "<text>") -> Term:
-    """A comma list of conditions, as their conjunction."""
-    return _parse_term(text, file, "conditions")
 
 
 def parse_conclusion(text: str, file: str = "<text>") -> Term:
