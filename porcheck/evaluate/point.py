@@ -104,7 +104,7 @@ def _apply(term: Op, args: tuple[Result, ...]) -> Result:
         case "abs", (value,):
             return abs(value)
         case "nat", (value,):
-            if value < 0:
+            if sign(value) < 0:
                 raise UndefinedError(term, "a negative number where a natural is needed")
             return value
         case "min" | "max" as op, (result, *rest):
@@ -133,13 +133,30 @@ def _apply(term: Op, args: tuple[Result, ...]) -> Result:
             return Fraction(1) if value == 0 else ball(value).exp()
         case "log" | "log2", (value,):
             return _log(term, value)
-        case "factorial" | "binomial" as op, (n, *rest):
-            if n * int(n).bit_length() > _MAX_BITS:
-                raise UndecidedError("a number is too large")
-            return Fraction(math.factorial(int(n)) if op == "factorial" else math.comb(int(n), int(rest[0])))
+        case "factorial", (n,):
+            return _factorial(_whole(n))
+        case "binomial", (n, k):
+            return _binomial(_whole(n), _whole(k))
         case "pi", ():
             return ball(0).pi()
     raise UndecidedError(f"`{term.op}` has no value at a point")
+
+
+def _whole(number: Result) -> int:
+    """An integer that was too large to write out is a ball."""
+    if not isinstance(number, Fraction | int):
+        raise UndecidedError("a number is too large")
+    return int(number)
+
+
+def _factorial(n: int) -> Result:
+    return Fraction(math.factorial(n)) if n * n.bit_length() <= _MAX_BITS else ball(n + 1).gamma()
+
+
+def _binomial(n: int, k: int) -> Result:
+    if min(k, n - k) * n.bit_length() <= _MAX_BITS:
+        return Fraction(math.comb(n, k))
+    return ball(n + 1).gamma() / (ball(k + 1).gamma() * ball(n - k + 1).gamma())
 
 
 def _log(term: Op, value: Result) -> Result:
@@ -187,7 +204,7 @@ def _exact_root(value: Fraction, degree: int) -> Fraction | None:
 def _over(term: Over, values: Mapping[Var, Value], meaning: Meaning | None) -> Result:
     if term.op == "integral":
         raise UndecidedError("an integral has no exact value here")
-    low, high = (int(evaluate(end, values, meaning)) for end in (term.low, term.high))
+    low, high = (_whole(evaluate(end, values, meaning)) for end in (term.low, term.high))
     if high - low > MAX_RANGE:
         raise UndecidedError("a range is too long")
     members = (evaluate(term.body, {**values, term.var: Fraction(j)}, meaning) for j in range(low, high + 1))

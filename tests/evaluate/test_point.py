@@ -71,6 +71,14 @@ def test_what_a_ball_cannot_tell_is_undecided(text):
         evaluate(term_of(text), {})
 
 
+def test_huge_counts_are_balls():
+    assert evaluate(term_of("binomial(10^30, 2)"), {}) == 10**30 * (10**30 - 1) // 2
+    for text in ("factorial(n + 1)/factorial(n)/n", "binomial(2*n, n)*sqrt(pi*n)/4^n"):
+        term = term_of(text)
+        with ctx.workprec(200):
+            assert abs(evaluate(term, dict.fromkeys(term.free_variables, Fraction(10**7))) - 1) < 1e-6
+
+
 def test_values_agree_with_sympy():
     rng, compared = Random(0), 0
     for _ in range(150):

@@ -91,6 +91,12 @@ class Hunt:
             point(x.expr)  # which gives it a value
         failing = [p for p in points if p.meets(self._case.goal.opposite)]
         failing.sort(key=lambda p: (p(self._case.goal.expr).contains(0), _complexity(p)))
+        if not failing and self._case.goal.is_order and any(a.has_range for a in self._goal.expr.all_atoms):
+            # The guess at a total is better than its error says.
+            likely = [
+                (value.mid() / value.rad(), p) for p in points if (value := p(self._case.goal.expr)).mid() < 0
+            ]
+            failing = [p for _, p in sorted(likely, key=lambda pair: float(pair[0]))[:1]]
         for point in failing[:_SHOWN]:
             simple = self._simplified(point)
             yield {x.term: as_term(Fraction(value)) for x, value in simple.assigned.items()}

@@ -59,6 +59,7 @@ RULES = (
     Rule(induction.steps, 0.4, "induction"),
     Rule(tangents.steps, 0.5, "standard bounds"),
     Rule(hypotheses.steps, 0.6),
+    Rule(contraposition.algebraic_steps, 0.6, "contradiction"),
     Rule(critical_points.steps, 0.7, "case splits"),
     Rule(polynomial.relaxed_steps, 0.8),
     Rule(estimates.steps, 0.9, "standard bounds"),

@@ -6,12 +6,19 @@ from porcheck.prover.polynomials import is_algebraic
 from porcheck.prover.problem import Problem, Step
 
 
+def algebraic_steps(problem: Problem) -> Iterator[Step]:
+    """An algebraic goal makes a better fact than the analytic one that it trades places with."""
+    return _traded(problem, 0) if is_algebraic(problem.expr) else iter(())
+
+
 def steps(problem: Problem) -> Iterator[Step]:
+    return iter(()) if is_algebraic(problem.expr) else _traded(problem, 1.5)
+
+
+def _traded(problem: Problem, cost: float) -> Iterator[Step]:
     domain = problem.domain
     for fact in domain.linked(problem.expr):
         if fact.is_order and not is_algebraic(fact.expr):
             others = domain.with_facts(*(f for f in domain.facts if f != fact), problem.fact.opposite)
-            cost = 0.0 if is_algebraic(problem.expr) else 1.5
-            yield Step(
-                "otherwise {} would fail", (fact,), (Problem(others, -fact.expr, not fact.strict),), cost
-            )
+            need = Problem(others, -fact.expr, not fact.strict)
+            yield Step("otherwise {} would fail", (fact,), (need,), cost)

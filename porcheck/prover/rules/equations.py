@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from porcheck.prover.algebra.expr import Atom, Expr, UnsupportedError, as_expr
+from porcheck.prover.algebra.expr import Atom, Expr, Kind, UnsupportedError, as_expr, monomial
 from porcheck.prover.algebra.isolate import isolate
 from porcheck.prover.algebra.rewrite import substitute
 from porcheck.prover.algebra.signs import Fact, above
@@ -33,6 +33,16 @@ def fixed_variables(domain: Domain, expr: Expr) -> Iterator[tuple[Atom, Expr]]:
                     yield x, solved[1]
 
 
+def _core(expr: Expr, domain: Domain) -> Expr:
+    """Without the positive variables that divide every summand, which would tie the fact to them."""
+    rows = [dict(m) for m in expr.terms]
+    shared = {
+        a: k for a in expr.atoms if a.kind == Kind.SYMBOL and (k := min(row.get(a, 0) for row in rows)) > 0
+    }
+    positive = {a: -k for a, k in shared.items() if domain.knows(a.expr, True)}
+    return expr * monomial(positive) if len(rows) > 1 else expr
+
+
 def with_value(problem: Problem, x: Atom, value: Expr) -> Problem:
     """`x` must equal `value`, which is free of it, on the domain."""
     domain = problem.domain
@@ -42,5 +52,5 @@ def with_value(problem: Problem, x: Atom, value: Expr) -> Problem:
         *(f for f in domain.facts if x in f.expr.symbols),
         *([above(x.expr)] if x.is_natural else []),
     ):
-        signs = signs.assume(Fact(substitute(fact.expr, {x: value}, signs), fact.relation))
+        signs = signs.assume(Fact(_core(substitute(fact.expr, {x: value}, signs), signs), fact.relation))
     return Problem(signs, substitute(problem.expr, {x: value}, signs), problem.strict)

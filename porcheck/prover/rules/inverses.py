@@ -45,9 +45,10 @@ def _logs(problem: Problem) -> Iterator[Step]:
             )
             gap = functions.log(left, inner) - functions.log(right, inner)
             needs = (Problem(inner, gap, problem.strict), Problem(domain, left, True))
-            yield Step(
-                "take logs", (), needs, 0.1 if len(parts) == 2 else 1.0, supersedes=len(expr.terms) == 2
-            )
+            # A derivative removes a total from a sum, but not from under a log.
+            simpler = not any(a.has_range for a in expr.atoms)
+            cost = 0.1 if len(parts) == 2 and simpler else 1.0
+            yield Step("take logs", (), needs, cost, supersedes=len(expr.terms) == 2 and simpler)
 
 
 def _exponentials(problem: Problem) -> Iterator[Step]:
@@ -82,7 +83,7 @@ def _exponentials(problem: Problem) -> Iterator[Step]:
 def _powers(problem: Problem) -> Iterator[Step]:
     """For u and v at least 0, u >= v follows from u^2 >= v^2."""
     domain, expr = problem.domain, problem.expr
-    roots = dict.fromkeys(a for m, _ in expr.ordered for a, k in m if k.denominator == 2 and a.symbols)
+    roots = [a for m in expr.terms for a, k in m if k.denominator == 2 and a.symbols and a.kind != Kind.EXP]
     if not roots or all(a.kind in (Kind.SYMBOL, Kind.GROUP) or not a.symbols for a in expr.all_atoms):
         return
     right = total(-part for part in expr.summands() if domain.likely_sign(part) < 0)
