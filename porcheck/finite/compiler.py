@@ -122,7 +122,8 @@ class Compilation:
             raise UndecidedError("the cap is not known exactly")
         if not has_type(cap, BUDGET.type):
             span = (written or self.reduction).span
-            raise FaultError(OVERHEAD, f"the cap {quoted(term)} is {cap}, which is not a natural", span)
+            message = f"the cap {quoted(term)} is {value_text(cap)}, which is not a natural"
+            raise FaultError(OVERHEAD, message, span)
         return self.reduced_at(int(cap))
 
     @cached_property
@@ -304,8 +305,10 @@ class CompiledRun:
                 return target
             wanted, held = f"is served from {target}", "has no such step"
         reduced = compilation.reduced
-        message = f"{compilation.named(SOLVER, route.instance)} {wanted}, but at budget {reduced.budget}"
-        raise FaultError(OVERHEAD, f"{message} {reduced.paradigm.name} {held}", binding.span)
+        lack = f"at budget {value_text(reduced.budget)} {reduced.paradigm.name} {held}"
+        raise FaultError(
+            OVERHEAD, f"{compilation.named(SOLVER, route.instance)} {wanted}, but {lack}", binding.span
+        )
 
     def answer(self, route: Route, answer: Answer) -> Value:
         """The value of an answer, which must be one that B's learner may choose."""

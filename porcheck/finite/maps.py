@@ -62,8 +62,10 @@ def arithmetic_violation(compilation: Compilation) -> Witness | None:
     if reduction.budget and isinstance(factor, Fraction) and isinstance(constant, Fraction):
         cap, allowed = compilation.reduced.budget, factor * compilation.scenario.budget + constant
         if cap > allowed:
-            message = f"the cap {quoted(reduction.budget)} is {cap}, but the overhead allows only {allowed}"
-            return Witness(message, span=reduction.budget.span)
+            message = f"the cap {quoted(reduction.budget)} is {value_text(cap)}"
+            return Witness(
+                f"{message}, but the overhead allows only {value_text(allowed)}", span=reduction.budget.span
+            )
     return None
 
 

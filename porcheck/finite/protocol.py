@@ -43,12 +43,12 @@ class Instance(NamedTuple):
         return indexed(self.step, self.indices)
 
 
-def indexed(name: str, indices: Sequence[object]) -> str:
-    return f"{name}[{', '.join(map(str, indices))}]" if indices else name
+def indexed(name: str, indices: Sequence[Result]) -> str:
+    return f"{name}[{', '.join(map(value_text, indices))}]" if indices else name
 
 
 def ends_text(members: range) -> str:
-    return f"{members.start}..{members.stop - 1}"
+    return f"{value_text(members.start)}..{value_text(members.stop - 1)}"
 
 
 def integers(low: Result, high: Result) -> range:
@@ -60,7 +60,7 @@ def integers(low: Result, high: Result) -> range:
 def look_up(tables: Tables, term: Var | Item, indices: tuple[Result, ...]) -> Result:
     if term.name not in tables:
         raise UndecidedError(f"`{term.name}` has no value here")
-    if indices not in tables[term.name]:
+    if tuple(map(whole, indices)) not in tables[term.name]:
         raise UndefinedError(term, f"there is no {indexed(term.name, indices)}")
     return tables[term.name][indices]
 

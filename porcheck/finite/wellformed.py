@@ -10,6 +10,7 @@ from porcheck.finite.paths import Decisions, Path, paths
 from porcheck.finite.protocol import Instance, Protocol, Run, indexed
 from porcheck.finite.scenario import Scenario
 from porcheck.finite.wording import decided, undefined_text, when
+from porcheck.finite.world import value_text
 from porcheck.model.paradigms import Charge, Choose, Draw, Random, Statement, terms_of
 from porcheck.model.terms import COMPARISONS, Field, Number, Op, Over, Term, Truth, Var, subterms
 from porcheck.model.verdicts import Witness
@@ -79,7 +80,7 @@ class _Runs:
                 if spent > protocol.budget:
                     values = decided(decisions)
                     message = (
-                        f"{when(values)}a run of {protocol.paradigm.name} costs {sum(amounts)},"
+                        f"{when(values)}a run of {protocol.paradigm.name} costs {value_text(sum(amounts))},"
                         f" and passes its budget of {protocol.budget} at {instance}"
                     )
                     return Witness(message, values, span=line.span)

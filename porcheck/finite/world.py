@@ -5,11 +5,12 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property, lru_cache
 
-from porcheck.evaluate.point import Result, UndecidedError, UndefinedError
+from porcheck.evaluate.point import Result, UndecidedError, UndefinedError, ball
 from porcheck.model.terms import Call, Op, Term, Type
 from porcheck.model.values import Element, Value
 
 SHOWN_DIGITS = 6
+_LONGEST = 10**1000  # Python refuses to print much longer integers
 Matrix = tuple[tuple[Fraction, ...], ...]  # a row for each input, a column for each label
 Outcomes = tuple[tuple[tuple[Value, ...], Result], ...]  # values, each with a positive probability
 Split = Callable[[int, int], tuple[int, ...]]  # (n, M) -> n naturals that add up to M
@@ -27,9 +28,9 @@ def value_text(value: Result, digits: int = SHOWN_DIGITS) -> str:
     """Labels count from 0, and the other members of a world from 1."""
     if isinstance(value, Element):
         return f"{value.type} {value.number + (value.type != Type.LABEL)}"
-    if isinstance(value, Value):
+    if isinstance(value, Fraction | int) and max(abs(value.numerator), value.denominator) < _LONGEST:
         return str(value).lower()
-    return f"about {value.str(digits, radius=False)}"
+    return f"about {ball(value).str(digits, radius=False)}"
 
 
 @lru_cache(maxsize=256)

@@ -166,6 +166,11 @@ def test_a_run_of_probability_zero_does_not_count():
     assert violation(text, p="1/9", D=SKEWED, eps=0).startswith("when s.c = true, in s, ")
 
 
+def test_a_number_too_long_to_print_is_rounded():
+    text = "reduction r: Sup <= Sup { compile { sample[i] from sample[10^5000] } }"
+    assert "is served from sample[about 1.00000e+5000]" in violation(text, "overhead", M=1, D=SKEWED)
+
+
 def test_an_index_too_large_to_compute_decides_nothing():
     text = "reduction r(n: nat): Sup <= Sup { compile { sample[i] from sample[2^n] } }"
     assert violation(text, "overhead", M=1, n=1, D=SKEWED)
