@@ -1,6 +1,6 @@
 """Objects to text and JSON, and how they show in `print` and in a notebook."""
 
-from typing import Any
+from typing import Any, Protocol, runtime_checkable
 
 from porcheck.model.display import html_of, text_of
 from porcheck.model.paradigms import Assignment, Loop, Objective, Range, Statement, Step, Unknown, Use
@@ -52,8 +52,15 @@ def to_text(value: object) -> str:
     return text_of(value)
 
 
-def to_json(result: Report | Verdict) -> dict[str, Any]:
-    """What `porcheck check --json` prints for a report, or one of its `results` for a verdict."""
+@runtime_checkable
+class _HasJson(Protocol):
+    def to_json(self) -> dict[str, Any]: ...
+
+
+def to_json(result: Report | Verdict | _HasJson) -> dict[str, Any]:
+    """What the command that gives this result prints with `--json`; for a verdict, one of the `results`."""
+    if isinstance(result, _HasJson):
+        return result.to_json()
     if isinstance(result, Verdict):
         return verdict_json(result)
     if not isinstance(result, Report):

@@ -133,6 +133,9 @@ class Solution:
             "curve": [{"budget": size, "success": exactly(chance)} for size, chance in self.curve.items()],
         }
 
+    def __bool__(self) -> bool:
+        return bool(self.verdict)
+
     def __str__(self) -> str:
         lines = [verdict_text(self.verdict, self._declaration)]
         if self.bounds and self._found.solver:

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from porcheck.api.declarations import ParadigmLike
-from porcheck.api.terms import TermLike, to_conditions, to_name, to_use
+from porcheck.api.terms import TermLike, listed, to_conditions, to_name, to_use
 from porcheck.api.theories import TheoryLike, as_theory
 from porcheck.checker.conditions import Conditions, spelled_out
 from porcheck.checker.pool import check_all
@@ -161,11 +161,20 @@ class Inquiry:
         parts = use, carried, list(contradictions(preorder.reasoner, carried)), preorder
         return Bounds(bounds_text(*parts), bounds_json(*parts))
 
-    def diagram(self, given: TermLike) -> Diagram:
+    def diagram(self, given: TermLike, around: str | Iterable[str] = ()) -> Diagram:
         _, conditions = self._asked(given)
-        needed = (s for s in self.catalog.statements.values() if isinstance(s, Reduction | Barrier | Bound))
+        focus = [use.name for name in listed(around) for use in self._asked((), to_name(name, "around"))[0]]
+        needed = [
+            statement
+            for statement in self.catalog.statements.values()
+            if isinstance(statement, Bound)
+            or (
+                isinstance(statement, Reduction | Barrier)
+                and (not focus or statement.reduced.name in focus or statement.solver.name in focus)
+            )
+        ]
         preorder = self._preorder(needed, (), conditions)
-        own = [declaration.name for declaration in self.catalog.own if isinstance(declaration, Paradigm)]
+        own = focus or [paradigm.name for paradigm in self.catalog.own if isinstance(paradigm, Paradigm)]
         return Diagram(
             preorder, hasse.hasse(preorder, own, spelled_out(preorder.reasoner, conditions)), self.title
         )
@@ -199,7 +208,8 @@ class Inquiry:
         conditions = (*(term for use in uses for term in reasoner.exists(use)), *given)
         if conditions and reasoner.impossible(spelled_out(reasoner, conditions)):
             parts = [*(f"the givens of {use_text(use)}" for use in uses), *(["`given`"] if given else [])]
-            raise InputError(f"nothing meets {' and '.join(parts)}")
+            hint = "an argument must also be of its parameter's type" if any(use.args for use in uses) else ""
+            raise InputError(f"nothing meets {' and '.join(parts)}", hint=hint)
         return preorder
 
 
@@ -237,11 +247,15 @@ def diagram(
     theory: TheoryLike,
     *others: TheoryLike,
     given: TermLike = (),
+    around: str | Iterable[str] = (),
     timeout: float = DEFAULT_SECONDS,
     jobs: int | None = None,
 ) -> Diagram:
-    """The Hasse diagram of the proved reductions of some theories, their imports included."""
-    return Inquiry.into([theory, *others], Settings(timeout), jobs).diagram(given)
+    """The Hasse diagram of the proved reductions of some theories, their imports included.
+
+    `around` names paradigms, and keeps only the reductions that have one of them at an end.
+    """
+    return Inquiry.into([theory, *others], Settings(timeout), jobs).diagram(given, around)
 
 
 def explain(theory: TheoryLike, name: str, *, latex: bool = False, timeout: float = DEFAULT_SECONDS) -> str:

@@ -53,6 +53,10 @@ class Theory(model.Theory, metaclass=Facade):
         for member in [declarations] if isinstance(declarations, model.Theory) else listed(declarations):
             if isinstance(member, Declaration):
                 own.append(member)
+            elif isinstance(member, str) and member.endswith(".por") and member.split() == [member]:
+                raise InputError(
+                    f"`{member}` is a path, not a declaration", hint="pass one path, or list it in `imports`"
+                )
             elif isinstance(member, str | model.Theory):
                 whole = parse_theory(member) if isinstance(member, str) else member
                 own.extend(whole.declarations)

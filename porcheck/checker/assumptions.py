@@ -1,4 +1,4 @@
-"""Warnings about a theory's assumptions as a whole."""
+"""Assumptions that contradict each other, and those that nothing uses."""
 
 from collections.abc import Iterator, Sequence
 
@@ -9,6 +9,15 @@ from porcheck.model.verdicts import Status, Verdict
 from porcheck.prover.logic.background import bearing_on
 from porcheck.prover.logic.consistency import contradiction
 from porcheck.solvers.budget import Budget, OutOfTimeError
+
+
+def unless_contradictory(proved: Verdict, catalog: Catalog, budget: Budget) -> Verdict:
+    """The verdict, or a vacuous one if what it assumes clashes with the assumptions linked to that."""
+    linked = bearing_on((catalog.assumptions[name].condition for name in proved.assumes), catalog)
+    if clash := contradiction(linked, (), catalog, budget):
+        reason = "the assumptions contradict each other"
+        return Verdict(proved.kind, proved.name, Status.VACUOUS, reason=reason, assumes=clash)
+    return proved
 
 
 def assumption_warnings(catalog: Catalog, verdicts: Sequence[Verdict], settings: Settings) -> tuple[str, ...]:

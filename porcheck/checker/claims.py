@@ -12,7 +12,7 @@ from flint import ctx
 from porcheck.checker.claim_evidence import at_point, on_path, undefined_at
 from porcheck.checker.settings import Settings
 from porcheck.model.declarations import Claim
-from porcheck.model.logic import at_most, conjunction, disjunction, less
+from porcheck.model.logic import at_most, conjunction, disjunction, equal, less
 from porcheck.model.terms import FALSE, TRUE, Op, Over, Term, as_term
 from porcheck.model.theory import Catalog
 from porcheck.model.verdicts import Status, Verdict, Witness
@@ -22,7 +22,7 @@ from porcheck.prover.definedness import Condition, conditions
 from porcheck.prover.goal import Goal, NoProof, Proof
 from porcheck.prover.logic.background import schedule_conditions
 from porcheck.prover.order import Order
-from porcheck.prover.prove import Prover
+from porcheck.prover.prove import QUICK_WORK, Prover
 from porcheck.prover.refute.refuter import Effort, Refuter
 from porcheck.prover.refute.tables import Interpretation
 from porcheck.solvers.budget import Budget, OutOfTimeError
@@ -85,7 +85,19 @@ class _Check:
             self.doubts.append("the conclusion follows, but no point was found that meets the givens")
         if self.doubts or isinstance(result, NoProof):
             return self.unknown(*self.doubts)
-        return replace(self._resting_on(result, self.answer(Status.PROVED)), value=constant)
+        verdict = self._resting_on(result, self.answer(Status.PROVED))
+        if verdict.assumes and (absurdity := self._absurdity(verdict.assumes)):
+            return self._vacuous(absurdity)
+        return replace(verdict, value=constant)
+
+    def _absurdity(self, assumed: tuple[str, ...]) -> Proof | NoProof:
+        """The instances of assumptions that gave the conclusion may give anything at all."""
+        used = [self.prover.catalog.assumptions[name] for name in assumed]
+        sides = self.claim.conclusion.children or (self.claim.conclusion,)
+        about = Goal(self.claim.given, conjunction(*(equal(side, side) for side in sides)))
+        known = self.prover.with_background(about, used).hypotheses
+        found = self.prover.engine.prove(Goal(known, FALSE), QUICK_WORK)
+        return replace(found, assumptions=assumed) if isinstance(found, Proof) else found
 
     def _resting_on(self, proof: Proof, verdict: Verdict) -> Verdict:
         whole = sum(self.proofs, proof)

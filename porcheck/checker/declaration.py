@@ -20,6 +20,10 @@ def check_declaration(declaration: Checkable, catalog: Catalog, settings: Settin
     started = time.monotonic()
     try:
         verdict = _by_kind(declaration, catalog, settings)
+        if verdict and verdict.assumes and isinstance(declaration, Paradigm | Claim):
+            from porcheck.checker.assumptions import unless_contradictory
+
+            verdict = unless_contradictory(verdict, catalog, Budget(settings.timeout, started))
     except OutOfTimeError as error:
         verdict = Verdict(kind_of(declaration), declaration.name, Status.UNKNOWN, reason=str(error))
     scripts = verdict.smt if settings.keep_smt else ()

@@ -14,6 +14,7 @@ from fractions import Fraction
 from porcheck.model.logic import at_most, conjunction, conjuncts, disjunction, equal, implies, negation
 from porcheck.model.paradigms import terms_of
 from porcheck.model.terms import (
+    BUDGET,
     FALSE,
     ONE,
     OUTPUT,
@@ -101,7 +102,8 @@ def vacuity(setting: Setting, session: Session) -> Vacuity:
         or not hold_somewhere(conditions, answer.model.values)
     ):
         return Vacuity(doubt="found no parameters and environment that meet all its conditions")
-    return Vacuity(warnings=(*_narrowed(setting, session), *_partly_vacuous(setting, needs, session)))
+    warnings = [*_narrowed(setting, session), *_partly_vacuous(setting, needs, session)]
+    return Vacuity(warnings=(*warnings, *_hopeless(setting, session, sizes)))
 
 
 def _written_terms(setting: Setting) -> Iterator[Term]:
@@ -210,6 +212,15 @@ def _partly_vacuous(setting: Setting, needs: list[_Need], session: Session) -> I
         ):
             values = ", ".join(f"{parameter.name} = {said(value)}" for parameter, value in where.items())
             yield f"vacuous for some parameters: at {values}, {need.reason}"
+
+
+def _hopeless(setting: Setting, session: Session, sizes: Mapping[Var, Term]) -> Iterator[str]:
+    """Everything reduces to a paradigm that cannot be solved. That is true, but is usually a slip."""
+    success = (*setting.in_class, *setting.regime, *(part.met for part in coordinates(setting.solver)))
+    small = tuple(substitute(term, {**sizes, BUDGET: as_term(_PROBE_SIZE)}) for term in success)
+    if all(session.prove(Goal(formulas, FALSE), calculus=False) for formulas in (small, success)):
+        name = setting.solver.paradigm.name
+        yield f"no run meets the objective of {name} in its regime, so there is no solver to use"
 
 
 def _narrowed(setting: Setting, session: Session) -> Iterator[str]:

@@ -66,7 +66,9 @@ def argument_lines(verdict: Verdict) -> Iterator[str]:
     yield from (f"{number}. {step}" for number, step in enumerate(verdict.steps, 1))
     if verdict.witness and all(verdict.witness != finding.witness for finding in verdict.obligations):
         yield from _witness_lines(verdict.witness, verdict.span)
-    if verdict.reason and all(verdict.reason != finding.reason for finding in verdict.obligations):
+    if verdict.reason and not any(
+        f.reason and verdict.reason.endswith(f.reason) for f in verdict.obligations
+    ):
         yield verdict.reason
     if verdict.kind == "reduction" and verdict.status == Status.REFUTED:
         yield ONLY_THIS_DATA

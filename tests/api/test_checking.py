@@ -101,3 +101,8 @@ def test_users_text_stays_text_in_a_notebook_and_a_terminal():
     assert "script" not in tags
     assert "[red] \\x1b[2J" in str(report)
     assert "\x1b" not in str(report)
+
+
+def test_a_list_of_paths_is_not_read_as_declarations():
+    with pytest.raises(pc.InputError, match="is a path"):
+        pc.check(["first.por", "second.por"])

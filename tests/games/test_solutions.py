@@ -119,3 +119,11 @@ def test_without_a_game_nothing_is_plotted(tmp_path, name, code):
     assert result.exit_code == code
     assert "was not written" in result.stderr
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize(("value", "truth"), [("3/4", True), ("1/2", False)])
+def test_a_solution_is_truthy_only_if_proved(value, truth):
+    theory = porcheck.Theory(f"minimax m: One in Bits(2) at eps = 0, M = 1 expect {value}", imports=THEORY)
+    solution = porcheck.minimax(theory, "m", timeout=SECONDS)
+    assert bool(solution) == truth
+    assert porcheck.to_json(solution)["value"] == "3/4"

@@ -135,3 +135,14 @@ def test_flags_only_the_assumptions_that_nothing_uses():
     """
     (warning,) = warnings_of(text)
     assert "`idle`" in warning
+
+
+def test_warns_of_a_solver_that_cannot_succeed():
+    text = (
+        "import base paradigm Slip extends Sup { objective 1 + risk(h, D) <= eps } reduction r: Sup <= Slip"
+    )
+    verdict = verdict_on(text)
+    assert verdict.status == "proved"
+    assert verdict.warnings == (
+        "no run meets the objective of Slip in its regime, so there is no solver to use",
+    )

@@ -80,3 +80,9 @@ def test_bad_input(porcheck, line):
     result = porcheck(*line)
     assert result.exit_code == 2
     assert result.output.startswith("error: ")
+
+
+@pytest.mark.parametrize(("around", "drawn"), [("Easy", {"Easy", "Sup"}), ("Same", {"Same"})])
+def test_a_diagram_around_a_paradigm_has_only_its_neighbours(porcheck, around, drawn):
+    assert porcheck("diagram", "--around", around, "-o", "near.json").exit_code == 0
+    assert {node["id"] for node in json.loads(Path("near.json").read_text("utf-8"))["nodes"]} == drawn

@@ -21,6 +21,10 @@ def command(
         ),
     ],
     given: Given = None,
+    around: Annotated[
+        list[str] | None,
+        typer.Option(metavar="PARADIGM", help="Draw only the reductions from or to it; may be repeated."),
+    ] = None,
     timeout: Timeout = DEFAULT_SECONDS,
     jobs: Jobs = None,
 ) -> None:
@@ -31,7 +35,7 @@ def command(
 
     for output in outputs:
         format_of(output)  # A wrong name is better found before the work.
-    drawing = inquiry_into(sources, timeout, jobs).diagram(given or ())
+    drawing = inquiry_into(sources, timeout, jobs).diagram(given or (), around or ())
     for output in outputs:
         drawing.save(output)
         typer.echo(printable(f"Wrote {output}"))
