@@ -86,7 +86,7 @@ class _Check:
         if self.doubts or isinstance(result, NoProof):
             return self.unknown(*self.doubts)
         verdict = self._resting_on(result, self.answer(Status.PROVED))
-        if verdict.assumes and (absurdity := self._absurdity(verdict.assumes)):
+        if verdict.assumes and isinstance(absurdity := self._absurdity(verdict.assumes), Proof):
             return self._vacuous(absurdity)
         return replace(verdict, value=constant)
 
