@@ -13,6 +13,8 @@ from porcheck.prover.refute.paths import Path, time_symbol
 from porcheck.prover.refute.tables import Interpretation
 from porcheck.syntax.term_printer import term_text
 
+_MAX_FRACTION = 1_000  # from here on, a decimal reads better
+
 
 def _values(point: Interpretation) -> tuple[tuple[str, str], ...]:
     return tuple((name, _value_text(value, kind)) for name, value, kind in point.entries())
@@ -21,8 +23,9 @@ def _values(point: Interpretation) -> tuple[tuple[str, str], ...]:
 def _value_text(value: Term, kind: Type) -> str:
     if not (kind.is_number or kind == Type.BOOL):
         return f"{kind} {term_text(value)}"
-    short_fraction = isinstance(value, Number) and value.value.denominator < 10
-    return str(value.value) if isinstance(value, Number) and short_fraction else term_text(value)
+    if isinstance(value, Number) and 1 < value.value.denominator < 10 and abs(value.value) < _MAX_FRACTION:
+        return str(value.value)
+    return term_text(value)
 
 
 def _where(values: Sequence[tuple[str, str]]) -> str:

@@ -19,7 +19,8 @@ from porcheck.prover.refute.paths import Path, confirmed_path, likely_paths
 from porcheck.prover.sampling import draw
 
 _MAX_REFINEMENTS = 12
-_DRAWS = 40
+_DRAWS = 50
+_REACHES = (1, 1, 3, 3, 12, 12, 40)
 _MAX_CHECKED_PATHS = 8
 _LARGEST = 1e200  # and its inverse the smallest ratio, so that no constant rounds to 0
 
@@ -52,7 +53,7 @@ class Order:
         for domain, (small, large) in self._pieces:
             rng, symbols = Random(3), domain.symbols | small.symbols | large.symbols
             drawn = (
-                draw(domain.facts, symbols, domain.box, rng, rng.choice((1, 3, 12))) for _ in range(_DRAWS)
+                draw(domain.facts, symbols, domain.box, rng, rng.choice(_REACHES)) for _ in range(_DRAWS)
             )
             for point in (*domain.samples, *filter(None, drawn)):
                 ratio = point(small) / point(large)

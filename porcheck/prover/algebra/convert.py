@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 from porcheck.model.terms import (
@@ -34,6 +35,7 @@ from porcheck.prover.algebra.expr import (
     Expr,
     UnsupportedError,
     as_expr,
+    exponent_of,
     fresh_symbol,
     product,
     symbol,
@@ -131,24 +133,39 @@ class Converter:
         if term.low == -INF:
             # What lies below 0, or below the upper end, is mirrored.
             top = ZERO_TERM if term.high == INF else term.high
-            below = inner._range(term, -inner.number(top), None, mirrored=True)
-            rest = (
-                inner._range(term, ZERO if term.op == "integral" else ONE, None) if term.high == INF else None
-            )
+            origin = inner._peak(term) if term.op == "integral" and term.high == INF else ZERO
+            below = inner._range(term, -inner.number(top), None, -1, origin)
+            first = ZERO if term.op == "integral" else ONE
+            rest = inner._range(term, first, None, 1, origin) if term.high == INF else None
             return below if rest is None else below * rest if term.op == "product" else below + rest
         return inner._range(term, self.number(term.low), None if term.high == INF else self.number(term.high))
 
-    def _range(self, term: Over, low: Expr, high: Expr | None, mirrored: bool = False) -> Expr:
+    def _peak(self, term: Over) -> Expr:
+        """The centre of a Gaussian factor, or 0. An integral over the whole line may be cut anywhere."""
+        t = self._fresh(term)
+        with suppress(CaseSplitError):
+            for m in self._bound(term.var, t.expr, self.signs).number(term.body).terms:
+                parts = exponent_of(m).by_dependence(t)
+                square, slope = parts.get(((t, 2),)), parts.get(((t, 1),))
+                if square and slope and self.signs.nonzero(square):
+                    return quotient(-slope, square * 2)
+        return ZERO
+
+    def _fresh(self, term: Over) -> Atom:
+        named = (symbol(part) for part in term.free_variables)
+        taken = {*self.signs.symbols, *named, *(s for v in self.values.values() for s in v.symbols)}
+        return fresh_symbol(term.var.name, Type.REAL if term.op == "integral" else Type.INT, taken)
+
+    def _range(self, term: Over, low: Expr, high: Expr | None, way: int = 1, origin: Expr = ZERO) -> Expr:
+        """The index is origin + way*v, for v from `low` to `high`."""
         if term.op != "integral" and not all(end.is_integer for end in (low, high or ZERO)):
             raise UnsupportedError("the end of a sum is not plainly an integer")
         count = None if high is None else high - low + 1
         if (members := self._members(term)) is not None:
             value = (product if term.op == "product" else total)(m.number(term.body) for m in members)
         else:
-            named = (symbol(part) for part in term.free_variables)
-            taken = {*self.signs.symbols, *named, *(s for v in self.values.values() for s in v.symbols)}
-            var = fresh_symbol(term.var.name, Type.REAL if term.op == "integral" else Type.INT, taken)
-            value = self._total(term, Span(var, low, high), var.expr * (-1 if mirrored else 1), (), _MAX_CUTS)
+            var = self._fresh(term)
+            value = self._total(term, Span(var, low, high), origin + var.expr * way, (), _MAX_CUTS)
         return quotient(value, count) if term.op == "mean" and count is not None else value
 
     def _members(self, term: Over) -> list[Converter] | None:
@@ -174,7 +191,8 @@ class Converter:
         if not self.signs.decide(span.filled):
             return join(())
         if span.low == span.high:
-            return self._bound(term.var, index * span.var.expr**-1 * span.low, self.signs).number(term.body)
+            only = index.by_dependence(span.var)[((span.var, 1),)] * span.low  # a sum has its origin at 0
+            return self._bound(term.var, only, self.signs).number(term.body)
         inside = self.signs.assume(*span.facts, *known)
         try:
             body = self._bound(term.var, index, inside).number(term.body)

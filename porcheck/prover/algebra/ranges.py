@@ -104,7 +104,7 @@ class Range(NamedTuple):
         return Range(low, high, self.high_open, self.low_open or not self.low)
 
     def exp(self) -> Range:
-        return self._rising(lambda end: enclosing(ball(end).exp()), 0).meet(POSITIVE)
+        return self._rising(_end_exp, 0).meet(POSITIVE)
 
     def log(self) -> Range:
         return self.meet(POSITIVE)._rising(lambda end: enclosing(ball(end).log()), -math.inf)
@@ -135,6 +135,10 @@ def _corner(a: End, a_open: bool, b: End, b_open: bool) -> tuple[End, bool]:
     if isinstance(a, float) or isinstance(b, float):
         return (math.inf if (a > 0) == (b > 0) else -math.inf), True
     return a * b, a_open or b_open
+
+
+def _end_exp(end: Rational) -> Range:
+    return closed(_HUGE, math.inf) if end > _MAX_BITS else enclosing(ball(end).exp())
 
 
 def _end_power(end: Rational, k: Rational) -> Range:

@@ -28,7 +28,7 @@ def _splits(problem: Problem, x: Atom) -> Iterator[Step]:
     slope = derivative(problem.expr, x)
     seen: set[Expr] = set()
     for hint, cost in _points(problem, x, slope):
-        if hint in seen or domain.likely_sign(x.expr - hint):
+        if hint in seen or _is_outside(problem, x, hint):
             continue
         seen.add(hint)
         try:
@@ -41,6 +41,14 @@ def _splits(problem: Problem, x: Atom) -> Iterator[Step]:
         settled = sum(bool(side.domain.likely_sign(slope)) for side in sides)
         needs = (*sides, problem.where(Fact(x.expr - point, "==")))
         yield Step("split {} at {}", (x, point), needs, cost + 0.3 * (2 - settled))
+
+
+def _is_outside(problem: Problem, x: Atom, point: Expr) -> bool:
+    """With one variable the range tells, even where the point is too far out for any sample."""
+    domain = problem.domain
+    if point.symbols or not domain.symbols <= {x}:
+        return bool(domain.likely_sign(x.expr - point))
+    return any(domain.knows((x.expr - point) * side) for side in (1, -1))
 
 
 def _is_partial_constant(a: Atom) -> bool:

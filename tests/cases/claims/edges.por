@@ -314,6 +314,17 @@ claim failure_beyond_floats(x: real) {
   prove log(log(x + 3)) <= 7
 }
 
+# expect: refuted
+claim witness_of_many_digits(x: real) {
+  given x >= 10^5000
+  prove log(x) >= 12000
+}
+
+# expect: proved
+claim tower_of_exponentials {
+  prove exp(exp(exp(exp(5)))) > 1
+}
+
 # ---- Orders at an edge ----
 
 # expect: refuted
@@ -378,6 +389,12 @@ claim larger_exponent(n: nat) {
 claim rounded_exponent(n: nat) {
   given n >= 1
   prove 2^ceil(sqrt(n) + log(n)) <~ 2^sqrt(n)
+}
+
+# expect: proved
+claim distant_maximum(n: nat) {
+  given n >= 2
+  prove log(n)^10 <~ n^(1/10)
 }
 
 # ---- Empty and nearly empty domains ----

@@ -97,6 +97,29 @@ claim endless_product_rounded {
 # ---- Integrals ----
 
 # expect: proved
+claim gaussian_mgf(l: real) {
+  prove integral(exp(l*t - t^2/2) for t in -inf..inf) == sqrt(2*pi)*exp(l^2/2)
+}
+
+# expect: proved
+claim gaussian_second_moment(s: real, mu: real) {
+  given s > 0
+  prove integral(t^2*exp(-(t - mu)^2/(2*s^2)) for t in -inf..inf)/(s*sqrt(2*pi)) == mu^2 + s^2
+}
+
+# expect: proved
+claim gaussian_tail_by_half(x: real) {
+  given x >= 0
+  prove integral(exp(-t^2/2) for t in x..inf)/sqrt(2*pi) <= exp(-x^2/2)/2
+}
+
+# expect: refuted
+claim gaussian_tail_rounded(x: real) {
+  given x > 0
+  prove integral(exp(-t^2/2) for t in x..inf) <= 1.25*exp(-x^2/2)
+}
+
+# expect: proved
 claim gamma_integral(k: nat) {
   prove integral(x^k*exp(-x) for x in 0..inf) == factorial(k)
 }
@@ -128,6 +151,12 @@ claim dudley_integral_to_nine_places {
 # expect: proved
 claim column_sum(k: nat, n: nat) {
   prove sum(binomial(i, k) for i in 0..n) == binomial(n + 1, k + 1)
+}
+
+# expect: refuted
+claim binomial_bound_rounded(k: nat, n: nat) {
+  given 1 <= k <= n
+  prove binomial(n, k) <= (2.7*n/k)^k
 }
 
 # expect: proved
