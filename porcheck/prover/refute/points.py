@@ -96,12 +96,20 @@ class Hunt:
             likely = [
                 (value.mid() / value.rad(), p) for p in points if (value := p(self._case.goal.expr)).mid() < 0
             ]
-            failing = [p for _, p in sorted(likely, key=lambda pair: float(pair[0]))[:1]]
+            failing = [self._shortened(p) for _, p in sorted(likely, key=lambda pair: float(pair[0]))[:1]]
         for point in failing[:_SHOWN]:
             simple = self._simplified(point)
             yield {x.term: as_term(Fraction(value)) for x, value in simple.assigned.items()}
             if exact := self._snapped(simple) or self._snapped(point):
                 yield {x.term: to_term(value) for x, value in exact.items()}
+
+    def _shortened(self, point: Sample) -> Sample:
+        for x in self._symbols:
+            value = Fraction(point.assigned[x])
+            close = (point.moved(x, v) for v in _roundings(value) if abs(v - value) < abs(value) / 100)
+            fitting = (p for p in close if not x.is_integer and all(map(p.meets, self._domain.facts)))
+            point = next(fitting, point)
+        return point
 
     def _simplified(self, point: Sample) -> Sample:
         clear = point(self._goal.expr) != 0

@@ -40,6 +40,8 @@ def _splits(problem: Problem, x: Atom) -> Iterator[Step]:
         sides = [problem.where(above((x.expr - point) * side, True)) for side in (1, -1)]
         settled = sum(bool(side.domain.likely_sign(slope)) for side in sides)
         needs = (*sides, problem.where(Fact(x.expr - point, "==")))
+        if any(a.has_range for a in problem.expr.atoms):
+            needs = problem.cases(above(x.expr - point))  # a total seldom has a closed form at the point
         yield Step("split {} at {}", (x, point), needs, cost + 0.3 * (2 - settled))
 
 
