@@ -20,7 +20,8 @@ OPTIONS = ({}, {"nl-ext-tplanes": "true", "nl-ext-ent-conf": "true"}, {"nl-ext":
 
 
 def cvc5_answer(script):
-    for options in OPTIONS:
+    # cvc5 ignores its limit on some real polynomials by default, and on some integer ones with `nl-cov`.
+    for options in OPTIONS if "Int" in script else OPTIONS[::-1]:
         solver = cvc5.Solver(cvc5.TermManager())
         for option, value in {"rlimit-per": "300000", **options}.items():
             solver.setOption(option, value)
