@@ -2,15 +2,16 @@
 
 import pytest
 
+from porcheck.checker.settings import Settings
 from tests.expectations import cases, verdict_of
 
 
 @pytest.mark.parametrize("case", cases(), ids=str)
 def test_case(case):
-    verdict = verdict_of(case.path, case.name)
-    if case.status == "undecided":
-        assert verdict.status != "proved"
+    if case.status == "undecided":  # It would use all the time that it is given.
+        assert verdict_of(case.path, case.name, Settings()).status != "proved"
         return
+    verdict = verdict_of(case.path, case.name)
     assert verdict.status == case.status, verdict.reason or verdict.witness
     if case.detail:
         assert case.detail in (verdict.failed if case.status == "refuted" else [verdict.value])

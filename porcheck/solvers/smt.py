@@ -14,7 +14,7 @@ from porcheck.solvers.smtlib import Script
 
 DEFAULT_STEPS = 300_000  # about a tenth of a second
 # On some products z3 hardly counts its steps. One such query must not use up the time of all the others.
-_LONGEST_SHARE = 1 / 4
+_LONGEST_SHARE, _LONGEST_SECONDS = 1 / 4, 10
 _ALGEBRAIC_DIGITS = 30
 
 
@@ -95,7 +95,7 @@ def solve(
             solver = z3.Then(
                 "simplify", "ackermannize_bv", "purify-arith", "qfnra-nlsat", ctx=context
             ).solver()
-    seconds = min(max(budget.remaining, 0), budget.seconds * _LONGEST_SHARE)
+    seconds = min(max(budget.remaining, 0), budget.seconds * _LONGEST_SHARE, _LONGEST_SECONDS)
     solver.set(rlimit=steps, timeout=int(min(seconds * 1000 + 2, 2**31)), ctrl_c=False)
     if for_all:
         parsed = z3.parse_smt2_string(script.text, ctx=context)
