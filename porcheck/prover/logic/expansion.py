@@ -132,9 +132,8 @@ class Expansion:
             if self._first_time("sum", over):
                 yield from sum_lemmas.about_one(over, self._fresh)
                 yield from shaped_sums.about_shape(over, self._fresh)
-        for over in [t for t in self._ground.terms if isinstance(t, Over) and is_finite_product(t)][
-            :_MAX_SUMS
-        ]:
+        products = [term for term in self._ground.terms if isinstance(term, Over) and is_finite_product(term)]
+        for over in products[:_MAX_SUMS]:
             if self._first_time("product", over):
                 yield from shaped_sums.about_product(over, self._fresh)
         for first, second in combinations(sums[:_MAX_SUMS], 2):

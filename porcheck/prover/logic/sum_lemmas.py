@@ -54,11 +54,11 @@ def about_two(first: Over, second: Over, fresh: Fresh) -> Iterator[Term]:
     if first.op != second.op:
         return
     yield from about_affine(first - second, fresh)
-    if _runs_backwards(first) != _runs_backwards(second):
-        mirrored = replace(second, body=second.at(collected(second.low + second.high - second.var)))
-        if second.var not in (second.low + second.high).free_variables:
-            yield equal(second, mirrored)
-            yield from about_affine(first - mirrored, fresh)
+    ends = second.low + second.high
+    if _runs_backwards(first) != _runs_backwards(second) and second.var not in ends.free_variables:
+        mirrored = replace(second, body=second.at(collected(ends - second.var)))
+        yield equal(second, mirrored)
+        yield from about_affine(first - mirrored, fresh)
     if first.op == "sum" and (first.low, first.high) != (second.low, second.high):
         for part, whole in ((first, second), (second, first)):
             yield _part_of(part, whole, fresh)
