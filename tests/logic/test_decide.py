@@ -71,6 +71,22 @@ def proves(given, conclusion):
         ("n >= 1", "floor(k/n)*n <= k", "floor(k/(-n))*n <= -k - 1"),
         ("true", "ceil(k/2) + floor(k/2) == k", "2*floor(k/2) == k"),
         ("x >= 0", "sqrt(x)^2 == x", "sqrt(x) <= x"),
+        ("true", "exp(1) < 2.7182819", "exp(1) < 2.718281828"),
+        ("true", "log(2) > 0.6931471", "log(2) > 0.6931471806"),
+        ("true", "exp(14) > 10^6", "exp(13.8) > 10^6"),
+        ("true", "sum(1/2^j for j in 1..n) < 1", "sum(1/2^j for j in 0..n) <= 1"),
+        ("true", f"sum(f(n + 1 - j) for j in 1..n) == {F}", f"sum(f(n - j) for j in 1..n) == {F}"),
+        (
+            "all(0 <= f(j) <= 1 for j in 1..n), n >= 1",
+            "product(f(j) for j in 1..n) <= f(1)",
+            "product(f(j) for j in 1..n + 1) <= f(1)",
+        ),
+        (
+            "n >= 1",
+            "mean(f(j) for j in 1..n)^2 <= mean(f(j)^2 for j in 1..n)",
+            f"{F}^2 <= sum(f(j)^2 for j in 1..n)",
+        ),
+        ("true", f"sum(floor(f(j)) for j in 1..n) <= {F}", f"sum(ceil(f(j)) for j in 1..n) <= {F}"),
     ],
 )
 def test_rule(given, true, false):
