@@ -7,7 +7,7 @@ import os
 import signal
 import threading
 from collections.abc import Callable, Generator, Sequence
-from concurrent.futures import Future
+from concurrent.futures import Future, wait
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import closing
 from dataclasses import dataclass
@@ -15,6 +15,7 @@ from dataclasses import dataclass
 from pebble import CONSTS, ProcessExpired, ProcessPool
 
 from porcheck.checker.declaration import check_declaration
+from porcheck.checker.interrupts import interrupt_postponed
 from porcheck.checker.settings import Settings
 from porcheck.model.source import InputError
 from porcheck.model.theory import Catalog, Checkable, kind_of
@@ -100,14 +101,25 @@ def _in_workers(work: _Work, numbers: range, jobs: int) -> Generator[Verdict, No
     pool = ProcessPool(min(jobs, len(numbers)), initializer=_start_worker, initargs=(work,), context=context)
     try:
         limit = work.settings.timeout + GRACE_SECONDS
-        futures = [pool.schedule(_check_in_worker, (number,), timeout=limit) for number in numbers]
+        with interrupt_postponed():
+            futures = [pool.schedule(_check_in_worker, (number,), timeout=limit) for number in numbers]
         for number, future in zip(numbers, futures, strict=True):
+            _wait_for(future)
             if number != numbers[0] and isinstance(future.exception(), BrokenProcessPool):
                 return
             yield _outcome(work, number, future)
     finally:
-        pool.stop()
-        pool.join()
+        with interrupt_postponed():
+            pool.stop()
+            pool.join()
+
+
+def _wait_for(future: Future[Verdict]) -> None:
+    # In slices: one long wait sleeps through a signal that comes just before it, or to another thread.
+    while True:
+        with interrupt_postponed():
+            if wait([future], _POLL_SECONDS).done:
+                return
 
 
 def _outcome(work: _Work, number: int, future: Future[Verdict]) -> Verdict:

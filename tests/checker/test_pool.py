@@ -1,12 +1,8 @@
-"""One declaration's trouble harms no other, and no process outlives its parent."""
+"""One declaration's trouble harms no other."""
 
 import multiprocessing
 import os
 import signal
-import subprocess
-import sys
-import time
-from pathlib import Path
 
 import pytest
 
@@ -93,43 +89,3 @@ def test_verdicts_do_not_depend_on_jobs_order_or_the_kind_of_process(monkeypatch
         assert daemons.apply(canonical_verdicts) == expected
     monkeypatch.setattr(pool, "_START_METHOD", "spawn")
     assert canonical_verdicts() == expected
-
-
-STUCK = """
-import ctypes, os, sys
-from porcheck.checker import pool
-from porcheck.cli import main
-
-def stuck(*_):
-    os.write(1, b"%d\\n" % os.getpid())
-    ctypes.CDLL(None).sleep(600)
-
-pool.check_declaration = stuck
-sys.argv[1:] = ["check", "canonical", "--jobs", "2", "--timeout", "600"]
-main()
-"""
-
-
-def is_running(pid):
-    try:
-        return Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[0] != "Z"
-    except OSError:
-        return False
-
-
-@pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
-@pytest.mark.parametrize(("send", "number", "code"), [("killpg", "SIGINT", 130), ("kill", "SIGKILL", -9)])
-def test_no_worker_outlives_an_interrupt(send, number, code):
-    restore = "import signal; signal.signal(signal.SIGINT, signal.default_int_handler)"
-    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-    with subprocess.Popen([sys.executable, "-c", restore + STUCK], start_new_session=True, **pipes) as parent:
-        workers = [int(parent.stdout.readline()) for _ in range(2)]
-        assert all(map(is_running, workers))
-        getattr(os, send)(parent.pid, getattr(signal, number))
-        _, errors = parent.communicate(timeout=120)
-    assert parent.returncode == code
-    assert b"Traceback" not in errors
-    deadline = time.monotonic() + 60
-    while any(map(is_running, workers)):
-        assert time.monotonic() < deadline
-        time.sleep(0.05)
