@@ -8,6 +8,7 @@ from porcheck.model.paradigms import Objective, Range
 from porcheck.model.terms import Item, Over, Role, Term, Type, Var
 from porcheck.obligations.side import Side
 from porcheck.prover.definedness import EMPTY_MEAN
+from porcheck.prover.logic.atoms import at_values
 from porcheck.prover.logic.background import defined
 
 
@@ -30,6 +31,10 @@ class Coordinate:
     @property
     def met(self) -> Term:
         return self.for_all(conjunction(self.has_no_empty_mean, at_most(self.term, self.threshold)))
+
+    def at_values(self, values: Mapping[Term, Term]) -> "Coordinate":
+        """One member: the values must include the index, if there is one."""
+        return Coordinate(at_values(self.term, values), at_values(self.threshold, values), None)
 
 
 def threshold_of(objective: Objective) -> Term:

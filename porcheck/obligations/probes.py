@@ -1,14 +1,10 @@
 """Guesses at the values at which a condition holds or fails. Whatever rests on one is proved."""
 
-from collections.abc import Callable
-from contextlib import suppress
 from fractions import Fraction
 from itertools import islice, permutations, product
 
-from porcheck.evaluate.point import UndecidedError, UndefinedError, evaluate
-from porcheck.model.logic import at_most, conjunction, conjuncts
+from porcheck.model.logic import at_most, conjunction
 from porcheck.model.terms import (
-    BINARY,
     COMPARISONS,
     FALSE,
     ONE,
@@ -16,68 +12,35 @@ from porcheck.model.terms import (
     ZERO,
     Call,
     Item,
-    Number,
     Op,
     Over,
     Role,
     StepValue,
     Term,
-    Truth,
     Type,
     Var,
     map_children,
     substitute,
     subterms,
 )
-from porcheck.model.values import Value
 from porcheck.prover.logic.background import defined
-from porcheck.prover.logic.blind_spots import needs_calculus
 from porcheck.prover.logic.linear import collected, folded
 
 _MAX_POINTS = 48
 _NEAR, _FAR = Fraction(1, 1000), 10**6
-_SAMPLES = tuple(
-    map(Fraction, ("1", "1/4", "2", "1/100", "0", "1/2", "10", "-1", "3/4", "1000", "1e-6", "1e6"))
-)
-_MAX_SAMPLES = 20_000
-_PLAIN = (Type.NAT, Type.INT, Type.REAL, Type.BOOL)
+
+Point = dict[str, Term]  # values for the names of a role
 
 
-def hold_somewhere(conditions: tuple[Term, ...], suggested: Callable[[list[Var]], list[Value]]) -> bool:
-    """Confirms by intervals what z3 only guesses: that the conditions with exp, log or powers can hold."""
-
-    def plain(term: Term) -> bool:
-        return all(
-            isinstance(p, Number | Truth | Var | Op | Over) and p.type in _PLAIN for p in subterms(term)
-        ) and BINARY not in subterms(term)
-
-    wanted = list(filter(plain, conjuncts(*conditions)))
-    linked = [term for term in wanted if needs_calculus([term])]
-    while more := [
-        t
-        for t in wanted
-        if t not in linked and set(t.free_variables) & set(conjunction(*linked).free_variables)
-    ]:
-        linked += more
-    if not linked:
-        return True
-    condition = conjunction(*(term for term in wanted if term in linked))
-    names = list(condition.free_variables)
-    options = [
-        [not value, value]
-        if var.type == Type.BOOL
-        else [value, *(s for s in _SAMPLES if Number(s).type.within(var.type))]
-        for var, value in zip(names, suggested(names), strict=True)
-    ]
-    for values in islice(product(*options), _MAX_SAMPLES):
-        with suppress(UndefinedError, UndecidedError):
-            if evaluate(condition, dict(zip(names, values, strict=True))):
-                return True
-    return False
+def is_steady(term: Term) -> bool:
+    """Whether the parameters and the declared functions fix its value."""
+    return all(var.role == Role.PARAMETER for var in term.free_variables) and not any(
+        isinstance(part, StepValue | Item) for part in subterms(term)
+    )
 
 
-def probe_points(conditions: list[Term], role: Role) -> list[dict[str, Term]]:
-    """Values for the names of a role. All the members of an indexed threshold get the same one."""
+def probe_points(conditions: list[Term], role: Role) -> list[Point]:
+    """All the members of an indexed threshold get the same value."""
     parts = list(subterms(*(at_point(condition, {}, role) for condition in conditions)))
     names = [part for part in parts if isinstance(part, Var) and part.role == role]
     options: list[list[Term]] = []
@@ -116,11 +79,10 @@ def _root(difference: Term, var: Var) -> Term | None:
     """Where a difference vanishes if it is linear in `var`. Any other value is harmless, as a test point."""
     at_zero, at_one = (folded(substitute(difference, {var: value})) for value in (ZERO, ONE))
     root = folded(collected(at_zero) / collected(at_zero - at_one))
-    steady = all(v.role == Role.PARAMETER for v in root.free_variables)
-    return root if steady and not any(isinstance(part, StepValue | Item) for part in subterms(root)) else None
+    return root if is_steady(root) else None
 
 
-def at_point(condition: Term, point: dict[str, Term], role: Role) -> Term:
+def at_point(condition: Term, point: Point, role: Role) -> Term:
     """The condition at a point, where that is defined. Without a value, a member becomes a plain name."""
 
     def placed(term: Term) -> Term:
@@ -138,9 +100,7 @@ def at_point(condition: Term, point: dict[str, Term], role: Role) -> Term:
 
 def extreme(term: Term, largest: bool) -> Term | None:
     """The largest or least value that an objective can take, by its form alone."""
-    if all(var.role == Role.PARAMETER for var in term.free_variables) and not any(
-        isinstance(p, StepValue | Item) for p in subterms(term)
-    ):
+    if is_steady(term):
         return term
     match term:
         case Op("risk" | "best"):

@@ -6,7 +6,7 @@ from functools import cached_property
 from porcheck.model.logic import between
 from porcheck.model.paradigms import Assignment, Paradigm
 from porcheck.model.reductions import Reduction
-from porcheck.model.terms import BUDGET, Role, Term
+from porcheck.model.terms import BUDGET, ZERO, Role, Term
 from porcheck.model.theory import Catalog
 from porcheck.obligations.demands import Demand, is_defined
 from porcheck.obligations.side import Side
@@ -45,6 +45,16 @@ class Setting:
     @cached_property
     def regime(self) -> tuple[Term, ...]:
         return self.solver.terms(self.solver.paradigm.regime)
+
+    @cached_property
+    def learners(self) -> tuple[Term, ...]:
+        return self.solver.terms(self.solver.paradigm.learners)
+
+    @cached_property
+    def idle(self) -> Side:
+        """The reduced side at budget 0."""
+        maps = {Role.THRESHOLD: self.reduction.threshold}
+        return Side("B", self.reduced.paradigm, self.reduced.args, ZERO, maps)
 
     def map_defined(
         self, assignments: tuple[Assignment, ...], role: Role, hypotheses: tuple[Term, ...]

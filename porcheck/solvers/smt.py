@@ -1,13 +1,14 @@
 """Runs z3 on a script, under a limit on its steps so that the answer repeats."""
 
-from collections.abc import Iterable
+import math
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from decimal import Decimal
 from enum import StrEnum
 from fractions import Fraction
 from typing import Any
 
-from porcheck.model.terms import Term, Type, Var
+from porcheck.model.terms import Term, Type, Var, as_term
 from porcheck.model.values import Element, Value
 from porcheck.solvers.budget import Budget
 from porcheck.solvers.smtlib import Script
@@ -32,10 +33,19 @@ class Model:
         self._model = model
 
     def values(self, terms: Iterable[Term]) -> list[Value]:
-        wanted = list(terms)
-        expressions = _expressions(self.script, wanted, self._model.ctx)
-        found = (self._model.eval(expression, model_completion=True) for expression in expressions)
-        return [_value(value, term.type) for value, term in zip(found, wanted, strict=True)]
+        return [_value(value, term.type) for term, value in self._evaluated(list(terms))]
+
+    def exact_values(self, terms: Iterable[Term]) -> dict[Term, Term]:
+        """Of the terms that come to a truth or a fraction."""
+        import z3
+
+        pairs = self._evaluated(list(terms))
+        found = {t: _value(value, t.type) for t, value in pairs if not z3.is_algebraic_value(value)}
+        return {term: as_term(value) for term, value in found.items() if isinstance(value, Fraction | bool)}
+
+    def _evaluated(self, terms: list[Term]) -> Iterator[tuple[Term, Any]]:
+        for term, expression in zip(terms, _expressions(self.script, terms, self._model.ctx), strict=True):
+            yield term, self._model.eval(expression, model_completion=True)
 
 
 def _expressions(script: Script, terms: Iterable[Term], context: Any) -> list[Any]:
@@ -95,8 +105,7 @@ def solve(
             solver = z3.Then(
                 "simplify", "ackermannize_bv", "purify-arith", "qfnra-nlsat", ctx=context
             ).solver()
-    seconds = min(max(budget.remaining, 0), budget.seconds * _LONGEST_SHARE, _LONGEST_SECONDS)
-    solver.set(rlimit=steps, timeout=int(min(seconds * 1000 + 2, 2**31)), ctrl_c=False)
+    _limit(solver, budget, steps)
     if for_all:
         parsed = z3.parse_smt2_string(script.text, ctx=context)
         solver.add(z3.ForAll(_expressions(script, for_all, context), z3.And(*parsed, context)))
@@ -106,3 +115,24 @@ def solve(
     if result == z3.unknown:
         budget.check()
     return Outcome(script, result == z3.unsat, Model(script, solver.model()) if result == z3.sat else None)
+
+
+def supremum(script: Script, term: Term, budget: Budget) -> Fraction | float | None:
+    """The least upper bound of a term, or `math.inf`; None if z3 gave up. The script must be linear."""
+    import z3
+
+    budget.check()
+    context = z3.Context()
+    optimiser = z3.Optimize(ctx=context)
+    _limit(optimiser, budget, DEFAULT_STEPS)
+    optimiser.from_string(script.text)
+    objective = optimiser.maximize(*_expressions(script, [term], context))
+    if optimiser.check() != z3.sat:
+        return None
+    infinite, finite, _ = (Fraction(part.as_string()) for part in objective.lower_values())
+    return None if infinite < 0 else math.inf if infinite else finite
+
+
+def _limit(solver: Any, budget: Budget, steps: int) -> None:
+    seconds = min(max(budget.remaining, 0), budget.seconds * _LONGEST_SHARE, _LONGEST_SECONDS)
+    solver.set(rlimit=steps, timeout=int(min(seconds * 1000 + 2, 2**31)), ctrl_c=False)

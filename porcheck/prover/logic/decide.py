@@ -38,6 +38,9 @@ class Question:
     def assuming(self, assumptions: Sequence[Assumption]) -> "Question":
         return replace(self, facts=self.facts + tuple(as_universal(a, self.catalog) for a in assumptions))
 
+    def also(self, *formulas: Term) -> "Question":
+        return replace(self, formulas=(*self.formulas, *formulas))
+
     def ask(self) -> Outcome:
         narrow = Expansion(self.formulas, self.facts, self.catalog)
         outcome = self._solve(narrow)

@@ -84,7 +84,7 @@ def size_of(low: Term, high: Term) -> Term:
     return size if size.type == Type.NAT else folded(Op("max", (ZERO, size)))
 
 
-def folded(term: Term, room: int = _MAX_UNROLLED**2) -> Term:
+def folded(term: Term, room: int = _MAX_UNROLLED**2, longest: int = _MAX_UNROLLED) -> Term:
     """Work out arithmetic on numbers and logic on truths, and write out short ranges with numbers as ends."""
     known: dict[Term, Term] = {}
 
@@ -92,7 +92,9 @@ def folded(term: Term, room: int = _MAX_UNROLLED**2) -> Term:
         if not part.children:
             return part
         if part not in known:
-            known[part] = _over(part, room) if isinstance(part, Over) else _head(map_children(part, fold))
+            known[part] = (
+                _over(part, room, longest) if isinstance(part, Over) else _head(map_children(part, fold))
+            )
         return known[part]
 
     return fold(term)
@@ -130,16 +132,16 @@ def _value(term: Term) -> Term:
         return term
 
 
-def _over(term: Over, room: int) -> Term:
+def _over(term: Over, room: int, longest: int) -> Term:
     low, high = folded(term.low, room), folded(term.high, room)
     if term.op != "integral" and isinstance(low, Number) and isinstance(high, Number):
         count = max(0, int(high.value - low.value) + 1)
-        if count <= min(room, _MAX_UNROLLED) and (count or term.op != "mean"):
-            members = [folded(term.at(low.value + n), room // count) for n in range(count)]
+        if count <= min(room, longest) and (count or term.op != "mean"):
+            members = [folded(term.at(low.value + n), room // count, longest) for n in range(count)]
             if term.op == "all":
                 return conjunction(*members)
             if term.op == "product":
                 return folded(reduce(Term.__mul__, members, ONE))
             return folded(total(members) / count if term.op == "mean" else total(members))
-    body = folded(term.body, room)
+    body = folded(term.body, room, longest)
     return body if term.op == "all" and body == Truth(True) else term.with_children((low, high, body))

@@ -1,0 +1,116 @@
+"""Shows that a reduction says something at some values of its parameters.
+
+A threshold of B is trivial exactly if each coordinate is at least the supremum of its objective at budget 0.
+So no image is trivial if, in all of A's regime, some coordinate is below a value that its objective takes.
+"""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+
+from porcheck.model.declarations import Assumption
+from porcheck.model.logic import at_most, conjunction, equal, negation
+from porcheck.model.terms import FALSE, INF, TRUE, Call, Number, Role, Term, Var, as_term, subterms
+from porcheck.obligations.objectives import Coordinate, coordinates
+from porcheck.obligations.probes import Point, at_point, extreme, is_steady
+from porcheck.obligations.setting import Setting
+from porcheck.prover.goal import Goal
+from porcheck.prover.logic.atoms import at_values, atoms, pinned
+from porcheck.prover.logic.background import bearing_on
+from porcheck.prover.logic.consistency import contradiction
+from porcheck.prover.logic.decide import Question
+from porcheck.prover.logic.examples import example
+from porcheck.prover.logic.session import Session
+from porcheck.prover.logic.suprema import heights
+
+_MEMBERS_AT_EACH_END = 4
+
+
+@dataclass(frozen=True)
+class Substance:
+    """If it is not `shown`, `probe` may be a threshold of A whose image is trivial at the values tried."""
+
+    shown: bool = False
+    probe: Point = field(default_factory=dict)
+
+
+def substance(
+    setting: Setting, sizes: Mapping[Term, Term], wishes: tuple[Term, ...], session: Session
+) -> Substance:
+    """Tries one point with these `sizes`. The `wishes` only guide its choice."""
+    members = list(_members(setting, sizes))
+    values = _values(setting, sizes, members, wishes, session)
+    if values is None:
+        return Substance()
+    known, trivial = (pinned(pinned(terms, sizes), values) for terms in (setting.given, setting.regime))
+    in_class = pinned(pinned(setting.in_class, sizes), values)
+    runs = Question(in_class, setting.idle.facts(), session.catalog, session.budget)
+    for member in members:
+        for height in _heights(member.at_values(values), runs):
+            trivial += (at_most(height, at_values(member.threshold, values)),)
+            if height == INF or session.prove(Goal((*known, *trivial), FALSE)):
+                return Substance(shown=True)
+    somewhere = at_point(conjunction(*trivial), {}, Role.THRESHOLD)
+    if any(isinstance(part, Call) and not is_steady(part) for part in subterms(somewhere)):
+        return Substance(shown=_may_hold_nowhere(somewhere, known, session))
+    return Substance(probe=_point_of(somewhere, known, session))
+
+
+def _members(setting: Setting, sizes: Mapping[Term, Term]) -> Iterator[Coordinate]:
+    """B's coordinates at budget 0, one index at a time."""
+    for part in coordinates(setting.idle):
+        if not part.range:
+            yield part.at_values(sizes)
+            continue
+        low, high = (at_values(end, sizes) for end in (part.range.low, part.range.high))
+        if isinstance(low, Number) and isinstance(high, Number):
+            indices = range(int(low.value), int(high.value) + 1)
+            for index in dict.fromkeys((*indices[:_MEMBERS_AT_EACH_END], *indices[-_MEMBERS_AT_EACH_END:])):
+                yield part.at_values({**sizes, part.range.var: as_term(index)})
+
+
+def _values(
+    setting: Setting,
+    sizes: Mapping[Term, Term],
+    members: list[Coordinate],
+    wishes: tuple[Term, ...],
+    session: Session,
+) -> dict[Term, Term] | None:
+    """Parameters and constants at which B's class, A's regime and A's learner class each have a member."""
+    conditions = pinned((*setting.in_class, *setting.regime, *setting.learners), sizes)
+    used = atoms(*conditions, *(term for part in members for term in (part.term, part.threshold)))
+    steady = [atom for atom in used if is_steady(atom) and atom not in sizes]
+    # Naming an atom brings in the assumptions about it.
+    named = (equal(Var(f"#steady {number}", atom.type), atom) for number, atom in enumerate(steady))
+    question = Question((*conditions, *named), (), session.catalog, session.budget)
+    wished = question.also(*(at_values(wish, sizes) for wish in wishes))
+    found = (example(wished) if steady else None) or example(question)
+    return found.values(steady) if found else None
+
+
+def _heights(part: Coordinate, runs: Question) -> Iterator[Term]:
+    """A run with an empty mean misses every threshold."""
+    has_value = at_values(part.has_no_empty_mean, {})
+    if has_value != TRUE and example(runs.also(negation(has_value))):
+        yield INF
+    ceiling = extreme(part.term, largest=True)
+    yield from heights(runs, part.term, ceiling and at_values(ceiling, {}))
+
+
+def _thresholds(condition: Term) -> tuple[Var, ...]:
+    return tuple(var for var in condition.free_variables if var.role == Role.THRESHOLD)
+
+
+def _may_hold_nowhere(condition: Term, known: tuple[Term, ...], session: Session) -> bool:
+    """That turns on which function is meant, so it is held to the same test as an assumption about it."""
+    nowhere = Assumption("#nowhere", _thresholds(condition), negation(condition))
+    others = bearing_on((condition, *known), session.catalog)
+    return not contradiction((*others, nowhere), known, session.catalog, session.budget)
+
+
+def _point_of(condition: Term, known: tuple[Term, ...], session: Session) -> Point:
+    from porcheck.prover.prove import Prover
+    from porcheck.prover.refute.refuter import Effort, Refuter
+
+    refuter = Refuter(Prover(session.catalog, session.budget), ())
+    found = refuter.counterexample(Goal((*known, condition), FALSE), Effort.WIDE, for_existence=True)
+    return {var.name: found.values[var] for var in _thresholds(condition)} if found else {}

@@ -1,0 +1,125 @@
+# Reductions that pass every obligation, in pairs: one says something, and its twin says nothing.
+import base
+
+paradigm Open extends Sup { regime eps > 0 }
+
+# The image is trivial only far from any root of a comparison.
+# expect: proved
+reduction entropy_slack: Open <= Sup { threshold eps = eps + eps * log(1/eps) }
+# expect: vacuous
+reduction log_slack: Open <= Sup { threshold eps = eps + log(1/eps) / 1000 }
+# expect: proved
+reduction root_slack: Open <= Sup { threshold eps = eps + sqrt(eps) / 2 }
+# expect: vacuous
+reduction inverse_root_slack: Open <= Sup { threshold eps = eps + 1 / (10^6 * sqrt(eps)) }
+# expect: proved
+reduction low_peak: Open <= Sup { threshold eps = max(eps, 999/1000 - (eps - 1/7)^2) }
+# expect: vacuous
+reduction high_peak: Open <= Sup { threshold eps = max(eps, 1 - (eps - 1/7)^2) }
+# It is trivial only at sqrt(1/7).
+# expect: undecided
+reduction irrational_peak: Open <= Sup { threshold eps = max(eps, 1 - (eps^2 - 1/7)^2) }
+
+# Only some parameters will do, or none.
+# expect: proved
+reduction root_by_n(n: nat): Open <= Sup { given n >= 1; threshold eps = eps + 20 * sqrt(eps) / n }
+# expect: undecided
+reduction inverse_by_n(n: nat): Open <= Sup { given n >= 1; threshold eps = eps + 1 / (n * eps) }
+# expect: proved
+reduction amplified(c: real): Open <= Sup { given c > 0; threshold eps = eps * exp(c) }
+# expect: vacuous
+reduction amplified_too_far(c: real): Open <= Sup { given c > 1; threshold eps = eps * exp(c) }
+# expect: proved
+reduction root_of_two(c: real): Open <= Sup { given c > 0, c^2 == 2; threshold eps = c * eps }
+# expect: vacuous
+reduction root_of_five(c: real): Open <= Sup { given c > 0, c^2 == 5; threshold eps = c * eps }
+# expect: proved
+reduction logistic(a: real, p: real): Open <= Sup { given a >= 3, p == 1/(1 + exp(a)); threshold eps = eps + p }
+# expect: vacuous
+reduction logistic_too_large(a: real, p: real): Open <= Sup {
+  given a <= -3, p == 1/(1 + exp(a))
+  threshold eps = eps + p
+}
+
+# The class has more members than are usually written out.
+paradigm Rungs(n: nat, steps: nat) extends Blind(n) {
+  given steps >= 1
+  require all(best(D[j + 1]) >= best(D[j]) + 1/steps for j in 1..n - 1)
+}
+# expect: proved
+reduction rungs_that_fit: Rungs(70, 69) <= Blind(70)
+# expect: vacuous
+reduction one_rung_too_many: Rungs(71, 69) <= Blind(71)
+# expect: undecided
+reduction always_too_many_rungs(s: nat): Rungs(s + 2, s) <= Blind(s + 2)
+
+paradigm Easy(n: nat) extends Cont(n) { require all(best(D[j]) <= 1/4 for j in 1..n) }
+# expect: proved
+reduction very_many_tasks(n: nat): Easy(n) <= Cont(n) { given n >= 10^6 }
+
+# The objective cannot reach 1.
+paradigm Hard extends Agnostic { require best(D) >= 1/3; regime eps > 0 }
+# expect: proved
+reduction just_below_the_top: Hard <= Agnostic { threshold eps = eps + 1/6 }
+# expect: vacuous
+reduction at_the_top: Hard <= Agnostic { threshold eps = max(eps, 2/3 - (eps - 1/7)^2) }
+
+paradigm Inexact extends Agnostic { require best(D) > 0; regime eps > 0 }
+# expect: proved
+reduction top_is_only_approached: Inexact <= Agnostic { threshold eps = 2 * eps }
+# expect: vacuous
+reduction top_is_passed: Inexact <= Agnostic { threshold eps = max(eps, 1 - (eps - 1/7)^2) }
+
+paradigm Faint extends Agnostic { require best(D) >= exp(-3), log(best(D)) <= -1 }
+# expect: proved
+reduction faint_noise: Faint <= Agnostic
+paradigm Contrary extends Agnostic { require best(D) >= exp(-1), log(best(D)) <= -3 }
+# expect: vacuous
+reduction contrary_noise: Contrary <= Agnostic
+
+# The objective is not linear, or has no largest value.
+paradigm LogLoss extends Sup { objective log(1 + risk(h, D)) <= eps; regime eps > 0 }
+# expect: proved
+reduction log_loss: LogLoss <= Sup { threshold eps = eps + 1/6 }
+# expect: vacuous
+reduction log_loss_for_free: LogLoss <= Sup { threshold eps = eps + 1/5 }
+
+function cost_of(g: hypothesis, D: task): real
+paradigm Costly extends Sup { objective cost_of(h, D) <= eps; regime eps > 0 }
+# expect: proved
+reduction no_largest_cost: Costly <= Costly { threshold eps = eps + 1/eps }
+
+function capped_cost(g: hypothesis, D: task): real
+assume cap(g: hypothesis, D: task): capped_cost(g, D) <= 10^9
+paradigm Capped extends Sup { objective capped_cost(h, D) <= eps; regime eps > 0 }
+paradigm Modest extends Capped { regime 0 < eps < 1 }
+# expect: proved
+reduction below_the_cap: Capped <= Modest { threshold eps = 10^9 * eps }
+# expect: vacuous
+reduction past_the_cap: Capped <= Modest { threshold eps = eps + 1/eps }
+
+function curved_cost(g: hypothesis, D: task): real
+assume curve(g: hypothesis, D: task): curved_cost(g, D) <= exp(risk(g, D))
+paradigm Curved extends Sup { objective curved_cost(h, D) <= eps; regime eps > 0 }
+paradigm Slight extends Curved { regime 0 < eps < 1 }
+# expect: proved
+reduction below_the_curve: Curved <= Slight { threshold eps = 2 * eps }
+# expect: undecided
+reduction past_the_curve: Curved <= Slight { threshold eps = max(eps, 3 - 100 * (eps - 1/7)^2) }
+
+# The threshold map is a declared function.
+function slack(x: real): real
+assume some_slack(x: real): slack(x) >= x
+# expect: proved
+reduction unknown_slack: Open <= Sup { threshold eps = slack(eps) }
+
+function peaked(x: real): real
+assume high_somewhere(x: real): peaked(x) >= max(x, 1 - abs(x - 1/7))
+# expect: undecided
+reduction peaked_slack: Open <= Sup { threshold eps = peaked(eps) }
+
+function surrogate(g: hypothesis, D: task): real
+assume calibration(g: hypothesis, D: task): (risk(g, D) - best(D))^2 <= 2 * surrogate(g, D)
+paradigm Surrogate extends Sup { objective surrogate(h, D) <= eps; regime 0 < eps < 1/8 }
+# expect: proved
+reduction calibrated: Agnostic <= Surrogate { threshold eps = sqrt(2 * eps) }
