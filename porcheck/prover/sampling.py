@@ -20,6 +20,7 @@ _SIMPLE = tuple(
 )
 FAR_REACH = 8  # from this many digits on, most offsets are far from 1
 _TRIES = 12
+_EXACT_BITS = 8192
 _SMALL = Fraction(1, 2)
 _TIE = arb(2) ** -120
 _CLEAR = arb(2) ** -40
@@ -86,6 +87,12 @@ def nearby(value: Ball) -> Fraction | None:
     return fraction(value.mid()) if abs(value) < _FAR and (abs(value) > 1 / _FAR or value == 0) else None
 
 
+def _shortened(value: Fraction) -> Fraction | None:
+    """Adding to a very long fraction takes so long that the time limit would be missed."""
+    is_short = max(abs(value.numerator), value.denominator).bit_length() <= _EXACT_BITS
+    return value if is_short else nearby(ball(value))
+
+
 def _offset(rng: Random, reach: int) -> Fraction:
     near = (0, 0, -1, 1) if reach < FAR_REACH else (0,)
     power = rng.choice((*near, rng.randint(-reach, reach), rng.randint(-2 * reach, 2 * reach)))
@@ -146,12 +153,12 @@ def draw(
         active = [f for f in facts if x in f.expr.symbols and f.expr.symbols <= known]
         guides = [f.expr for f in active] + [h for h in hints if x in h.symbols and h.symbols <= known]
         allowed = box.of_atom(x)
-        anchors = [Fraction(end) for end in allowed[:2] if not isinstance(end, float)]
+        ends = (_shortened(Fraction(end)) for end in allowed[:2] if not isinstance(end, float))
+        anchors = [end for end in ends if end is not None]
         for root in (root for guide in guides for root in likely_roots(guide, x)):
             exact = point.exactly(root)
-            if (
-                value := nearby(point(root)) if exact is None else exact
-            ) is not None and value not in anchors:
+            value = nearby(point(root)) if exact is None else _shortened(exact)
+            if value is not None and value not in anchors:
                 anchors.append(value)
         pinned = any(f.relation == "==" for f in active)
         others = [Fraction(v) for v in point.assigned.values()]
