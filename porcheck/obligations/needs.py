@@ -57,7 +57,8 @@ def impossible(
     )
     fixed = (equal(parameter, value) for parameter, value in values.items())
     facts = tuple(fact for need in needs for fact in need.facts)
-    return session.prove(Goal((*fixed, *formulas), FALSE), facts)
+    # At numbers, z3 is given close bounds on exp and log, and calculus would add little but time.
+    return session.prove(Goal((*fixed, *formulas), FALSE), facts, calculus=not values)
 
 
 def needs_of(setting: Setting, probes: Sequence[Point]) -> Iterator[Need]:

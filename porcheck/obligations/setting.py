@@ -6,7 +6,7 @@ from functools import cached_property
 from porcheck.model.logic import between
 from porcheck.model.paradigms import Assignment, Paradigm
 from porcheck.model.reductions import Reduction
-from porcheck.model.terms import BUDGET, ZERO, Role, Term
+from porcheck.model.terms import BUDGET, ZERO, Role, Term, Var
 from porcheck.model.theory import Catalog
 from porcheck.obligations.demands import Demand, is_defined
 from porcheck.obligations.side import Side
@@ -45,6 +45,10 @@ class Setting:
     @cached_property
     def regime(self) -> tuple[Term, ...]:
         return self.solver.terms(self.solver.paradigm.regime)
+
+    @cached_property
+    def sizes(self) -> tuple[Var, ...]:
+        return tuple(parameter for parameter in self.reduction.parameters if parameter.type.is_integer)
 
     @cached_property
     def learners(self) -> tuple[Term, ...]:

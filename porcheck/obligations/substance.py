@@ -5,18 +5,15 @@ So no image is trivial if, in all of A's regime, some coordinate is below a valu
 """
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
-from porcheck.model.declarations import Assumption
-from porcheck.model.logic import at_most, conjunction, equal, negation
-from porcheck.model.terms import FALSE, INF, TRUE, Call, Number, Role, Term, Var, as_term, subterms
+from porcheck.model.logic import at_most, equal, negation
+from porcheck.model.terms import FALSE, INF, TRUE, Number, Role, Term, Var, as_term
 from porcheck.obligations.objectives import Coordinate, coordinates
 from porcheck.obligations.probes import Point, at_point, extreme, is_steady
 from porcheck.obligations.setting import Setting
 from porcheck.prover.goal import Goal
 from porcheck.prover.logic.atoms import at_values, atoms, pinned
-from porcheck.prover.logic.background import bearing_on
-from porcheck.prover.logic.consistency import contradiction
 from porcheck.prover.logic.decide import Question
 from porcheck.prover.logic.examples import example
 from porcheck.prover.logic.session import Session
@@ -27,10 +24,23 @@ _MEMBERS_AT_EACH_END = 4
 
 @dataclass(frozen=True)
 class Substance:
-    """If it is not `shown`, `probe` may be a threshold of A whose image is trivial at the values tried."""
+    """If it is not `shown`, `suspect` may describe the thresholds of A that spoil the values tried."""
 
     shown: bool = False
-    probe: Point = field(default_factory=dict)
+    suspect: tuple[Term, ...] = ()
+
+    def probe(self, session: Session) -> Point:
+        """One such threshold, if it can be found."""
+        if not self.suspect:
+            return {}
+        from porcheck.prover.prove import Prover
+        from porcheck.prover.refute.refuter import Effort, Refuter
+
+        goal = Goal(tuple(at_point(condition, {}, Role.THRESHOLD) for condition in self.suspect), FALSE)
+        refuter = Refuter(Prover(session.catalog, session.budget), ())
+        found = refuter.counterexample(goal, Effort.WIDE, for_existence=True)
+        values = found.values if found else {}
+        return {var.name: value for var, value in values.items() if var.role == Role.THRESHOLD}
 
 
 def substance(
@@ -49,10 +59,7 @@ def substance(
             trivial += (at_most(height, at_values(member.threshold, values)),)
             if height == INF or session.prove(Goal((*known, *trivial), FALSE)):
                 return Substance(shown=True)
-    somewhere = at_point(conjunction(*trivial), {}, Role.THRESHOLD)
-    if any(isinstance(part, Call) and not is_steady(part) for part in subterms(somewhere)):
-        return Substance(shown=_may_hold_nowhere(somewhere, known, session))
-    return Substance(probe=_point_of(somewhere, known, session))
+    return Substance(suspect=(*known, *trivial))
 
 
 def _members(setting: Setting, sizes: Mapping[Term, Term]) -> Iterator[Coordinate]:
@@ -94,23 +101,3 @@ def _heights(part: Coordinate, runs: Question) -> Iterator[Term]:
         yield INF
     ceiling = extreme(part.term, largest=True)
     yield from heights(runs, part.term, ceiling and at_values(ceiling, {}))
-
-
-def _thresholds(condition: Term) -> tuple[Var, ...]:
-    return tuple(var for var in condition.free_variables if var.role == Role.THRESHOLD)
-
-
-def _may_hold_nowhere(condition: Term, known: tuple[Term, ...], session: Session) -> bool:
-    """That turns on which function is meant, so it is held to the same test as an assumption about it."""
-    nowhere = Assumption("#nowhere", _thresholds(condition), negation(condition))
-    others = bearing_on((condition, *known), session.catalog)
-    return not contradiction((*others, nowhere), known, session.catalog, session.budget)
-
-
-def _point_of(condition: Term, known: tuple[Term, ...], session: Session) -> Point:
-    from porcheck.prover.prove import Prover
-    from porcheck.prover.refute.refuter import Effort, Refuter
-
-    refuter = Refuter(Prover(session.catalog, session.budget), ())
-    found = refuter.counterexample(Goal((*known, condition), FALSE), Effort.WIDE, for_existence=True)
-    return {var.name: found.values[var] for var in _thresholds(condition)} if found else {}

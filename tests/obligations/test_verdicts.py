@@ -7,6 +7,8 @@ from porcheck.checker.declaration import check_declaration
 from porcheck.checker.settings import Settings
 from porcheck.model.reductions import OBLIGATIONS
 from porcheck.model.theory import Checkable
+from porcheck.obligations import cautions
+from porcheck.solvers.budget import OutOfTimeError
 from porcheck.syntax.loader import parse_theory
 from porcheck.syntax.resolve import resolve
 from tests.expectations import CASES, PATIENT, verdict_of, verdict_on
@@ -146,3 +148,13 @@ def test_warns_of_a_solver_that_cannot_succeed():
     assert verdict.warnings == (
         "no run meets the objective of Slip in its regime, so there is no solver to use",
     )
+
+
+def test_a_proof_stands_if_time_runs_out_in_the_search_for_warnings(monkeypatch):
+    def out_of_time(*_):
+        raise OutOfTimeError("no time was left")
+
+    monkeypatch.setattr(cautions, "_partly_vacuous", out_of_time)
+    verdict = verdict_on("import base\nreduction r: Sup <= Sup")
+    assert verdict.status == "proved"
+    assert verdict.warnings == ("it may be vacuous for some parameters, or have no solver: no time was left",)

@@ -21,7 +21,7 @@ from porcheck.solvers.budget import Budget
 from porcheck.solvers.smt import Model
 
 _SAMPLES = tuple(
-    map(Fraction, ("1", "1/4", "2", "1/100", "0", "1/2", "10", "-1", "3/4", "1000", "1e-6", "1e6"))
+    map(Fraction, ("1", "1/4", "2", "1/100", "0", "1/2", "10", "-1", "3/4", "1000", "1e-6", "1e6", "1e30"))
 )
 _MAX_SAMPLES = 5_000
 

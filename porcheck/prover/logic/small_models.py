@@ -24,7 +24,9 @@ def small_models(question: Question, sizes: tuple[Var, ...], known: NoProof | No
     `known` is what z3 has already said of the question, with its assumptions.
     """
     question = question.assuming(question.relevant_assumptions())
-    model = question.ask().model if known is None else known.model
+    if known is None and (outcome := question.ask()).impossible:
+        return
+    model = outcome.model if known is None else known.model
     smallest = _smallest_first(question, sizes, model) if model else iter(())
     if first := next(smallest, None):
         yield first

@@ -113,6 +113,26 @@ assume some_slack(x: real): slack(x) >= x
 # expect: proved
 reduction unknown_slack: Open <= Sup { threshold eps = slack(eps) }
 
+function tripled(x: real): real
+assume triple(x: real): tripled(x) == 3 * x
+# expect: vacuous
+reduction too_much_slack: Open <= Sup { threshold eps = tripled(eps) }
+
+function convex(x: real): real
+assume grows(x: real): convex(x) >= exp(x) - 1 and convex(x) >= x
+# expect: proved
+reduction convex_slack: Open <= Sup { threshold eps = convex(eps) }
+# expect: vacuous
+reduction shifted_convex_slack: Open <= Sup { threshold eps = convex(eps) + 1/2 }
+
+function link(x: real): real
+function margin(g: hypothesis, D: task): real
+assume link_rises(x: real, y: real): x <= y implies link(x) <= link(y)
+assume link_bounds(g: hypothesis, D: task): risk(g, D) <= link(margin(g, D))
+paradigm Margin extends Sup { objective margin(h, D) <= eps }
+# expect: proved
+reduction through_a_link: Open <= Margin { threshold eps = max(link(eps), eps) }
+
 function peaked(x: real): real
 assume high_somewhere(x: real): peaked(x) >= max(x, 1 - abs(x - 1/7))
 # expect: undecided
@@ -123,3 +143,54 @@ assume calibration(g: hypothesis, D: task): (risk(g, D) - best(D))^2 <= 2 * surr
 paradigm Surrogate extends Sup { objective surrogate(h, D) <= eps; regime 0 < eps < 1/8 }
 # expect: proved
 reduction calibrated: Agnostic <= Surrogate { threshold eps = sqrt(2 * eps) }
+
+# Only induction, or a function's order, tells whether the givens can be met.
+function height(n: nat): real
+assume ground: height(0) >= 0
+assume climb(n: nat): height(n + 1) >= height(n) + 1
+# expect: proved
+reduction high_enough(n: nat): Sup <= Sup { given n >= 100, height(n) < 150 }
+# expect: undecided
+reduction too_low(n: nat): Sup <= Sup { given n >= 100, height(n) < 50 }
+
+function level(n: nat): real
+assume start: level(0) >= 1
+assume rises(m: nat, n: nat): m <= n implies level(m) <= level(n)
+# expect: proved
+reduction quarter_level(n: nat): Open <= Sup { given n >= 100; threshold eps = eps + level(n) / 4 }
+# expect: vacuous
+reduction whole_level(n: nat): Open <= Sup { given n >= 100; threshold eps = eps + level(n) }
+
+# The sizes must be large, as in a sample bound.
+# expect: proved
+reduction enough_samples(n: nat, d: nat, delta: real): Open <= Sup {
+  given d >= 10, 0 < delta < 1/100, n >= 100 * (d + log(1/delta))
+  threshold eps = eps + sqrt((d + log(1/delta)) / n)
+}
+
+paradigm Guessed(k: nat, p: real) extends Sup {
+  given k >= 1, 0 <= p <= 1
+  protocol { step test[t in 1..k] { draw x, y from D; coin counts with p; show x; choose guess: label } }
+  objective mean(ite(test[t].guess == test[t].y, 0, 1) for t in 1..k) <= eps
+}
+paradigm Counted(k: nat, p: real) extends Guessed(k, p) {
+  objective mean(ite(test[t].counts, 1, 0) for t in 1..k) <= eps
+}
+# expect: proved
+reduction many_guesses(k: nat): Guessed(k, 0) <= Guessed(k, 0) { given k >= 1000 }
+# expect: vacuous
+reduction nothing_counts(k: nat): Counted(k, 0) <= Counted(k, 0) { given k >= 1000 }
+
+# The thresholds are indexed, and the map adds them up.
+paradigm Each(n: nat) extends Blind(n) {
+  objective for j in 1..n: risk(h, D[j]) <= eps[j]
+  regime all(0 < eps[j] < 1/2 for j in 1..n)
+}
+paradigm Average(n: nat) extends Blind(n) {
+  objective mean(risk(h, D[j]) for j in 1..n) <= eps
+  regime eps > 0
+}
+# expect: proved
+reduction mean_threshold(n: nat): Average(n) <= Each(n) { threshold eps = mean(eps[j] for j in 1..n) }
+# expect: vacuous
+reduction thrice_the_mean(n: nat): Average(n) <= Each(n) { threshold eps = 3 * mean(eps[j] for j in 1..n) }

@@ -1,0 +1,78 @@
+"""The warnings on a reduction that says something, but less than it seems to."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+
+from porcheck.model.logic import conjunction, conjuncts
+from porcheck.model.terms import (
+    BUDGET,
+    FALSE,
+    Number,
+    Term,
+    Truth,
+    Var,
+    as_term,
+)
+from porcheck.obligations.needs import Need, impossible
+from porcheck.obligations.objectives import coordinates
+from porcheck.obligations.setting import Setting
+from porcheck.obligations.wording import said
+from porcheck.prover.goal import Goal
+from porcheck.prover.logic.atoms import at_values
+from porcheck.prover.logic.decide import Question
+from porcheck.prover.logic.linear import folded
+from porcheck.prover.logic.session import Session
+from porcheck.prover.logic.small_models import small_models
+from porcheck.solvers.budget import OutOfTimeError
+
+_SMALL_SIZE = 2
+
+
+def cautions(setting: Setting, needs: list[Need], session: Session) -> Iterator[str]:
+    yield from _narrowed(setting, session)
+    try:
+        yield from _partly_vacuous(setting, needs, session)
+        yield from _hopeless(setting, session)
+    except OutOfTimeError as error:
+        yield f"it may be vacuous for some parameters, or have no solver: {error}"
+
+
+def _partly_vacuous(setting: Setting, needs: list[Need], session: Session) -> Iterator[str]:
+    for need in needs:
+        suspect = folded(need.suspect)
+        where = {} if isinstance(suspect, Truth) else _example(setting, (*setting.given, suspect), session)
+        if (
+            where
+            and impossible(setting.given, [need], session, where)
+            and not impossible(setting.given, [], session, where)
+        ):
+            values = ", ".join(f"{parameter.name} = {said(value)}" for parameter, value in where.items())
+            yield f"vacuous for some parameters: at {values}, {need.reason}"
+
+
+def _hopeless(setting: Setting, session: Session) -> Iterator[str]:
+    """Everything reduces to a paradigm that cannot be solved. That is true, but is usually a slip."""
+    success = (*setting.in_class, *setting.regime, *(part.met for part in coordinates(setting.solver)))
+    sizes: dict[Term, Term] = dict.fromkeys((*setting.sizes, BUDGET), as_term(_SMALL_SIZE))
+    small = tuple(at_values(term, sizes) for term in success)
+    if all(session.prove(Goal(formulas, FALSE), calculus=False) for formulas in (small, success)):
+        name = setting.solver.paradigm.name
+        yield f"no run meets the objective of {name} in its regime, so there is no solver to use"
+
+
+def _narrowed(setting: Setting, session: Session) -> Iterator[str]:
+    wider = (*setting.reduction.given, *setting.reduced.given)
+    conditions = list(conjuncts(*map(folded, setting.solver.given)))
+    if not session.prove(Goal(wider, conjunction(*conditions))):
+        extra = (c for n, c in enumerate(conditions) if not session.prove(Goal((*wider, *conditions[:n]), c)))
+        narrower = conjunction(*extra)
+        yield f"proved only where {said(narrower)}, which {setting.solver.paradigm.name} takes as given"
+
+
+def _example(setting: Setting, formulas: tuple[Term, ...], session: Session) -> dict[Var, Term]:
+    """Small values of the numeric parameters at which the formulas may hold."""
+    parameters = [parameter for parameter in setting.reduction.parameters if parameter.type.is_number]
+    question = Question(formulas, (), session.catalog, session.budget)
+    model = next(small_models(question, setting.sizes), None) if parameters else None
+    pairs = zip(parameters, model.values(parameters), strict=True) if model else ()
+    return {parameter: Number(value) for parameter, value in pairs if isinstance(value, Fraction)}

@@ -1,0 +1,105 @@
+"""Formulas for declared functions that meet the assumptions about them, for when a few values will not do."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from fractions import Fraction
+from itertools import islice, product
+
+from porcheck.model.declarations import Assumption, Function
+from porcheck.model.logic import conjuncts, equal
+from porcheck.model.terms import (
+    COMPARISONS,
+    FALSE,
+    ONE,
+    TRUE,
+    ZERO,
+    Call,
+    Op,
+    Term,
+    Type,
+    Var,
+    as_term,
+    substitute,
+    subterms,
+)
+from porcheck.model.theory import Catalog
+from porcheck.prover.goal import Goal
+from porcheck.prover.logic.background import as_universal, bearing_on
+from porcheck.prover.logic.consistency import contradiction
+from porcheck.prover.logic.session import Session
+from porcheck.solvers.smtlib import symbol_of
+
+_MAX_CANDIDATES = 30
+_SMALL = as_term(Fraction(1, 100))
+
+
+def recursive_functions(catalog: Catalog) -> set[str]:
+    """Those that an assumption ties to a value elsewhere, as in f(n + 1) > f(n). Instances never catch up."""
+    found: set[str] = set()
+    for assumption in catalog.assumptions.values():
+        calls = [c for c in subterms(assumption.condition) if isinstance(c, Call) and c.free_variables]
+        shifted = (
+            arg.type.is_number and arg.free_variables
+            for call in calls
+            for arg in call.args
+            if isinstance(arg, Op) or (isinstance(arg, Call) and arg.name == call.name)
+        )
+        if assumption.parameters and calls[1:] and any(shifted):
+            found.update(call.name for call in calls if call.name in catalog.functions)
+    return found
+
+
+def with_definitions(names: Iterable[str], session: Session) -> Iterator[Session]:
+    """Sessions that define these functions so that each assumption about them alone is a theorem."""
+    catalog = session.catalog
+    functions = [catalog.functions[name] for name in sorted(names)]
+    calls = [Call(function.name, function.type, function.parameters) for function in functions]
+    about = [a for a in catalog.assumptions.values() if _symbols(a.condition) & _symbols(*calls)]
+    owed = [a for a in about if _symbols(a.condition) <= _symbols(*calls)]
+
+    def assuming(definitions: tuple[Assumption, ...], without: list[Assumption]) -> Session:
+        kept = (a for a in catalog.assumptions.values() if a not in without)
+        return Session(
+            replace(catalog, assumptions={a.name: a for a in (*kept, *definitions)}), session.budget
+        )
+
+    for definitions in islice(product(*(_candidates(f, about) for f in functions)), _MAX_CANDIDATES):
+        bare, whole = assuming(definitions, about), assuming(definitions, owed)
+        if all(bare.prove(Goal((), as_universal(a, catalog).formula)) for a in owed) and not contradiction(
+            bearing_on(calls, whole.catalog), (), whole.catalog, session.budget
+        ):
+            yield whole
+
+
+def _symbols(*terms: Term) -> set[object]:
+    """The functions that are applied in them, built in or declared."""
+    return {symbol_of(part) for part in subterms(*terms) if part.children} - {None}
+
+
+def _candidates(function: Function, assumptions: list[Assumption]) -> list[Assumption]:
+    """The bounds that the assumptions put on it, and a few plain functions of its first number."""
+    bodies = [bound for a in assumptions for bound in _bounds(function, a.condition)]
+    for x in islice((p for p in function.parameters if p.type.is_number), 1):
+        bodies += [x, 2 * x, x / 2, x + _SMALL, x + 1, 1 / (1 + Op("abs", (x,))), as_term(2) ** x]
+    bodies += [TRUE, FALSE] if function.type == Type.BOOL else [ZERO, _SMALL, ONE]
+    call = Call(function.name, function.type, function.parameters)
+    return [
+        Assumption(f"#{function.name}", function.parameters, equal(call, body))
+        for body in dict.fromkeys(bodies)
+        if body.type.within(function.type)
+    ]
+
+
+def _bounds(function: Function, condition: Term) -> Iterator[Term]:
+    for part in conjuncts(condition):
+        match part:
+            case Op("implies", (_, conclusion)):
+                yield from _bounds(function, conclusion)
+            case Op(op, (left, right)) if op in COMPARISONS:
+                for call, bound in ((left, right), (right, left)):
+                    if isinstance(call, Call) and call.name == function.name:
+                        pairs = zip(call.args, function.parameters, strict=True)
+                        names: dict[Var, Term] = {arg: own for arg, own in pairs if isinstance(arg, Var)}
+                        # A bound that applies a function might define this one in a circle.
+                        if {*bound.free_variables} <= {*names} and not _symbols(bound):
+                            yield substitute(bound, names)
