@@ -9,9 +9,10 @@ from porcheck.model.paradigms import Paradigm
 from porcheck.model.reductions import OBLIGATIONS, Reduction
 from porcheck.model.theory import Catalog
 from porcheck.model.verdicts import Finding, Status, Verdict, worst
+from porcheck.obligations import cautions, well_formed
 from porcheck.obligations import vacuity as vacuity_check
-from porcheck.obligations import well_formed
 from porcheck.obligations.demands import Result, discharge
+from porcheck.obligations.needs import needs_of
 from porcheck.obligations.proving import PREREQUISITES, Obligations
 from porcheck.obligations.setting import Setting
 from porcheck.obligations.side import Side
@@ -54,7 +55,21 @@ def proves(reduction: Reduction, catalog: Catalog, budget: Budget) -> bool:
 
 def vacuity(reduction: Reduction, catalog: Catalog, budget: Budget) -> Vacuity:
     """Reads only the two uses, the givens and the threshold map."""
-    return vacuity_check.vacuity(Setting(reduction, catalog), Session(catalog, budget))
+    return _vacuity(Setting(reduction, catalog), Session(catalog, budget))
+
+
+def _vacuity(setting: Setting, session: Session) -> Vacuity:
+    needs = list(needs_of(setting, ()))
+    found = vacuity_check.vacuity(setting, needs, session)
+    if found.reason or found.doubt:
+        return found
+    warnings = list(cautions.narrowed(setting, session))
+    try:
+        warnings += cautions.partly_vacuous(setting, needs, session)
+        warnings += cautions.hopeless(setting, session)
+    except OutOfTimeError as error:
+        warnings.append(f"it may be vacuous for some parameters, or have no solver: {error}")
+    return Vacuity(warnings=tuple(warnings))
 
 
 def check_reduction(reduction: Reduction, catalog: Catalog, budget: Budget) -> Verdict:
@@ -82,7 +97,7 @@ def _unless_vacuous(
     verdict: Verdict, results: dict[str, Result], setting: Setting, session: Session
 ) -> Verdict:
     try:
-        found = vacuity_check.vacuity(setting, session)
+        found = _vacuity(setting, session)
     except OutOfTimeError as error:
         found = Vacuity(doubt=str(error))
     if found.reason:

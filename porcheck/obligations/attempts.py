@@ -13,7 +13,6 @@ from porcheck.prover.logic.definitions import recursive_functions, with_definiti
 from porcheck.prover.logic.session import Session
 from porcheck.prover.logic.small_models import small_models
 
-Sizes = dict[Term, Term]
 _SMALL_SIZE, _LONG_RANGE, _LARGE_SIZE = 2, 16, 10**6
 _LEAST_TRIED = 2
 _DEFINITIONS_TRIED = 4
@@ -23,9 +22,10 @@ def attempts(
     setting: Setting, wishes: tuple[Term, ...], possible: NoProof | None, session: Session
 ) -> Iterator[Substance]:
     """At the sizes for which z3 found the needs `possible` or, before it is asked, at the usual ones."""
+    suggested = possible.model.exact_values(setting.sizes) if possible is not None and possible.model else {}
     for meaning in _meanings(setting, session):
         tried = []
-        for sizes in _usual_sizes(setting, meaning) if possible is None else _sizes_in(setting, possible):
+        for sizes in _usual_sizes(setting, meaning) if possible is None else [suggested]:
             if sizes not in tried:
                 tried.append(sizes)
                 yield substance(setting, sizes, wishes, meaning)
@@ -51,7 +51,7 @@ def _uses_a_threshold(term: Term) -> bool:
     return any(isinstance(part, Var | Item) and part.role == Role.THRESHOLD for part in subterms(term))
 
 
-def _usual_sizes(setting: Setting, session: Session) -> Iterator[Sizes]:
+def _usual_sizes(setting: Setting, session: Session) -> Iterator[dict[Term, Term]]:
     """With numbers for the sizes, sums and ranges are written out, and z3 finds a point far more easily."""
     yield dict.fromkeys(setting.sizes, as_term(_SMALL_SIZE))
     if not setting.sizes:
@@ -66,7 +66,3 @@ def _usual_sizes(setting: Setting, session: Session) -> Iterator[Sizes]:
     else:
         yield {}
     yield {size: as_term(_LONG_RANGE if size in ends else _LARGE_SIZE) for size in setting.sizes}
-
-
-def _sizes_in(setting: Setting, possible: NoProof) -> Iterator[Sizes]:
-    yield possible.model.exact_values(setting.sizes) if possible.model else {}

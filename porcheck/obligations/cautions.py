@@ -23,21 +23,11 @@ from porcheck.prover.logic.decide import Question
 from porcheck.prover.logic.linear import folded
 from porcheck.prover.logic.session import Session
 from porcheck.prover.logic.small_models import small_models
-from porcheck.solvers.budget import OutOfTimeError
 
 _SMALL_SIZE = 2
 
 
-def cautions(setting: Setting, needs: list[Need], session: Session) -> Iterator[str]:
-    yield from _narrowed(setting, session)
-    try:
-        yield from _partly_vacuous(setting, needs, session)
-        yield from _hopeless(setting, session)
-    except OutOfTimeError as error:
-        yield f"it may be vacuous for some parameters, or have no solver: {error}"
-
-
-def _partly_vacuous(setting: Setting, needs: list[Need], session: Session) -> Iterator[str]:
+def partly_vacuous(setting: Setting, needs: list[Need], session: Session) -> Iterator[str]:
     for need in needs:
         suspect = folded(need.suspect)
         where = {} if isinstance(suspect, Truth) else _example(setting, (*setting.given, suspect), session)
@@ -50,7 +40,7 @@ def _partly_vacuous(setting: Setting, needs: list[Need], session: Session) -> It
             yield f"vacuous for some parameters: at {values}, {need.reason}"
 
 
-def _hopeless(setting: Setting, session: Session) -> Iterator[str]:
+def hopeless(setting: Setting, session: Session) -> Iterator[str]:
     """Everything reduces to a paradigm that cannot be solved. That is true, but is usually a slip."""
     success = (*setting.in_class, *setting.regime, *(part.met for part in coordinates(setting.solver)))
     sizes: dict[Term, Term] = dict.fromkeys((*setting.sizes, BUDGET), as_term(_SMALL_SIZE))
@@ -60,7 +50,7 @@ def _hopeless(setting: Setting, session: Session) -> Iterator[str]:
         yield f"no run meets the objective of {name} in its regime, so there is no solver to use"
 
 
-def _narrowed(setting: Setting, session: Session) -> Iterator[str]:
+def narrowed(setting: Setting, session: Session) -> Iterator[str]:
     wider = (*setting.reduction.given, *setting.reduced.given)
     conditions = list(conjuncts(*map(folded, setting.solver.given)))
     if not session.prove(Goal(wider, conjunction(*conditions))):

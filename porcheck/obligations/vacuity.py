@@ -13,7 +13,6 @@ from porcheck.model.terms import (
     Term,
 )
 from porcheck.obligations.attempts import attempts
-from porcheck.obligations.cautions import cautions
 from porcheck.obligations.needs import Need, impossible, needs_of
 from porcheck.obligations.probes import Point
 from porcheck.obligations.scopes import compiler_terms
@@ -38,8 +37,7 @@ class Vacuity:
     doubt: str = ""
 
 
-def vacuity(setting: Setting, session: Session) -> Vacuity:
-    needs = list(needs_of(setting, ()))
+def vacuity(setting: Setting, needs: list[Need], session: Session) -> Vacuity:
     terms = [*_written_terms(setting), *(formula for need in needs for formula in need.formulas)]
     relevant = bearing_on(terms, setting.catalog)
     if clash := contradiction(relevant, (), setting.catalog, session.budget):
@@ -50,9 +48,7 @@ def vacuity(setting: Setting, session: Session) -> Vacuity:
     if clash := contradiction(relevant, setting.in_class, setting.catalog, session.budget):
         name = setting.reduction.reduced.name
         return Vacuity(f"the assumptions contradict the givens or the class of {name}", clash)
-    if found.doubt:
-        return found
-    return Vacuity(warnings=tuple(cautions(setting, needs, session)))
+    return found
 
 
 def _searched(setting: Setting, needs: list[Need], session: Session) -> Vacuity:

@@ -154,7 +154,7 @@ def test_a_proof_stands_if_time_runs_out_in_the_search_for_warnings(monkeypatch)
     def out_of_time(*_):
         raise OutOfTimeError("no time was left")
 
-    monkeypatch.setattr(cautions, "_partly_vacuous", out_of_time)
+    monkeypatch.setattr(cautions, "partly_vacuous", out_of_time)
     verdict = verdict_on("import base\nreduction r: Sup <= Sup")
     assert verdict.status == "proved"
     assert verdict.warnings == ("it may be vacuous for some parameters, or have no solver: no time was left",)
