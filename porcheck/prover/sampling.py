@@ -20,7 +20,7 @@ _SIMPLE = tuple(
 )
 FAR_REACH = 8  # from this many digits on, most offsets are far from 1
 _TRIES = 12
-_EXACT_BITS = 8192
+_EXACT_BITS = 32_768
 _SMALL = Fraction(1, 2)
 _TIE = arb(2) ** -120
 _CLEAR = arb(2) ** -40
@@ -88,9 +88,8 @@ def nearby(value: Ball) -> Fraction | None:
 
 
 def _shortened(value: Fraction) -> Fraction | None:
-    """Adding to a very long fraction takes so long that the time limit would be missed."""
-    is_short = max(abs(value.numerator), value.denominator).bit_length() <= _EXACT_BITS
-    return value if is_short else nearby(ball(value))
+    """Sums of fractions with very long denominators take so long that the time limit would be missed."""
+    return value if value.denominator.bit_length() <= _EXACT_BITS else nearby(ball(value))
 
 
 def _offset(rng: Random, reach: int) -> Fraction:
