@@ -1,7 +1,14 @@
 import gc
+import hashlib
 import os
 
+import pytest
+
+from porcheck.prover.logic import decide
+from porcheck.solvers.smt import Outcome
 from porcheck.syntax.limits import make_room_for_depth
+
+_UNSAT = set()
 
 # Hypothesis warns if the parser raises the recursion limit in the middle of a test.
 make_room_for_depth()
@@ -11,3 +18,20 @@ os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
 def pytest_collection_finish():
     gc.freeze()  # Walking every imported module again and again took a tenth of the run.
+
+
+@pytest.fixture
+def remembered_unsat(monkeypatch):
+    """Cases share paradigms, and z3 starts afresh for each query, so the same text gets the same answer."""
+    solve = decide.solve
+
+    def remembering(script, budget, steps, strategy):
+        key = hashlib.sha256(script.text.encode()).digest(), steps, strategy
+        outcome = (
+            Outcome(script, impossible=True) if key in _UNSAT else solve(script, budget, steps, strategy)
+        )
+        if outcome.impossible:
+            _UNSAT.add(key)
+        return outcome
+
+    monkeypatch.setattr(decide, "solve", remembering)

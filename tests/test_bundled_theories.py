@@ -1,5 +1,7 @@
 """Every bundled theory is proved, and a second solver confirms each goal that z3 settled."""
 
+from functools import cache
+
 import cvc5
 import pytest
 
@@ -19,6 +21,7 @@ EXPORTING = Settings(timeout=300, keep_smt=True)
 OPTIONS = ({}, {"nl-ext-tplanes": "true", "nl-ext-ent-conf": "true"}, {"nl-ext": "none", "nl-cov": "true"})
 
 
+@cache  # Many reductions share a goal, such as that a paradigm is well formed.
 def cvc5_answer(script):
     # cvc5 ignores its limit on some real polynomials by default, and on some integer ones with `nl-cov`.
     for options in OPTIONS if "Int" in script else OPTIONS[::-1]:
@@ -34,6 +37,7 @@ def cvc5_answer(script):
     return answer
 
 
+@pytest.mark.usefixtures("remembered_unsat")
 @pytest.mark.parametrize(("path", "declaration"), DECLARATIONS)
 def test_is_proved_and_cvc5_agrees(path, declaration):
     verdict = check_declaration(declaration, catalog_of(path), EXPORTING)

@@ -6,6 +6,7 @@ from porcheck.checker.settings import Settings
 from tests.expectations import cases, verdict_of
 
 
+@pytest.mark.usefixtures("remembered_unsat")
 @pytest.mark.parametrize("case", cases(), ids=str)
 def test_case(case):
     if case.status == "undecided":  # It would use all the time that it is given.

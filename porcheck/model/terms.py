@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, fields, replace
 from enum import StrEnum
 from fractions import Fraction
+from operator import is_
 from typing import Any
 
 from porcheck.model.lazy import lazy
@@ -330,9 +331,9 @@ def subterms(*terms: Term) -> Iterator[Term]:
 
 
 def map_children(term: Term, change: Callable[[Term], Term]) -> Term:
-    children = tuple(change(child) for child in term.children)
-    unchanged = all(new is old for new, old in zip(children, term.children, strict=True))
-    return term if unchanged else term.with_children(children)
+    old = term.children
+    new = [change(child) for child in old]
+    return term if all(map(is_, new, old)) else term.with_children(tuple(new))
 
 
 def substitute(term: Term, values: Mapping[Var, Term]) -> Term:
