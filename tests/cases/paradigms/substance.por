@@ -57,6 +57,22 @@ paradigm Easy(n: nat) extends Cont(n) { require all(best(D[j]) <= 1/4 for j in 1
 # expect: proved
 reduction very_many_tasks(n: nat): Easy(n) <= Cont(n) { given n >= 10^6 }
 
+paradigm Crowd(n: nat, share: real) extends Blind(n) {
+  require all(best(D[j]) <= 1/4 for j in 1..n), sum(best(D[j]) for j in 1..n) >= share * n
+}
+# expect: proved
+reduction crowd_that_fits: Crowd(10^6, 1/4) <= Blind(10^6)
+# expect: vacuous
+reduction crowd_too_noisy: Crowd(10^6, 1/3) <= Blind(10^6)
+
+# At budget 0 the mean is empty, so no threshold is met, unless the objective avoids that mean.
+paradigm Rate extends Sup { objective mean(risk(h, D) for i in 1..M) <= eps; regime eps > 0 }
+paradigm GuardedRate extends Rate { objective ite(M >= 1, mean(risk(h, D) for i in 1..M), 0) <= eps }
+# expect: proved
+reduction empty_mean: Rate <= Rate
+# expect: vacuous
+reduction no_empty_mean: GuardedRate <= GuardedRate
+
 # The objective cannot reach 1.
 paradigm Hard extends Agnostic { require best(D) >= 1/3; regime eps > 0 }
 # expect: proved
