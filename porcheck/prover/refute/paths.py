@@ -54,7 +54,8 @@ def likely_paths(
     for number in range(tries):
         domain.session.budget.check()
         with ctx.workprec(_PRECISION):
-            drawn = _draw(domain, [symbol(p) for p in parameters], time, rng, bold=number > tries // 4)
+            symbols = [symbol(p) for p in parameters]
+            drawn = _draw(domain, symbols, time, rng, bold=number > tries // 4, together=number % 5 == 0)
             ratios = [_excess(*map(point, sides)) for point in drawn[1]] if drawn else []
         known = [ratio for ratio in ratios if ratio.is_finite()]
         grows = len(known) > 1 and all(0 < a * _GROWTH < b for a, b in pairwise(known))
@@ -69,8 +70,9 @@ def _excess(small: Ball, large: Ball) -> Ball:
 
 
 def _draw(
-    domain: Domain, symbols: list[Atom], time: Atom, rng: Random, bold: bool
+    domain: Domain, symbols: list[Atom], time: Atom, rng: Random, bold: bool, together: bool
 ) -> tuple[dict[Atom, Expr], list[Sample]] | None:
+    """With `together` no symbol stays still, which by chance would be rare among several."""
     n = time.expr
     rates = [n, n, *([n * n, n**HALF, functions.exp(n), functions.log(n, NO_SIGNS)] if bold else [])]
     path: dict[Atom, Expr] = {}
@@ -82,7 +84,8 @@ def _draw(
         for _ in range(_TRIES_FOR_EACH_SYMBOL):
             anchor = rng.choice([*anchors, *anchors, ZERO, *([ONE, *(s.expr for s in path)] if bold else [])])
             rate, side = rng.choice(rates), rng.choice((1, 1, -1))
-            steps = (ZERO, ZERO, ONE, ONE * HALF, rate, rate, rate**-1, anchor, anchor * rate, anchor * HALF)
+            moving = (rate, rate, rate**-1, anchor * rate)
+            steps = moving if together else (ZERO, ZERO, ONE, ONE * HALF, anchor, anchor * HALF, *moving)
             value = anchor + rng.choice(steps) * side
             if x.is_integer and not value.is_integer:
                 value = functions.floor(value) + 1
