@@ -107,6 +107,10 @@ def test_far_ranges_hold_the_ratio_to_the_leading_scale(text, leading, start):
         ("integral(exp(t)/sqrt(t) for t in 0..1)", lambda: mpmath.sqrt(mpmath.pi) * mpmath.erfi(1)),
         ("integral(t^2*sqrt(-log(t)) for t in 0..1)", lambda: mpmath.gamma(1.5) / mpmath.mpf(3) ** 1.5),
         ("integral(t^(3/2)/sqrt(1 - t) for t in 0..1)", lambda: mpmath.beta(2.5, 0.5)),
+        (
+            "integral(t^5/(2 + 3*t^4)^3 for t in 0..inf)",
+            lambda: mpmath.quad(lambda t: t**5 / (2 + 3 * t**4) ** 3, [0, 1, mpmath.inf]),
+        ),
     ],
 )
 def test_totals_are_enclosed_tightly(text, expected):

@@ -31,7 +31,7 @@ def euler_integral(body: Expr, span: Span, signs: Signs) -> Expr | None:
         return None
     try:
         if span.high is None:
-            return _gamma_integral(body, x, signs)
+            return _gamma_integral(body, x, signs) or _endless_beta_integral(body, x, signs)
         if not any(a.kind == Kind.LOG and x in a.symbols for a in _outside_exponents(body)):
             return _beta_integral(body, x, signs)
         shrunk = functions.exp(-x.expr)
@@ -64,7 +64,7 @@ def _gamma_integral(body: Expr, x: Atom, signs: Signs) -> Expr | None:
     if len(parts) != 1:
         return None
     ((inner, rate),) = parts.items()
-    if inner.atoms != [x] or (c := Fraction(inner.ordered[0][0][0][1])) <= 0 or not signs.shows(-rate, True):
+    if (c := _degree(inner, x)) <= 0 or not signs.shows(-rate, True):
         return None
     s = (a + 1) * (1 / c)
     return scale * _gamma(s, signs) * functions.exp(-s * functions.log(-rate, signs)) * (1 / c)
@@ -74,7 +74,35 @@ def _beta_integral(body: Expr, x: Atom, signs: Signs) -> Expr | None:
     """The integral of x^(a - 1) (1 - x)^(b - 1) from 0 to 1 is Gamma(a) Gamma(b)/Gamma(a + b)."""
     scale, parts = _log_parts(body, Span(x, ZERO, ONE), signs)
     a, b = (parts.pop(atom(Kind.LOG, base).expr, ZERO) + 1 for base in (x.expr, 1 - x.expr))
-    return None if parts else scale * _gamma(a, signs) * _gamma(b, signs) * inverse(_gamma(a + b, signs))
+    return None if parts else scale * _beta(a, b, signs)
+
+
+def _endless_beta_integral(body: Expr, x: Atom, signs: Signs) -> Expr | None:
+    """The integral of x^a/(p + q x^c)^m from 0 on is Beta(s, m - s) p^(s - m)/(c q^s), for s = (a + 1)/c."""
+    scale, parts = _log_parts(body, Span(x, ZERO, None), signs)
+    a = parts.pop(atom(Kind.LOG, x.expr).expr, ZERO)
+    log = next(iter(parts)).lone_atom if len(parts) == 1 else None
+    if log is None or log.kind != Kind.LOG:
+        return None
+    summands = log.arg.by_dependence(x)
+    p = summands.pop((), ZERO)
+    if len(summands) != 1:
+        return None
+    ((inner, q),) = summands.items()
+    if (c := _degree(monomial(inner), x)) <= 0 or not (signs.shows(p, True) and signs.shows(q, True)):
+        return None
+    s, m = (a + 1) * (1 / c), -parts[log.expr]
+    powers = functions.exp((s - m) * functions.log(p, signs) - s * functions.log(q, signs))
+    return scale * _beta(s, m - s, signs) * powers * (1 / c)
+
+
+def _degree(single: Expr, x: Atom) -> Fraction:
+    """Of a monomial that is a power of x; 0 for any other."""
+    return Fraction(single.ordered[0][0][0][1] if single.atoms == [x] else 0)
+
+
+def _beta(a: Expr, b: Expr, signs: Signs) -> Expr:
+    return _gamma(a, signs) * _gamma(b, signs) * inverse(_gamma(a + b, signs))
 
 
 def _gamma(s: Expr, signs: Signs) -> Expr:

@@ -146,6 +146,26 @@ claim dudley_integral_to_nine_places {
   prove integral(sqrt(log(1/x)) for x in 0..1) <= 0.886226925
 }
 
+# expect: proved
+claim ridge_tail(n: nat, c: real) {
+  given c > 0
+  prove sum(1/(1 + c*j^2) for j in 1..n) <= pi/(2*sqrt(c))
+}
+
+# expect: refuted
+claim cauchy_mass_without_a_sign(a: real) {
+  given a != 0
+  prove integral(1/(a^2 + x^2) for x in 0..inf) == pi/(2*a)
+}
+
+# ---- Several parameters that must grow together ----
+
+# expect: refuted
+claim product_of_logs(K: nat, T: nat, d: nat) {
+  given K >= 2, T >= 2, d >= 2
+  prove log(K)*log(T)*log(d) <~ log(K*T*d)^2
+}
+
 # ---- Binomial coefficients ----
 
 # expect: proved
