@@ -8,6 +8,7 @@ from porcheck.obligations.objectives import coordinates
 from porcheck.obligations.setting import Setting
 from porcheck.obligations.substance import Substance, substance
 from porcheck.prover.goal import NoProof
+from porcheck.prover.logic.background import bearing_on
 from porcheck.prover.logic.decide import Question
 from porcheck.prover.logic.definitions import recursive_functions, with_definitions
 from porcheck.prover.logic.session import Session
@@ -39,7 +40,7 @@ def _conditions(setting: Setting) -> tuple[Term, ...]:
 def _meanings(setting: Setting, session: Session) -> Iterator[Session]:
     """A function needs a formula if it is recursive, and may need one if it is applied to a threshold."""
     calls = [part for part in subterms(*_conditions(setting)) if isinstance(part, Call)]
-    recursive = {call.name for call in calls} & recursive_functions(session.catalog)
+    recursive = {c.name for c in calls} & recursive_functions(bearing_on(calls, session.catalog), session)
     if not recursive:
         yield session
     of_thresholds = {call.name for call in calls if _uses_a_threshold(call)} & {*session.catalog.functions}

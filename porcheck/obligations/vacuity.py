@@ -6,6 +6,7 @@ Both answers are shown: `needs` proves that it says nothing, and `substance` tha
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
+from porcheck.model.declarations import Assumption
 from porcheck.model.logic import conjunction, negation
 from porcheck.model.paradigms import terms_of
 from porcheck.model.terms import (
@@ -21,6 +22,7 @@ from porcheck.obligations.wording import said
 from porcheck.prover.goal import Proof
 from porcheck.prover.logic.background import bearing_on
 from porcheck.prover.logic.consistency import contradiction
+from porcheck.prover.logic.definitions import recursive_functions, with_definitions
 from porcheck.prover.logic.examples import written_out
 from porcheck.prover.logic.session import Session
 
@@ -48,7 +50,15 @@ def vacuity(setting: Setting, needs: list[Need], session: Session) -> Vacuity:
     if clash := contradiction(relevant, setting.in_class, setting.catalog, session.budget):
         name = setting.reduction.reduced.name
         return Vacuity(f"the assumptions contradict the givens or the class of {name}", clash)
-    return found
+    return found if found.doubt else _recursions_met(relevant, session)
+
+
+def _recursions_met(assumptions: list[Assumption], session: Session) -> Vacuity:
+    """Also for a function that the search had no need of, such as one in the overhead."""
+    for name in sorted(recursive_functions(assumptions, session)):
+        if not any(with_definitions([name], session)):
+            return Vacuity(doubt=f"found no formula for `{name}` that meets the assumptions about it")
+    return Vacuity()
 
 
 def _searched(setting: Setting, needs: list[Need], session: Session) -> Vacuity:

@@ -8,7 +8,7 @@ from functools import partial
 from porcheck.evaluate.point import UndecidedError, UndefinedError, ball, evaluate
 from porcheck.model.declarations import Assumption
 from porcheck.model.logic import at_most, between, conjunction, disjunction, equal, implies, less, negation
-from porcheck.model.terms import BINARY, INF, Call, Op, Over, Role, Term, Type, subterms
+from porcheck.model.terms import BINARY, INF, Call, Op, Over, Role, Term, Type, Var, subterms
 from porcheck.model.theory import Catalog
 from porcheck.prover.definedness import Condition, Extra, conditions
 from porcheck.prover.logic.closed_sums import PREFIX
@@ -30,11 +30,15 @@ def point_of(prior: Term) -> Term:
 def built_in_facts(terms: Iterable[Term], catalog: Catalog) -> Iterator[Term]:
     """Facts about these terms, which must have no bound variable."""
     known = list(terms)
+    # Naming one that the goal leaves free would tie the hands of the search for a counterexample.
+    has_overall_risks = any(isinstance(t, Op) and t.op in ("risk", "best") and len(t.args) < 3 for t in known)
     sums: dict[tuple[Term, ...], dict[Term, None]] = {}
     for term in known:
         match term:
             case Op("risk", (_, task)):
-                yield conjunction(at_most(0, Op("best", (task,))), between(Op("best", (task,)), term, 1))
+                yield _risk_range(term, task)
+            case Op("risk", (hypothesis, task, number)) if has_overall_risks:
+                yield from _conditional_risk_facts(hypothesis, task, number)
             case Op("risk" | "best"):
                 yield between(0, term, 1)
             case Op("dirac", (task,)):
@@ -52,6 +56,28 @@ def built_in_facts(terms: Iterable[Term], catalog: Catalog) -> Iterator[Term]:
         yield _schedule_facts(named.name, parts, whole, list(ends))
     if any(isinstance(term, Op) and term.op in ("flip", "binary") for term in known):
         yield from _label_facts([term for term in known if term.type == Type.LABEL])
+
+
+def _risk_range(risk: Term, task: Term) -> Term:
+    return conjunction(at_most(0, Op("best", (task,))), between(Op("best", (task,)), risk, 1))
+
+
+def _conditional_risk_facts(hypothesis: Term, task: Term, number: Term) -> Iterator[Term]:
+    """An input's mass may be as small as need be, so only a risk of 0 or 1 says anything of it."""
+    overall, local = Op("risk", (hypothesis, task)), Op("risk", (hypothesis, task, number))
+    has_mass = Call("#has mass", Type.BOOL, (task, number))
+    yield conjunction(between(0, local, 1), _risk_range(overall, task))
+    yield implies(disjunction(negation(has_mass), equal(overall, 0)), equal(local, 0))
+    yield implies(conjunction(has_mass, equal(overall, 1)), equal(local, 1))
+
+
+def best_is_attained(assumptions: Iterable[Assumption]) -> tuple[Universal, ...]:
+    """What is assumed of every hypothesis holds of a best one, though no term may name it."""
+    if not any(p.type == Type.HYPOTHESIS for assumption in assumptions for p in assumption.parameters):
+        return ()
+    task = Var("#task", Type.TASK)
+    best, minimiser = Op("best", (task,)), Call("#minimiser", Type.HYPOTHESIS, (task,))
+    return (Universal((task,), equal(Op("risk", (minimiser, task)), best), trigger=best),)
 
 
 def _enclosed(constant: Term) -> Iterator[Term]:

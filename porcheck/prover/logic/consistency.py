@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from porcheck.model.declarations import Assumption
 from porcheck.model.terms import Term, Type, Var, widest
 from porcheck.model.theory import Catalog
-from porcheck.prover.logic.background import as_universal, built_in_facts
+from porcheck.prover.logic.background import as_universal, best_is_attained, built_in_facts
 from porcheck.prover.logic.decide import Question
 from porcheck.prover.logic.matching import GroundTerms
 from porcheck.solvers.budget import Budget
@@ -18,7 +18,7 @@ def contradiction(
     """The names of a minimal set of the assumptions that cannot hold with `given`; none if none is found."""
 
     def clash(chosen: Sequence[Assumption]) -> bool:
-        question = Question(given, (), catalog, budget).assuming(chosen)
+        question = Question(given, best_is_attained(chosen), catalog, budget).assuming(chosen)
         return question.ask().impossible or _quantified_clash(chosen, given, catalog, budget)
 
     guilty = list(assumptions)
@@ -37,12 +37,10 @@ def _quantified_clash(
     variables: dict[Var, None] = {}
     ground = GroundTerms()
     formulas = list(given)
-    for assumption in assumptions:
-        own = tuple(
-            Var(f"#for all {n}", widest(p.type, Type.INT)) for n, p in enumerate(assumption.parameters)
-        )
+    for fact in (*(as_universal(a, catalog) for a in assumptions), *best_is_attained(assumptions)):
+        own = tuple(Var(f"#for all {n}", widest(p.type, Type.INT)) for n, p in enumerate(fact.variables))
         variables.update(dict.fromkeys(own))
-        formulas.append(as_universal(assumption, catalog).at(own))
+        formulas.append(fact.at(own))
     for formula in formulas:
         ground.add(formula)
     formulas += built_in_facts(ground.terms, catalog)

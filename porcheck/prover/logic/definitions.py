@@ -22,9 +22,9 @@ from porcheck.model.terms import (
     substitute,
     subterms,
 )
-from porcheck.model.theory import Catalog
 from porcheck.prover.goal import Goal
 from porcheck.prover.logic.background import as_universal, bearing_on
+from porcheck.prover.logic.closed_sums import replaced
 from porcheck.prover.logic.consistency import contradiction
 from porcheck.prover.logic.session import Session
 from porcheck.solvers.smtlib import symbol_of
@@ -33,10 +33,10 @@ _MAX_CANDIDATES = 30
 _SMALL = as_term(Fraction(1, 100))
 
 
-def recursive_functions(catalog: Catalog) -> set[str]:
+def recursive_functions(assumptions: Iterable[Assumption], session: Session) -> set[str]:
     """Those that an assumption ties to a value elsewhere, as in f(n + 1) > f(n). Instances never catch up."""
     found: set[str] = set()
-    for assumption in catalog.assumptions.values():
+    for assumption in assumptions:
         calls = [c for c in subterms(assumption.condition) if isinstance(c, Call) and c.free_variables]
         shifted = (
             arg.type.is_number and arg.free_variables
@@ -44,9 +44,27 @@ def recursive_functions(catalog: Catalog) -> set[str]:
             for arg in call.args
             if isinstance(arg, Op) or (isinstance(arg, Call) and arg.name == call.name)
         )
-        if assumption.parameters and calls[1:] and any(shifted):
-            found.update(call.name for call in calls if call.name in catalog.functions)
+        if (
+            assumption.parameters
+            and calls[1:]
+            and (any(shifted) or _forces_steps(assumption, calls, session))
+        ):
+            found.update(call.name for call in calls if call.name in session.catalog.functions)
     return found
+
+
+def _forces_steps(assumption: Assumption, calls: list[Call], session: Session) -> bool:
+    """Between integers, `a < b implies f(a) < f(b)` is a recursion too. What any constant meets is not."""
+    varying = [
+        call
+        for call in calls
+        if call.type.is_integer
+        and any(arg.type.is_number for arg in call.args)
+        and any(other.name == call.name and other != call for other in calls)
+    ]
+    constants: dict[Term, Term] = {call: Var(f"#constant {call.name}", call.type) for call in varying}
+    flat = replaced(as_universal(assumption, session.catalog).formula, constants)
+    return bool(varying) and not session.prove(Goal((), flat), calculus=False)
 
 
 def with_definitions(names: Iterable[str], session: Session) -> Iterator[Session]:
@@ -79,9 +97,11 @@ def _symbols(*terms: Term) -> set[object]:
 def _candidates(function: Function, assumptions: list[Assumption]) -> list[Assumption]:
     """The bounds that the assumptions put on it, and a few plain functions of its first number."""
     bodies = [bound for a in assumptions for bound in _bounds(function, a.condition)]
+    rising = []
     for x in islice((p for p in function.parameters if p.type.is_number), 1):
+        rising = [x + bound for bound in bodies if bound.type.is_number]
         bodies += [x, 2 * x, x / 2, x + _SMALL, x + 1, 1 / (1 + Op("abs", (x,))), as_term(2) ** x]
-    bodies += [TRUE, FALSE] if function.type == Type.BOOL else [ZERO, _SMALL, ONE]
+    bodies += [TRUE, FALSE] if function.type == Type.BOOL else [ZERO, _SMALL, ONE, *rising]
     call = Call(function.name, function.type, function.parameters)
     return [
         Assumption(f"#{function.name}", function.parameters, equal(call, body))

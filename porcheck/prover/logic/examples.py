@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from porcheck.model.logic import disjunction, less
 from porcheck.model.terms import Item, Number, Over, StepValue, Term, Var, map_children, subterms
 from porcheck.prover.logic.atoms import atoms, pinned, varies_along_a_range
+from porcheck.prover.logic.background import best_is_attained
 from porcheck.prover.logic.decide import Question
 from porcheck.prover.logic.linear import folded, size_of
 from porcheck.prover.logic.repair import repaired
@@ -31,7 +32,8 @@ class Example:
 
 def example(question: Question) -> Example | None:
     """The assumptions are met at the instances that bear on the formulas."""
-    question = question.assuming(question.relevant_assumptions())
+    assumptions = question.relevant_assumptions()
+    question = replace(question, facts=question.facts + best_is_attained(assumptions)).assuming(assumptions)
     for exact in _without_ranges(question):
         if (model := exact.ask().model) and (moved := repaired(exact, model)) is not None:
             return Example(model, moved)
