@@ -158,3 +158,26 @@ def test_a_proof_stands_if_time_runs_out_in_the_search_for_warnings(monkeypatch)
     verdict = verdict_on("import base\nreduction r: Sup <= Sup")
     assert verdict.status == "proved"
     assert verdict.warnings == ("it may be vacuous for some parameters, or have no solver: no time was left",)
+
+
+@pytest.mark.parametrize(("floor", "says_something"), [("1/5", True), ("3/10", False)])
+def test_an_assumption_on_risks_counts_though_its_function_is_not_named(floor, says_something):
+    verdict = verdict_on(f"""
+        import base
+        function opposite(g: hypothesis): hypothesis
+        assume mirrored(g: hypothesis, D: task): risk(opposite(g), D) == 1 - risk(g, D)
+        paradigm Floored extends Agnostic {{ require best(D) >= {floor} }}
+        reduction r: Floored <= Agnostic
+    """)
+    assert verdict.status in (["proved"] if says_something else ["vacuous", "unknown"])
+
+
+def test_a_map_of_tasks_with_no_finite_model_leaves_a_proof_alone():
+    verdict = verdict_on("""
+        import base
+        function noisy(D: task): task
+        assume damped(g: hypothesis, D: task): risk(g, noisy(D)) == 1/10 + 4/5 * risk(g, D)
+        paradigm Clean extends Sup { objective risk(h, noisy(D)) - 1/10 <= eps }
+        reduction r: Clean <= Sup
+    """)
+    assert verdict.status == "proved"

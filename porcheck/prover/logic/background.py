@@ -152,15 +152,30 @@ def bearing_on(terms: Iterable[Term], catalog: Catalog) -> list[Assumption]:
 
     if not catalog.assumptions:
         return []
+    terms = tuple(terms)
     uses = {name: functions(a.condition) for name, a in sorted(catalog.assumptions.items())}
     # An assumption such as best(D) <= c can bear on a goal that does not name the constant c.
     reached = functions(*terms)
-    built_in = {part.op for part in subterms(*terms) if isinstance(part, Op) and part.op in ("best", "risk")}
+    built_in = _speak_of_risk(*terms)
     for name, used in uses.items():
-        parts = subterms(catalog.assumptions[name].condition)
         constants_only = not any(f in catalog.schedules or catalog.functions[f].parameters for f in used)
-        if constants_only and built_in and any(isinstance(p, Op) and p.op in ("best", "risk") for p in parts):
+        if constants_only and built_in and _speak_of_risk(catalog.assumptions[name].condition):
             reached |= used
     while more := {f for used in uses.values() if used & reached for f in used} - reached:
         reached |= more
     return [catalog.assumptions[name] for name, used in uses.items() if used <= reached]
+
+
+def shaping_the_world(terms: Iterable[Term], catalog: Catalog) -> list[Assumption]:
+    """With those that limit the risks through a map of hypotheses or tasks, which the terms need not name."""
+
+    def limits_risks(condition: Term) -> bool:
+        calls = (part for part in subterms(condition) if isinstance(part, Call) and part.args)
+        return _speak_of_risk(condition) and not any(c.type.is_number or c.type == Type.BOOL for c in calls)
+
+    limits = filter(limits_risks, (assumption.condition for assumption in catalog.assumptions.values()))
+    return bearing_on((*terms, *limits), catalog)
+
+
+def _speak_of_risk(*terms: Term) -> bool:
+    return any(isinstance(part, Op) and part.op in ("best", "risk") for part in subterms(*terms))

@@ -44,27 +44,29 @@ def recursive_functions(assumptions: Iterable[Assumption], session: Session) -> 
             for arg in call.args
             if isinstance(arg, Op) or (isinstance(arg, Call) and arg.name == call.name)
         )
-        if (
-            assumption.parameters
-            and calls[1:]
-            and (any(shifted) or _forces_steps(assumption, calls, session))
-        ):
-            found.update(call.name for call in calls if call.name in session.catalog.functions)
-    return found
+        if assumption.parameters and calls[1:]:
+            found.update(
+                call.name for call in (calls if any(shifted) else _stepping(assumption, calls, session))
+            )
+    return found & {*session.catalog.functions}
 
 
-def _forces_steps(assumption: Assumption, calls: list[Call], session: Session) -> bool:
-    """Between integers, `a < b implies f(a) < f(b)` is a recursion too. What any constant meets is not."""
+def _stepping(assumption: Assumption, calls: list[Call], session: Session) -> list[Call]:
+    """With integer values, `a < b implies f(a) < f(b)` and `f(prune(g)) < f(g)` are recursions too.
+
+    What every constant meets is not one.
+    """
+    along_a_chain = {c.name for c in calls for arg in c.args if arg.type.is_number or isinstance(arg, Call)}
     varying = [
         call
         for call in calls
         if call.type.is_integer
-        and any(arg.type.is_number for arg in call.args)
+        and call.name in along_a_chain
         and any(other.name == call.name and other != call for other in calls)
     ]
     constants: dict[Term, Term] = {call: Var(f"#constant {call.name}", call.type) for call in varying}
     flat = replaced(as_universal(assumption, session.catalog).formula, constants)
-    return bool(varying) and not session.prove(Goal((), flat), calculus=False)
+    return varying if varying and not session.prove(Goal((), flat), calculus=False) else []
 
 
 def with_definitions(names: Iterable[str], session: Session) -> Iterator[Session]:
@@ -102,6 +104,7 @@ def _candidates(function: Function, assumptions: list[Assumption]) -> list[Assum
         rising = [x + bound for bound in bodies if bound.type.is_number]
         bodies += [x, 2 * x, x / 2, x + _SMALL, x + 1, 1 / (1 + Op("abs", (x,))), as_term(2) ** x]
     bodies += [TRUE, FALSE] if function.type == Type.BOOL else [ZERO, _SMALL, ONE, *rising]
+    bodies += function.parameters
     call = Call(function.name, function.type, function.parameters)
     return [
         Assumption(f"#{function.name}", function.parameters, equal(call, body))

@@ -6,10 +6,11 @@ from dataclasses import dataclass, replace
 from porcheck.model.logic import disjunction, less
 from porcheck.model.terms import Item, Number, Over, StepValue, Term, Var, map_children, subterms
 from porcheck.prover.logic.atoms import atoms, pinned, varies_along_a_range
-from porcheck.prover.logic.background import best_is_attained
+from porcheck.prover.logic.background import best_is_attained, shaping_the_world
 from porcheck.prover.logic.decide import Question
 from porcheck.prover.logic.linear import folded, size_of
 from porcheck.prover.logic.repair import repaired
+from porcheck.prover.logic.saturation import saturated
 from porcheck.solvers.smt import Model
 from porcheck.solvers.smtlib import symbol_of
 
@@ -32,9 +33,11 @@ class Example:
 
 def example(question: Question) -> Example | None:
     """The assumptions are met at the instances that bear on the formulas."""
-    assumptions = question.relevant_assumptions()
+    assumptions = shaping_the_world(
+        (*question.formulas, *(f.formula for f in question.facts)), question.catalog
+    )
     question = replace(question, facts=question.facts + best_is_attained(assumptions)).assuming(assumptions)
-    for exact in _without_ranges(question):
+    for exact in filter(None, map(saturated, _without_ranges(question))):
         if (model := exact.ask().model) and (moved := repaired(exact, model)) is not None:
             return Example(model, moved)
     return None

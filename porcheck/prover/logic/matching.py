@@ -71,6 +71,9 @@ class GroundTerms:
         yield from islice(product(*options), _MAX_INSTANCES)
 
     def candidates(self, var: Var, body: Term, unknown: Iterable[Var] = ()) -> list[Term]:
+        return self.all_candidates(var, body, unknown)[:_MAX_CANDIDATES]
+
+    def all_candidates(self, var: Var, body: Term, unknown: Iterable[Var]) -> list[Term]:
         """The values of `var` at which some application in `body` becomes one that is already there."""
         open_variables = {*unknown, *(part.var for part in subterms(body) if isinstance(part, Over))} - {var}
         found: dict[Term, None] = {}
@@ -81,7 +84,7 @@ class GroundTerms:
                 ):
                     solved = (_solved(var, argument, term.children[position]) for term in self.like(pattern))
                     found.update(dict.fromkeys(filter(None, solved)))
-        return list(found)[:_MAX_CANDIDATES]
+        return list(found)
 
     def _others(self, var: Var, found: list[Term]) -> list[Term]:
         if var.type == Type.BOOL:

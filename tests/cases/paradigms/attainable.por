@@ -64,12 +64,6 @@ reduction rival_may_err: Ahead(1/2) <= Ahead(1)
 # expect: vacuous
 reduction rival_never_errs: Ahead(0) <= Ahead(1)
 
-paradigm Perfect extends Sup { regime eps == 0 }
-# expect: proved
-reduction perfect_at_each_input(m: nat): All(m) <= Perfect
-# expect: refuted threshold.transfer
-reduction good_at_one_input: One <= Sup { threshold eps = 0 }
-
 # ---- No naturals fall for ever ----
 
 function growing(n: nat): nat
@@ -103,3 +97,38 @@ assume two_tariffs: tariff(0) == 3 and tariff(1) == 7
 assume tariffs_hold(a: nat, b: nat): a <= b implies tariff(a) <= tariff(b)
 # expect: proved
 reduction pay_the_tariff(n: nat): Sup <= Sup { overhead (tariff(n), 0) }
+
+function depth(g: hypothesis): nat
+function trimmed(g: hypothesis): hypothesis
+assume trimming_ends(g: hypothesis): depth(g) > 0 implies depth(trimmed(g)) < depth(g)
+assume trimming_is_safe(g: hypothesis, D: task): depth(g) >= 0 implies risk(trimmed(g), D) <= risk(g, D)
+# expect: proved
+reduction trim: Sup <= Sup { compile { output trimmed(h) } }
+
+function size(g: hypothesis): nat
+function shrunk(g: hypothesis): hypothesis
+assume always_smaller(g: hypothesis): size(shrunk(g)) < size(g)
+assume shrinking_is_safe(g: hypothesis, D: task): size(g) >= 0 implies risk(shrunk(g), D) <= risk(g, D)
+# expect: undecided
+reduction shrink: Sup <= Sup { compile { output shrunk(h) } }
+
+# ---- An assumption holds of every member of a long range ----
+
+function apart(D: task, E: task): real
+assume no_short_cut(D: task, E: task, F: task): apart(D, F) <= apart(D, E) + apart(E, F)
+paradigm Walk(n: nat, far: real) extends Blind(n) {
+  require all(apart(D[j], D[j + 1]) <= 1 for j in 1..n - 1), apart(D[1], D[n]) >= far
+}
+# expect: proved
+reduction straight_walk: Walk(5, 4) <= Blind(5)
+# expect: undecided
+reduction further_than_the_steps: Walk(20, 20) <= Blind(20)
+
+function share(j: nat): real
+assume small_shares(j: nat): share(j) <= 1/40
+# expect: proved
+reduction shares_suffice: Sup <= Sup { given sum(share(j) for j in 1..40) == 1 }
+function portion(j: nat): real
+assume portion_within_share(j: nat): portion(j) <= share(j)
+# expect: undecided
+reduction one_large_portion: Sup <= Sup { given sum(ite(portion(j) > 1/40, 1, 0) for j in 1..40) == 1 }

@@ -28,6 +28,13 @@ reduction shared_head(n: nat): Personalised(n) <= Personalised(n) {
 # expect: refuted threshold.transfer
 reduction too_few_inputs(m: nat): All(2*m) <= All(m + 100)
 
+# Only a risk of 0 says anything of a rare input.
+paradigm Perfect extends Sup { regime eps == 0 }
+# expect: proved
+reduction perfect_at_each_input(m: nat): All(m) <= Perfect
+# expect: refuted threshold.transfer
+reduction good_at_one_input: One <= Sup { threshold eps = 0 }
+
 # A task may put its mass beyond the inputs that are judged.
 # expect: refuted threshold.transfer
 reduction mass_elsewhere: Sup <= All(50) { threshold eps = 0.49 }
