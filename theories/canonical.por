@@ -30,7 +30,7 @@ function vc_factor: real   # a universal constant
 assume vc_range: vc_dim >= 2 and vc_factor > 0
 
 bound realizable_vc: RealizableSup {
-  given binary, eps <= 1/8, delta <= 1/8
+  given binary, zero_one, eps <= 1/8, delta <= 1/8
   lower vc_factor * (vc_dim + log(1/delta)) / eps
   cite "Blumer et al., 1989, as stated in Section 4.3 of the POR paper"
 }

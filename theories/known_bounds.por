@@ -5,19 +5,19 @@
 
 import canonical
 
-# There are infinitely many inputs, every labelling of them is a hypothesis, and the loss is zero-one.
+# There are infinitely many inputs, and every labelling of them is a hypothesis.
 function all_labellings: bool
 
 # D draws uniformly from the first m inputs, and gives each input one fixed label.
 function uniform_bits(D: task, m: nat): bool
 
 paradigm OneBit(m: nat) extends One {
-  given binary, all_labellings, m >= 1
+  given binary, zero_one, all_labellings, m >= 1
   require uniform_bits(D, m)
 }
 
 paradigm AllBits(m: nat) extends All(m) {
-  given binary, all_labellings
+  given binary, zero_one, all_labellings
   require uniform_bits(D, m)
 }
 

@@ -18,7 +18,7 @@ from porcheck.solvers.budget import DEFAULT_SECONDS
 from porcheck.syntax.resolve import resolve, resolve_statement
 from porcheck.syntax.scopes import WrongTypeError
 
-_CONSTANTS = ("pi", "inf", "binary")
+_CONSTANTS = ("pi", "inf", "binary", "zero_one")
 
 
 def check(

@@ -17,7 +17,7 @@ from porcheck.model.verdicts import Witness
 
 MAX_PATHS = 256  # followed in the search for one run on which something goes wrong
 _TOTAL = {*COMPARISONS, "+", "-", "*", "neg", "abs", "min", "max", "floor", "ceil", "ite"}
-_TOTAL |= {"not", "and", "or", "implies", "best", "dirac", "binary"}
+_TOTAL |= {"not", "and", "or", "implies", "best", "dirac", "binary", "zero_one"}
 
 
 @lru_cache(maxsize=4096)

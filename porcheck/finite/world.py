@@ -123,6 +123,12 @@ class FiniteWorld:
         return [(x, y, p) for x in inputs for y, p in enumerate(rows[x]) if p]
 
     @cached_property
+    def has_zero_one_loss(self) -> bool:
+        """Whether, at each input, each hypothesis loses 0 on one label and 1 on every other."""
+        wanted = [0] + [1] * (self.labels - 1)
+        return all(sorted(row) == wanted for table in self.losses for row in table)
+
+    @cached_property
     def _draws(self) -> dict[Element, Outcomes]:
         return {}
 
@@ -170,4 +176,6 @@ class Interpretation:
                 if world.labels != 2:
                     raise UndefinedError(term, "`flip` where the labels are not binary")
                 return Element(Type.LABEL, 1 - label.number)
+            case "zero_one", ():
+                return world.has_zero_one_loss
         return world.labels == 2

@@ -226,9 +226,9 @@ class Field(_Named):
 
 
 COMPARISONS = ("==", "!=", "<", "<=", ">", ">=")
-WORLD_OPERATORS = ("risk", "best", "dirac", "flip", "binary")
+WORLD_OPERATORS = ("risk", "best", "dirac", "flip", "binary", "zero_one")
 _FIXED_TYPES = {
-    **dict.fromkeys((*COMPARISONS, "<~", "not", "and", "or", "implies", "binary"), Type.BOOL),
+    **dict.fromkeys((*COMPARISONS, "<~", "not", "and", "or", "implies", "binary", "zero_one"), Type.BOOL),
     **dict.fromkeys(("/", "log", "log2", "exp", "sqrt", "pi", "inf", "risk", "best"), Type.REAL),
     **dict.fromkeys(("floor", "ceil"), Type.INT),
     **dict.fromkeys(("binomial", "factorial", "nat"), Type.NAT),
@@ -242,8 +242,8 @@ class Op(Term):
     """An operator or a built-in function.
 
     `+ - * / ^` and the comparisons have two arguments; `and or min max` have two or more; `neg` is unary
-    minus; `pi`, `inf` and `binary` have none. `nat(e)` marks an int used where a nat is needed: it equals
-    `e`, and is undefined below 0.
+    minus; `pi`, `inf`, `binary` and `zero_one` have none. `nat(e)` marks an int used where a nat is needed:
+    it equals `e`, and is undefined below 0.
     """
 
     op: str
@@ -311,7 +311,7 @@ class Over(Term):
 
 TRUE, FALSE = Truth(True), Truth(False)
 ZERO, ONE = as_term(0), as_term(1)
-INF, BINARY = Op("inf"), Op("binary")
+INF, BINARY, ZERO_ONE = Op("inf"), Op("binary"), Op("zero_one")
 BUDGET = Var("M", Type.NAT, Role.BUDGET)
 OUTPUT = Var("h", Type.HYPOTHESIS, Role.OUTPUT)
 MEMORY = Var("memory", Type.NAT, Role.ATTRIBUTE)

@@ -10,7 +10,7 @@ from porcheck.model.source import InputError
 from porcheck.model.terms import BUDGET, OUTPUT, Role, Term, Type, Var
 from porcheck.model.theory import Catalog
 from porcheck.syntax.resolve_reductions import resolve_use
-from porcheck.syntax.scopes import BUILT_IN, Scope, lookup
+from porcheck.syntax.scopes import BUILT_IN, HIDEABLE, Scope, lookup
 
 
 @dataclass(frozen=True)
@@ -27,7 +27,8 @@ class Question:
 
 
 def top_level_names(catalog: Catalog) -> set[str]:
-    return {*BUILT_IN, BUDGET.name, OUTPUT.name, *catalog.functions, *catalog.schedules, *catalog.attributes}
+    declared = (*catalog.functions, *catalog.schedules, *catalog.attributes)
+    return {*BUILT_IN, *HIDEABLE, BUDGET.name, OUTPUT.name, *declared}
 
 
 def general_use(catalog: Catalog, name: str) -> Use:

@@ -17,6 +17,10 @@ def bundled_theories() -> dict[str, Path]:
     return {path.stem: path for path in sorted(BUNDLED_FOLDER.glob("*.por"))}
 
 
+def is_bundled(span: Span | None) -> bool:
+    return span is not None and Path(span.file).resolve().parent == BUNDLED_FOLDER.resolve()
+
+
 def load_theory(file_or_name: str | Path) -> Theory:
     """Read a file or, if there is none of that name, the bundled theory."""
     path, bundled = Path(file_or_name), bundled_theories()

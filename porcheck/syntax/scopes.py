@@ -23,6 +23,7 @@ from porcheck.model.terms import (
 )
 from porcheck.model.theory import Catalog
 from porcheck.syntax.limits import MAX_NAMES, check_term
+from porcheck.syntax.loader import is_bundled
 
 _REAL, _NAT, _BOOL = Type.REAL, Type.NAT, Type.BOOL
 _SIGNATURES: dict[str, tuple[tuple[Type, ...], ...]] = {
@@ -37,6 +38,8 @@ _SIGNATURES: dict[str, tuple[tuple[Type, ...], ...]] = {
 _RANGE_OPERATORS = ("sum", "product", "integral", "mean", "all")
 _CONSTANTS = ("pi", "binary")
 BUILT_IN = (*_SIGNATURES, *_RANGE_OPERATORS, *_CONSTANTS, "min", "max", "ite", "inf", MEMORY.name)
+# Built in unless the user declares the name, as a stored file may.
+HIDEABLE = ("zero_one",)
 _ROLE_WORDS = {
     Role.BUDGET: "the budget",
     Role.OUTPUT: "the final hypothesis",
@@ -158,6 +161,8 @@ class Scope:
         return replace(entry.term.with_children(args) if args else entry.term, span=span)
 
     def _top_level(self, name: str, span: Span | None) -> Entry:
+        if name in HIDEABLE and not self._is_hidden(name, span):
+            return Entry(Op(name), Role.PARAMETER)
         attribute = MEMORY if name == MEMORY.name else self.catalog.attributes.get(name)
         if attribute:
             if Role.ATTRIBUTE in self.barred:
@@ -169,8 +174,13 @@ class Scope:
             raise InputError("`inf` can only end the range of a sum, a product or an integral", span)
         if name in (*BUILT_IN, *self.catalog.functions, *self.catalog.schedules):
             return Entry(self._call(Call(name, span=span)), Role.PARAMETER)
-        known = [*self.names, *self.catalog.functions, *self.catalog.attributes, *_CONSTANTS, MEMORY.name]
-        raise InputError(f"unknown name `{name}`", span, likely_spelling(name, known))
+        known = [*self.names, *self.catalog.functions, *self.catalog.attributes, *_CONSTANTS, *HIDEABLE]
+        raise InputError(f"unknown name `{name}`", span, likely_spelling(name, [*known, MEMORY.name]))
+
+    def _is_hidden(self, name: str, span: Span | None) -> bool:
+        """A bundled theory shares its importer's catalog, but must keep the built-in meaning."""
+        declared = (self.catalog.functions, self.catalog.schedules, self.catalog.attributes)
+        return any(name in names for names in declared) and not is_bundled(span)
 
     def _describe(self, name: str) -> str:
         role = self.names[name].role

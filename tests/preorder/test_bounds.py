@@ -34,7 +34,7 @@ def test_the_vc_bound_arrives_on_the_embedded_class(paradigm, threshold, embedde
     found = bounds("canonical", paradigm)
     (lower,) = found.lower
     assert lower["value"] == f"{VC}/{threshold}"
-    assert lower["given"] == ["binary", f"{threshold} <= 1/8", "delta <= 1/8"]
+    assert lower["given"] == ["binary", "zero_one", f"{threshold} <= 1/8", "delta <= 1/8"]
     assert lower["class"] == f"{embedded}, for D of RealizableSup with best(D) == 0"
     assert lower["assumes"] == ["realizable_vc"]
     assert (found.upper, found.contradictions) == ([], [])
@@ -137,3 +137,31 @@ def test_bounds_that_can_both_hold_do_not_contradict(lower, upper):
     theory = toy(f"{SCALED}{CONSTANTS} bound low: Twice {{ {lower} }} bound high: Sup {{ {upper} }}")
     found = bounds(theory, "Sup")
     assert (len(found.lower), len(found.upper), found.contradictions) == (1, 1, [])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "assume constant_loss(g: hypothesis, D: task): risk(g, D) == best(D)",
+        "function zero_one(x: real): real",
+        "function zero_one: bool  assume other_loss: not zero_one",
+    ],
+)
+def test_the_vc_bound_is_only_for_the_built_in_zero_one_loss(text):
+    (lower,) = bounds(parse(f"import canonical {text}"), "RealizableSup").lower
+    assert "zero_one" in lower["given"]
+
+
+def test_the_vc_bound_does_not_reach_another_loss():
+    assert bounds("canonical", "Sup", "not zero_one").lower == []
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "function zero_one: nat  claim c { prove zero_one >= 0 }",
+        "claim c(zero_one: real) { prove zero_one^2 >= 0 }",
+    ],
+)
+def test_a_users_own_name_hides_zero_one(text):
+    assert verdict_on("canonical", text)

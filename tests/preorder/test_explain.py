@@ -62,7 +62,10 @@ def test_the_package_offers_it():
 
 def test_a_separation_states_its_givens_and_the_bounds_that_it_trusts():
     text = explain("no_uniform_converse", "known_bounds")
-    assert "given m >= 1, binary, all_labellings: no one overhead gives AllBits(m) <= OneBit(m)" in text
+    assert (
+        "given m >= 1, binary, zero_one, all_labellings: no one overhead gives AllBits(m) <= OneBit(m)"
+        in text
+    )
     assert "bound collect_all(m: nat)" in text
     assert "m*log(m)/4 <= a*(2*m) + b" in text
 

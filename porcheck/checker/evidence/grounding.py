@@ -192,6 +192,8 @@ class Grounder:
         world = self.world
         if term.op == "binary":
             return Truth(world.labels == 2)
+        if term.op == "zero_one":
+            return Truth(world.has_zero_one_loss and not self._fitting)
         if term.op == "flip":
             return self._fold(Op("-"), (ONE, *arguments)) if world.labels == 2 else self.variable(Type.LABEL)
 

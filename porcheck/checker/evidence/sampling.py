@@ -13,7 +13,7 @@ from random import Random
 
 from porcheck.checker.evidence.landmarks import Landmarks, Sizes, around, closed_values
 from porcheck.checker.evidence.tables import PLAIN_SPLITS, SampledFunction, SampledSplit
-from porcheck.checker.evidence.worlds import MAX_INPUTS, sample_world
+from porcheck.checker.evidence.worlds import MAX_INPUTS, sample_world, with_zero_one_loss
 from porcheck.evaluate.point import UndecidedError, UndefinedError
 from porcheck.finite.admissibility import attributes_of
 from porcheck.finite.compiler import OVERHEAD, TRANSFER, Compilation, CompiledRun, FaultError
@@ -25,7 +25,7 @@ from porcheck.finite.scenario import ExcludedError, Scenario, has_type
 from porcheck.finite.world import FiniteWorld, Interpretation
 from porcheck.model.declarations import Function
 from porcheck.model.reductions import Reduction
-from porcheck.model.terms import BUDGET, MEMORY, Term, Type, Var
+from porcheck.model.terms import BUDGET, MEMORY, ZERO_ONE, Term, Type, Var
 from porcheck.model.values import Element, Lead, Table, Value
 
 _TRIES = 12  # to meet one list of conditions
@@ -40,7 +40,8 @@ _Slots = Mapping[str, tuple[Sequence[tuple[Fraction, ...]], Sequence[Value]]]  #
 def world_for(landmarks: Landmarks, sizes: Sizes, seed: int) -> FiniteWorld:
     wide = landmarks.numbers_inputs and seed % 4 != 3
     named = [int(constant) for constant in landmarks.constants if constant < MAX_INPUTS and seed % 4 == 1]
-    return sample_world(seed % 256, min(max([1, *sizes, *named]) + 1, MAX_INPUTS) if wide else 2)
+    world = sample_world(seed % 256, min(max([1, *sizes, *named]) + 1, MAX_INPUTS) if wide else 2)
+    return with_zero_one_loss(world, seed) if seed % 3 != 2 and ZERO_ONE in landmarks.parts else world
 
 
 class Sample:

@@ -41,6 +41,14 @@ def sample_world(seed: int, inputs: int = 2) -> FiniteWorld:
     return FiniteWorld(inputs, labels, tuple(losses), tuple(tasks), _priors(count))
 
 
+def with_zero_one_loss(world: FiniteWorld, seed: int) -> FiniteWorld:
+    """Its first hypothesis is a best one for its first task, so that some risk is small."""
+    random = Random(seed)
+    family = [tuple(row.index(max(row)) for row in world.tasks[0])]
+    family += [tuple(random.randrange(world.labels) for _ in range(world.inputs)) for _ in range(2)]
+    return replace(world, losses=zero_one_losses(family, world.labels))
+
+
 def separated_world(tasks: int, hypotheses: int, width: int, labels: int, inputs: int = 1) -> FiniteWorld:
     """No two tasks share an example, so a loss table can give any risks. Each is uniform on `width` inputs.
 
