@@ -1,6 +1,7 @@
 """The `hedging` command. It exits with 0, with 1 if an audit finds a violation, and with 2 on bad input."""
 
 import json
+import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -15,6 +16,7 @@ from hedging.audits.result import Progress, Result
 from hedging.audits.stress import audit_stress
 from hedging.errors import HedgingError
 from hedging.logs.runner import run_log
+from hedging.streams import guarded_streams
 from hedging.terminal import show_audit, show_log
 
 PLOT_SUFFIXES = (".png", ".svg", ".pdf")
@@ -60,6 +62,8 @@ def _check_outputs(source: Path | None, plot: Path | None, out: Path | None = No
             raise HedgingError(f"{path}: writing this would overwrite the input or another output")
         if not path.parent.is_dir() or (path.exists() and not path.is_file()):
             raise HedgingError(f"{path}: an output must be an ordinary file in a folder that exists")
+        if not os.access(path.resolve().parent, os.W_OK):
+            raise HedgingError(f"{path}: its folder cannot be written to")
         taken.append(path.resolve())
 
 
@@ -105,16 +109,18 @@ def run(
                 decimal=decimal,
                 progress=status.update,
             )
-        if out:
-            report.write_predictions(out)
-        if plot:
-            from hedging.plots import plot_log
+        try:
+            if out:
+                report.write_predictions(out)
+            if plot:
+                from hedging.plots import plot_log
 
-            plot_log(report, plot)
-    if as_json:
-        typer.echo(json.dumps(report.as_dict()))
-    else:
-        show_log(_console(), report)
+                plot_log(report, plot)
+        finally:  # A file that cannot be written does not cost the report.
+            if as_json:
+                typer.echo(json.dumps(report.as_dict()))
+            else:
+                show_log(_console(), report)
 
 
 @audit.command()
@@ -148,17 +154,20 @@ def _audit(
                     console.print(f"audited {done} of {total} runs")
 
             result = experiment(progress)
-        if plot:
-            from hedging.plots import plot_audit
+        try:
+            if plot:
+                from hedging.plots import plot_audit
 
-            plot_audit(result, plot)
-    if as_json:
-        typer.echo(json.dumps(result.as_dict()))
-    else:
-        show_audit(_console(), result)
+                plot_audit(result, plot)
+        finally:
+            if as_json:
+                typer.echo(json.dumps(result.as_dict()))
+            else:
+                show_audit(_console(), result)
     if result.violations:
         raise typer.Exit(1)
 
 
 def main() -> None:
-    app()
+    with guarded_streams():
+        app()

@@ -5,16 +5,29 @@ another file uses, delete the `__pycache__` folders.
 """
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import TypeVar, cast
 
 import numba
+from numba.core.caching import FunctionCache
 
 F = TypeVar("F", bound=Callable[..., object])
 
 
+class _OptionalCache(FunctionCache):  # type: ignore[misc]
+    """A cache only saves time, so a full disk must not stop the run."""
+
+    def save_overload(self, signature: object, compiled: object) -> None:
+        with suppress(OSError):
+            super().save_overload(signature, compiled)
+
+
 def _compiler(**options: object) -> Callable[[F], F]:
     def compile_lazily(function: F) -> F:
-        return cast(F, numba.njit(cache=True, error_model="numpy", **options)(function))
+        compiled = numba.njit(error_model="numpy", **options)(function)
+        with suppress(RuntimeError):  # No folder can be written, so each process compiles afresh.
+            compiled._cache = _OptionalCache(function)
+        return cast(F, compiled)
 
     return compile_lazily
 
