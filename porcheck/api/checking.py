@@ -1,6 +1,6 @@
 """`check` and `prove`."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import replace
 
 from porcheck.api.declarations import claim_lines
@@ -16,7 +16,8 @@ from porcheck.model.theory import Catalog
 from porcheck.model.verdicts import Report, Verdict
 from porcheck.solvers.budget import DEFAULT_SECONDS
 from porcheck.syntax.resolve import resolve, resolve_statement
-from porcheck.syntax.scopes import WrongTypeError
+from porcheck.syntax.scopes import EULER, WrongTypeError
+from porcheck.syntax.spelling import refuse_if_pasted
 
 _CONSTANTS = ("pi", "inf", "binary", "zero_one")
 
@@ -71,7 +72,7 @@ def posed_claim(
     declared = tuple(_narrowed(var, types.pop(var.name, None)) for var in declared)
     lines = (*dict.fromkeys((*implied, *assumed)), *claim_lines(given))
     claim = Claim("statement", declared, lines, to_conclusion(statement, "statement"))
-    others = [Var(name, types.get(name, Type.REAL)) for name in _undeclared(claim, catalog)]
+    others = [Var(name, types.get(name, Type.REAL)) for name in _undeclared(claim, catalog, symbols)]
     claim = replace(claim, parameters=(*declared, *others))
     try:
         return claim, Selection(catalog, (resolve_statement(claim, catalog),))
@@ -88,8 +89,12 @@ def _is_taken(name: str, catalog: Catalog) -> bool:
     return name in _CONSTANTS or name in catalog.functions
 
 
-def _undeclared(claim: Claim, catalog: Catalog) -> list[str]:
+def _undeclared(claim: Claim, catalog: Catalog, symbols: Collection[str]) -> list[str]:
+    """The names that become variables. A sympy symbol is one, however it is spelled."""
     known = {named.name for named in claim.parameters} | {let.name for let in claim.lets}
     terms = [line if isinstance(line, Term) else line.value for line in (*claim.lines, claim.conclusion)]
-    names = dict.fromkeys(var.name for term in terms for var in term.free_variables)
-    return [name for name in names if name not in known and not _is_taken(name, catalog)]
+    free = dict.fromkeys(var for term in terms for var in term.free_variables)
+    new = [var for var in free if var.name not in known and not _is_taken(var.name, catalog)]
+    for var in (var for var in new if var.name not in symbols):
+        refuse_if_pasted(var.name, var.span)
+    return [var.name for var in new if var != EULER or var.name in symbols]

@@ -27,8 +27,16 @@ _FUNCTIONS = {
 }
 _RANGES = {"Sum": "sum", "Product": "product", "Integral": "integral"}
 _NOT_VARIABLES = ("pi", "inf", "true", "false", "not")
-_SIGNS = {"positive": ">", "negative": "<", "nonnegative": ">=", "nonpositive": "<=", "nonzero": "!="}
-_BEYOND_TYPES = ("prime", "composite", "irrational", "transcendental", "imaginary", "infinite", "noninteger")
+# Which of the negative numbers, zero and the positive numbers each of sympy's words admits.
+_SIGNS = {
+    "negative": "<",
+    "zero": "=",
+    "positive": ">",
+    "nonpositive": "<=",
+    "nonnegative": ">=",
+    "nonzero": "<>",
+}
+_COMPARISONS = {"<": "<", "=": "==", ">": ">", "<=": "<=", "=>": ">=", "<>": "!="}
 
 
 def is_sympy(value: object) -> bool:
@@ -57,21 +65,39 @@ def declared_symbol(symbol: Any) -> tuple[Var, list[Term]]:
     """A symbol's type, and the conditions that its assumptions add."""
     if not symbol.is_Symbol:
         raise TypeError(f"a parameter must be a symbol, not the expression {symbol}")
-    unspoken = [word for word in _BEYOND_TYPES if getattr(symbol, f"is_{word}")]
-    if unspoken or symbol.is_real is False or (symbol.is_rational and not symbol.is_integer):
+    facts, name = symbol.assumptions0, _variable(symbol)
+    signs = set("<=>")
+    for word, admitted in _SIGNS.items():
+        for holds in {facts.get(word), facts.get(f"extended_{word}")} - {None}:
+            signs = signs & set(admitted) if holds else signs - set(admitted)
+    kept = {word: facts[word] for word in ("integer", "even", "odd") if word in facts}
+    if not signs or not _says_it_all(facts, signs, kept):
         hint = "make it real or an integer, and state the rest as a given"
         raise InputError(
             f"the assumptions of the sympy symbol `{symbol}` have no counterpart here", hint=hint
         )
-    name = _variable(symbol)
-    sort = Type.REAL if not symbol.is_integer else Type.NAT if symbol.is_nonnegative else Type.INT
-    sign = (
-        "==" if symbol.is_zero else next((op for w, op in _SIGNS.items() if getattr(symbol, f"is_{w}")), None)
-    )
+    sort = Type.REAL if not kept.get("integer") else Type.INT if "<" in signs else Type.NAT
+    sign = _COMPARISONS.get("".join(sorted(signs)))
     conditions: list[Term] = [Op(sign, (name, ZERO))] if sign and (sign, sort) != (">=", Type.NAT) else []
-    if symbol.is_even is not None and symbol.is_integer:
-        conditions.append(Op("==" if symbol.is_even else "!=", (name, 2 * Call("floor", args=(name / 2,)))))
+    even = 2 * Call("floor", args=(name / 2,))
+    if kept.get("integer") is False:
+        conditions.append(Op("!=", (name, Call("floor", args=(name,)))))
+    elif "even" in kept:
+        conditions.append(Op("==" if kept["even"] else "!=", (name, even)))
+    if kept.get("odd") is False and "integer" not in kept:
+        conditions.append(Op("!=", (name, even + 1)))
     return Var(name.name, sort), conditions
+
+
+def _says_it_all(facts: dict[str, bool], signs: set[str], kept: dict[str, bool]) -> bool:
+    """Whether sympy finds every one of the facts again in a real symbol with only what was translated."""
+    sympy = sys.modules["sympy"]
+    excluded = {word: False for word in ("negative", "zero", "positive") if _SIGNS[word] not in signs}
+    try:
+        rebuilt = sympy.Dummy(real=True, **excluded, **kept).assumptions0
+    except ValueError:  # No real number has them.
+        return False
+    return all(rebuilt.get(word) == holds for word, holds in facts.items())
 
 
 def _check_size(expression: Any) -> None:

@@ -10,7 +10,8 @@ from porcheck.model.source import InputError
 from porcheck.model.terms import BUDGET, OUTPUT, Role, Term, Type, Var
 from porcheck.model.theory import Catalog
 from porcheck.syntax.resolve_reductions import resolve_use
-from porcheck.syntax.scopes import BUILT_IN, HIDEABLE, Scope, lookup
+from porcheck.syntax.scopes import BUILT_IN, EULER, HIDEABLE, Scope, lookup
+from porcheck.syntax.spelling import refuse_if_pasted
 
 
 @dataclass(frozen=True)
@@ -54,6 +55,10 @@ def resolve_question(
     ]
     for argument, parameter in sorted(pairs, key=lambda pair: _precedence(*pair)):
         for var in (var for var in argument.free_variables if var.name not in declared):
+            if var == EULER and argument != EULER:
+                continue  # Inside a term, the scope reads it.
+            if var.type == Type.UNRESOLVED:
+                refuse_if_pasted(var.name, var.span)
             if var.name in local:
                 message = f"`{var.name}` already names an unknown or a threshold of these paradigms"
                 raise InputError(message, var.span, "choose another name")

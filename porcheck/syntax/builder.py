@@ -1,6 +1,7 @@
 """Parse trees to model objects, as written: no name is looked up here."""
 
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
@@ -161,6 +162,22 @@ class Builder:
 
     def _binary(self, left: Term, symbol: Token, right: Term) -> Term:
         return Op(plain_operator(str(symbol)), (left, right))
+
+    def _superscript(self, base: Term, token: Token) -> Term:
+        size = self._number(token.update(value=unicodedata.normalize("NFKC", token.lstrip("⁻"))))
+        return base ** (-size if token.startswith("⁻") else size)
+
+    def _root(self, term: Term) -> Term:
+        return Call("sqrt", args=(term,))
+
+    def _absolute(self, term: Term) -> Term:
+        return Call("abs", args=(term,))
+
+    def _floor(self, term: Term) -> Term:
+        return Call("floor", args=(term,))
+
+    def _ceiling(self, term: Term) -> Term:
+        return Call("ceil", args=(term,))
 
     def _minus(self, _: Token, term: Term) -> Term:
         return -term

@@ -16,6 +16,7 @@ from porcheck.model.terms import Term
 from porcheck.model.theory import Declaration
 from porcheck.syntax.builder import Builder, ImportLine
 from porcheck.syntax.limits import MAX_DEPTH, MAX_FILE_BYTES, MAX_OPERATORS, make_room_for_depth
+from porcheck.syntax.spelling import CARET_HINT
 
 _TERMINAL_WORDS = {
     "NAME": "a name",
@@ -25,7 +26,7 @@ _TERMINAL_WORDS = {
     "_REDUCES": "`<=`",
     "_DOMINATED": "`<~`",
     "MINUS": "`-`",
-    **dict.fromkeys(("COMPARISON", "PLUS", "TIMES", "OVER", "POWER"), "an operator"),
+    **dict.fromkeys(("COMPARISON", "PLUS", "TIMES", "OVER", "POWER", "SUPERSCRIPT"), "an operator"),
 }
 _SPELLED_OUT = {
     "&∧": "and",
@@ -34,15 +35,21 @@ _SPELLED_OUT = {
     "→⇒⟹": "implies",
     "∈": "in",
     "∞": "inf",
-    "√": "sqrt(...)",
+    "∛∜": "(...)^(1/n)",
+    "∏": "product(e for j in a..b)",
+    "∫": "integral(e for t in a..b)",
+    "‖∥∣": "abs(...)",
+    "—": "-",
+    "•": "*",
     "∑": "sum(e for j in a..b)",
     "…": "..",
     "÷": "/",
 }
 _HABITS = {
-    "**": "write a power with `^`",
+    "√": "write sqrt(...), with brackets to show where the root ends",
     "=": "write equality as `==`",
     "|": "write `or`, or abs(...)",
+    "{": "group with round brackets, as in x^(n + 1)",
     "!": "write `not`, or factorial(...)",
     "%": "write a remainder as a - b*floor(a/b)",
     "\\": "LaTeX is not read: write eps, log(x), a/b",
@@ -141,7 +148,7 @@ def _syntax_error(error: UnexpectedInput, accepted: set[str], text: str, builder
         assert word
         found = f"unexpected `{word[0]}`" if word[0].isprintable() else f"unexpected character {word[0]!a}"
     span = builder.place(text.count("\n", 0, position) + 1, position - text.rfind("\n", 0, position))
-    expected = sorted({_describe(name) for name in accepted} - {"`;`"})
+    expected = sorted({_describe(name) for name in accepted - {"_ROOT"}} - {"`;`", "`⌊`", "`⌈`"})
     if "an operator" in expected:
         expected = [word for word in expected if word not in ("`-`", "`and`", "`or`", "`implies`")]
     hint = _hint(text, position, expected)
@@ -149,6 +156,10 @@ def _syntax_error(error: UnexpectedInput, accepted: set[str], text: str, builder
 
 
 def _hint(text: str, position: int, expected: list[str]) -> str:
+    if "ˆ" in text[max(position - 1, 0) : position] or re.compile(r"[\w.]*ˆ").match(text, position):
+        return CARET_HINT
+    if unicodedata.decomposition(text[position : position + 1] or " ").startswith(("<super>", "<fraction>")):
+        return "write a power as x^(n + 1) or log(x)^2, and a fraction as 1/2"
     if word := re.compile(r"[^\W\d]\w*").match(text, position):
         if spelling := likely_spelling(word[0], (e.strip("`") for e in expected if e.startswith("`"))):
             return spelling
@@ -160,10 +171,14 @@ def _hint(text: str, position: int, expected: list[str]) -> str:
         return "a comment starts with `#`"
     if re.compile(r"[0-9.]+[^\W\d]").match(text, position):
         return "write a product with `*`, as in 2*x"
-    if text.startswith("**", max(position - 1, 0)):
-        return _HABITS["**"]
     symbol = text[position : position + 1]
-    return "" if symbol == "=" and "an operator" not in expected else _HABITS.get(symbol, "")
+    if symbol and unicodedata.decomposition(symbol).startswith(("<wide>", "<small>")):
+        return f"write the keyboard's `{unicodedata.normalize('NFKC', symbol)}`"
+    if symbol in ("(", "√") and "an operator" in expected:
+        return "write a product with `*`, as in 2*sqrt(x), and a power of a call as log(x)^2"
+    if (symbol == "=" and "an operator" not in expected) or (symbol == "{" and "a number" not in expected):
+        return ""
+    return _HABITS.get(symbol, "")
 
 
 def _describe(terminal: str) -> str:

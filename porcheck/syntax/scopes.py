@@ -20,10 +20,12 @@ from porcheck.model.terms import (
     Term,
     Type,
     Var,
+    subterms,
 )
 from porcheck.model.theory import Catalog
 from porcheck.syntax.limits import MAX_NAMES, check_term
 from porcheck.syntax.loader import is_bundled
+from porcheck.syntax.spelling import refuse_if_pasted
 
 _REAL, _NAT, _BOOL = Type.REAL, Type.NAT, Type.BOOL
 _SIGNATURES: dict[str, tuple[tuple[Type, ...], ...]] = {
@@ -40,6 +42,7 @@ _CONSTANTS = ("pi", "binary")
 BUILT_IN = (*_SIGNATURES, *_RANGE_OPERATORS, *_CONSTANTS, "min", "max", "ite", "inf", MEMORY.name)
 # Built in unless the user declares the name, as a stored file may.
 HIDEABLE = ("zero_one",)
+EULER = Var("e")  # Undeclared, it is read only in a power such as e^x.
 _ROLE_WORDS = {
     Role.BUDGET: "the budget",
     Role.OUTPUT: "the final hypothesis",
@@ -174,6 +177,13 @@ class Scope:
             raise InputError("`inf` can only end the range of a sum, a product or an integral", span)
         if name in (*BUILT_IN, *self.catalog.functions, *self.catalog.schedules):
             return Entry(self._call(Call(name, span=span)), Role.PARAMETER)
+        if name == EULER.name:
+            hint = (
+                "write exp(1) for the number; or declare the variable, "
+                "as a parameter `e: real`, with --var 'e: real', or with variables='e: real'"
+            )
+            raise InputError("`e` could be Euler's number or a variable", span, hint)
+        refuse_if_pasted(name, span)
         known = [*self.names, *self.catalog.functions, *self.catalog.attributes, *_CONSTANTS, *HIDEABLE]
         raise InputError(f"unknown name `{name}`", span, likely_spelling(name, [*known, MEMORY.name]))
 
@@ -209,8 +219,10 @@ class Scope:
             raise InputError(f"`{name}` needs a range", span, f"write {name}(e for j in a..b)")
         if name in self.names:
             raise InputError(f"{self._describe(name)} is not a function", span, "write a product with `*`")
+        if name == "ln":
+            return Op("log", self._arguments(name, call.args, _SIGNATURES["log"], span), span=span)
+        refuse_if_pasted(name, span)
         hint = likely_spelling(name, [*BUILT_IN, *self.catalog.functions, *self.catalog.schedules])
-        hint = "`log` is the natural logarithm" if name == "ln" else hint
         raise InputError(f"unknown function `{name}`", span, hint)
 
     def _arguments(
@@ -231,8 +243,15 @@ class Scope:
             left, right = map(self.typed, term.args)
             _check_alike(left, right, f"the sides of `{term.op}`")
             return term.with_children((left, right))
+        if term.op == "^" and self._is_exponential(*term.args):
+            return Op("exp", (self.typed(term.args[1], _REAL),), span=term.span)
         numeric = term.op in (*COMPARISONS, "+", "-", "*", "/", "^", "neg", "<~")
         return term.with_children(tuple(self.typed(arg, _REAL if numeric else _BOOL) for arg in term.args))
+
+    def _is_exponential(self, base: Term, exponent: Term) -> bool:
+        if base != EULER or EULER.name in self.names or self._is_hidden(EULER.name, base.span):
+            return False
+        return any(isinstance(p, Var | Item | StepValue) and p != Var("pi") for p in subterms(exponent))
 
     def _over(self, term: Over) -> Term:
         if term.op not in _RANGE_OPERATORS:

@@ -10,7 +10,12 @@ import pytest
 import sympy as sp
 
 import porcheck as pc
+from porcheck.api.from_sympy import declared_symbol
 from porcheck.api.terms import to_term
+from porcheck.evaluate.point import evaluate
+from porcheck.model.terms import as_term
+from porcheck.model.theory import Catalog
+from porcheck.syntax.scopes import Scope
 
 x, y, k = sp.symbols("x y k")
 n = sp.Symbol("n", integer=True, nonnegative=True)
@@ -143,3 +148,48 @@ def test_a_reversed_range_keeps_sympys_sign():
 def test_prove_does_not_take_sympys_word(statement, given, wanted):
     with pytest.raises(pc.InputError, match=wanted):
         pc.prove(statement, given)
+
+
+POINTS = [sp.Rational(p, 2) for p in range(-8, 15)]
+WORDS = sorted(sp.Symbol("s", prime=True, odd=True).assumptions0 | {"antihermitian": 0, "polar": 0})
+
+
+@pytest.mark.parametrize("holds", [True, False])
+@pytest.mark.parametrize("word", WORDS)
+def test_an_assumption_is_translated_exactly_or_refused(word, holds):
+    for other in ({}, {"real": True}, {"integer": True}, {"negative": False}, {"zero": False}):
+        try:
+            symbol = sp.Symbol("s", **{**other, word: holds})
+            var, conditions = declared_symbol(symbol)
+        except ValueError:  # sympy's refusal, or ours
+            continue
+        scope = Scope(Catalog()).declare(var)
+        for point in POINTS:
+            value = Fraction(point.p, point.q)
+            admitted = as_term(value).type.within(var.type) and all(
+                evaluate(term, {var: value}) for term in scope.conditions(conditions)
+            )
+            facts = symbol.assumptions0.items()
+            assert admitted == all(getattr(point, f"is_{w}") in (truth, None) for w, truth in facts), point
+
+
+@pytest.mark.parametrize(
+    ("assumptions", "statement"),
+    [
+        ({"zero": False}, "s^2 > 0"),
+        ({"integer": False}, "floor(s) < s"),
+        ({"negative": False}, "s >= 0"),
+        ({"extended_positive": True}, "s > 0"),
+        ({"nonpositive": False}, "s > 0"),
+        ({"odd": True}, "s != 2"),
+    ],
+    ids=str,
+)
+def test_an_assumption_is_not_lost(assumptions, statement):
+    assert pc.prove(statement, variables=sp.Symbol("s", **assumptions), timeout=120)
+
+
+@pytest.mark.parametrize("word", ["prime", "rational", "algebraic", "real", "finite", "commutative"])
+def test_a_false_assumption_with_no_counterpart_is_refused(word):
+    with pytest.raises(pc.InputError, match="no counterpart"):
+        pc.prove("s > 0", variables=sp.Symbol("s", **{word: False}))

@@ -161,11 +161,6 @@ def test_prove_restates_the_claim_and_gives_the_point(porcheck):
     assert result["witness"]["values"]["x"] in ("1/2", "0.5")
 
 
-def test_prove_says_that_e_is_a_variable(porcheck):
-    assert "exp(x)" in porcheck("prove", "e > 2", *PATIENT).stderr
-    assert not porcheck("prove", "e > 2", "--var", "e: real", *PATIENT).stderr
-
-
 def test_theories(porcheck):
     listed = json.loads(porcheck("theories", "--json").stdout)["theories"]
     assert [theory["name"] for theory in listed] == list(bundled_theories())

@@ -61,6 +61,12 @@ def test_decimals_are_exact(text, value):
         ("a\u00a0+\u200b\tb", "a + b"),
         ("cafe\u0301", "café"),
         ("1e−3", "0.001"),
+        ("-x² + 2¹⁰ + (a + b)⁻¹ + η₁²", "-x^2 + 2^10 + (a + b)^-1 + eta1^2"),
+        ("2^x² * -x**2**n", "2^(x^2) * -x^2^n"),
+        ("√(a + b)/2 <= √a", "sqrt(a + b)/2 <= sqrt(a)"),
+        ("||a| - |b|| <= |a - b|²", "abs(abs(a) - abs(b)) <= abs(a - b)^2"),
+        ("⌊x/2⌋ ≦ ⌈x⌉", "floor(x/2) <= ceil(x)"),
+        ("a ∗ b ∕ c ‐ log\u2061(x)\u202f\u2062y", "a * b / c - log(x) * y"),
     ],
 )
 def test_pasted_symbols_read_as_the_plain_forms(pasted, plain):

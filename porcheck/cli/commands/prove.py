@@ -52,8 +52,6 @@ def command(
             f"{v.name}: {sort}" for text in texts or () for v in parse_list("name", text, f"<--{sort}>")
         ]
     claim, selection = posed_claim(statement, given, declared, theory or ())
-    if any(parameter.name == "e" and not parameter.span for parameter in claim.parameters):  # not declared
-        typer.echo("note: `e` is a variable here; write exp(x) for the exponential", err=True)
     if not as_json:
         typer.echo(declaration_text(claim) + "\n")
     check_and_exit([selection], timeout=timeout, jobs=1, smt=smt, as_json=as_json, detail=Detail.NORMAL)
