@@ -1,8 +1,9 @@
 """`minimax`: a verdict with the learner, the prior and the curve behind it."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property
 from itertools import islice
@@ -11,16 +12,19 @@ from typing import TYPE_CHECKING, Any
 
 from porcheck.api.terms import to_name
 from porcheck.api.theories import TheoryLike, as_theory
+from porcheck.checker.processes import StoppedError, stages_within
 from porcheck.checker.settings import Settings
-from porcheck.checker.worlds import Examination, examine_minimax
+from porcheck.checker.worlds import examine_minimax
 from porcheck.evaluate.point import UndecidedError, UndefinedError
+from porcheck.finite.protocol import Tables
 from porcheck.games.describe import Decision, decisions_of, prior_of
-from porcheck.games.solve import Solved, Solver
+from porcheck.games.problem import Problem
+from porcheck.games.solve import Progress, Solved, Solver
 from porcheck.games.wording import exactly, thresholds_text
 from porcheck.model.declarations import Minimax
 from porcheck.model.source import InputError, likely_spelling
-from porcheck.model.theory import kind_of
-from porcheck.model.verdicts import Verdict
+from porcheck.model.theory import Catalog, kind_of
+from porcheck.model.verdicts import Status, Verdict
 from porcheck.render import games as render
 from porcheck.render.json_form import verdict_json
 from porcheck.render.terminal import printable, verdict_text
@@ -52,48 +56,114 @@ def minimax(
     if not isinstance(declaration, Minimax):
         message = f"`{name}` is not a minimax: its kind is {kind_of(declaration)}"
         raise InputError(message, declaration.span, "`check` gives its verdict")
-    return Solution(declaration, examine_minimax(declaration, catalog, Settings(timeout), progress))
+    settings, progress, found = Settings(timeout), progress or _ignore, None
+    try:
+        for found in stages_within(timeout, _findings, declaration, catalog, settings, progress=progress):  # noqa: B007
+            pass
+    except StoppedError as error:
+        verdict = Verdict(
+            "minimax", declaration.name, Status.UNKNOWN, reason=str(error), span=declaration.span
+        )
+        found = found or _Found(verdict)
+    assert found
+    return Solution(declaration, found, timeout, progress)
+
+
+@dataclass(frozen=True)
+class _Found:
+    """What a child process can send of a game. With `problem` and `audit`, another can solve it again."""
+
+    verdict: Verdict
+    problem: Problem | None = None
+    audit: bool = False
+    thresholds: Tables | None = None
+    target: Fraction | None = None
+    size: int | None = None
+    bounds: tuple[Fraction, Fraction] | None = None
+    prior: dict[str, Fraction] = field(default_factory=dict)
+    is_symmetric: bool = False
+    learner: tuple[Decision, ...] = ()
+    is_complete: bool = False
+
+
+def _ignore(_: str) -> None:
+    pass
+
+
+def _findings(
+    declaration: Minimax, catalog: Catalog, settings: Settings, progress: Progress
+) -> Iterator[_Found]:
+    """The value, the optimal prior and the learner, each with the time limit to itself."""
+    game = examine_minimax(declaration, catalog, settings, progress)
+    if game.solver is None:
+        yield _Found(game.verdict)
+        return
+    problem, audit, solved = game.solver.problem, game.solver.audit, game.solved
+    found = _Found(game.verdict, problem, audit, game.thresholds, game.target, game.size)
+    yield (found := _with_prior(found, solved))
+    if solved is None or game.size is None or game.thresholds is None:
+        return
+    # The search stops once a budget is known to succeed, so its certificate may not be optimal yet.
+    if game.target is not None and not solved.settles(None):
+        with suppress(*_STOPPED):
+            solved = Solver(problem, Budget(settings.timeout), progress, audit).solve(
+                game.size, game.thresholds
+            )
+        yield (found := _with_prior(found, solved))
+    decisions: list[Decision] = []
+    with suppress(OutOfTimeError):
+        rest = decisions_of(problem, solved, Budget(settings.timeout))
+        for decision in islice(rest, _MAX_DECISIONS):
+            decisions.append(decision)
+        found = replace(found, is_complete=next(rest, None) is None)
+    yield replace(found, learner=tuple(decisions))
+
+
+def _with_prior(found: _Found, solved: Solved | None) -> _Found:
+    if solved is None or found.problem is None:
+        return found
+    return replace(
+        found,
+        bounds=(Fraction(0) if found.size is None else solved.lower, solved.upper),
+        prior=prior_of(found.problem, solved),
+        is_symmetric=bool(solved.merged.symmetries.at(-1)),
+    )
+
+
+def _chances(found: _Found, last: int, seconds: float, progress: Progress) -> Iterator[Fraction]:
+    if found.problem and found.thresholds is not None:
+        solver = Solver(found.problem, Budget(seconds), progress, found.audit)
+        with suppress(*_STOPPED):
+            yield from (solver.solve(size, found.thresholds).lower for size in range(last + 1))
 
 
 class Solution:
-    """What `minimax` found. `prior`, `learner` and `curve` are worked out when first read.
+    """What `minimax` found. `curve` is worked out when first read.
 
-    Each of them has the time limit to itself, and holds only what was reached within it.
+    It, `prior` and `learner` each have the time limit to themselves, and hold what was reached within it.
     """
 
-    def __init__(self, declaration: Minimax, examination: Examination) -> None:
-        self._declaration, self._found = declaration, examination
-        self.verdict: Verdict = examination.verdict
-        self.budget: int | None = examination.size
+    def __init__(self, declaration: Minimax, found: _Found, seconds: float, progress: Progress) -> None:
+        self._declaration, self._found, self._seconds, self._progress = declaration, found, seconds, progress
+        self.verdict: Verdict = found.verdict
+        self.budget: int | None = found.size
         """The budget that `prior` and `learner` are for: the least that succeeds, or the one that was set."""
-
-    @property
-    def bounds(self) -> tuple[Fraction, Fraction] | None:
+        self.bounds: tuple[Fraction, Fraction] | None = found.bounds
         """The chance that `learner` guarantees, and that none exceeds under `prior`. Equal ones are optimal.
 
         For an infinite value, the first is 0 and the second holds at every budget.
         """
-        if self._solved is None:
-            return None
-        return Fraction(0) if self.budget is None else self._solved.lower, self._solved.upper
-
-    @cached_property
-    def prior(self) -> dict[str, Fraction]:
-        solver = self._found.solver
-        return prior_of(solver.problem, self._solved) if solver and self._solved else {}
-
-    @property
-    def learner(self) -> tuple[Decision, ...]:
-        return self._learner[0]
+        self.prior: dict[str, Fraction] = found.prior
+        self.learner: tuple[Decision, ...] = found.learner
 
     @cached_property
     def curve(self) -> dict[int, Fraction]:
         """The best worst-case chance of success at each budget from 0."""
         curve: dict[int, Fraction] = {}
-        if (solver := self._fresh_solver()) and self._found.thresholds is not None:
-            with suppress(*_STOPPED):
-                for size in range(self._last_budget + 1):
-                    curve[size] = solver.solve(size, self._found.thresholds).lower
+        asked = self._found, self._last_budget, self._seconds
+        with suppress(StoppedError):
+            for chance in stages_within(self._seconds, _chances, *asked, progress=self._progress):
+                curve[len(curve)] = chance
         return curve
 
     def plot(self, path: str | os.PathLike[str] | None = None) -> "Figure":
@@ -128,8 +198,8 @@ class Solution:
                 }
                 for own in self.learner
             ],
-            "learner_is_complete": self._learner[1],
-            "learner_is_symmetrised": self._is_symmetric,
+            "learner_is_complete": self._found.is_complete,
+            "learner_is_symmetrised": self._found.is_symmetric,
             "curve": [{"budget": size, "success": exactly(chance)} for size, chance in self.curve.items()],
         }
 
@@ -138,15 +208,15 @@ class Solution:
 
     def __str__(self) -> str:
         lines = [verdict_text(self.verdict, self._declaration)]
-        if self.bounds and self._found.solver:
+        if self.bounds and self._found.problem:
             lower, upper = map(render.chance_text, self.bounds)
             at = "at any budget" if self.budget is None else f"with budget {self.budget}"
             lines += ["", f"Under this prior, no learner succeeds with more than {upper} {at}:"]
-            lines += render.prior_lines(self.prior, len(self._found.solver.problem.environments))
+            lines += render.prior_lines(self.prior, len(self._found.problem.environments))
             if self.budget is not None:
                 lines += ["", f"This learner succeeds with at least {lower} in every environment:"]
-                lines += render.learner_lines(self.learner, self._is_symmetric)
-                lines += [] if self._learner[1] else ["  (the rest was not listed within the limits)"]
+                lines += render.learner_lines(self.learner, self._found.is_symmetric)
+                lines += [] if self._found.is_complete else ["  (the rest was not listed within the limits)"]
         return printable("\n".join(lines))
 
     def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
@@ -155,33 +225,3 @@ class Solution:
     @property
     def _last_budget(self) -> int:
         return _OPEN_CURVE if self.budget is None else self.budget
-
-    @property
-    def _is_symmetric(self) -> bool:
-        return self._solved is not None and bool(self._solved.merged.symmetries.at(-1))
-
-    @cached_property
-    def _solved(self) -> Solved | None:
-        """The search stops once a budget is known to succeed, so its certificate may not be optimal yet."""
-        found, solver = self._found, self._fresh_solver()
-        unfinished = found.solved and found.target is not None and not found.solved.settles(None)
-        if unfinished and solver and found.size is not None and found.thresholds is not None:
-            with suppress(*_STOPPED):
-                return solver.solve(found.size, found.thresholds)
-        return found.solved
-
-    @cached_property
-    def _learner(self) -> tuple[tuple[Decision, ...], bool]:
-        """And whether it is complete."""
-        decisions: list[Decision] = []
-        if self.budget is not None and self._solved and (solver := self._fresh_solver()):
-            with suppress(OutOfTimeError):
-                rest = decisions_of(solver.problem, self._solved, solver.budget)
-                for decision in islice(rest, _MAX_DECISIONS):
-                    decisions.append(decision)
-                return tuple(decisions), next(rest, None) is None
-        return tuple(decisions), False
-
-    def _fresh_solver(self) -> Solver | None:
-        used = self._found.solver
-        return used and Solver(used.problem, Budget(used.budget.seconds), used.progress, used.audit)

@@ -1,17 +1,18 @@
 """`compare`, `bounds`, `diagram` and `explain`. Each checks the declarations that it needs, and no others."""
 
 import os
-from collections.abc import Callable, Iterable
-from contextlib import AbstractContextManager, nullcontext
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import AbstractContextManager, nullcontext, suppress
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from porcheck.api.declarations import ParadigmLike
 from porcheck.api.terms import TermLike, listed, to_conditions, to_name, to_use
 from porcheck.api.theories import TheoryLike, as_theory
 from porcheck.checker.conditions import Conditions, spelled_out
 from porcheck.checker.pool import check_all
+from porcheck.checker.processes import StoppedError, stages_within, within
 from porcheck.checker.settings import Settings
 from porcheck.checker.theory import select
 from porcheck.model.declarations import Bound
@@ -21,13 +22,14 @@ from porcheck.model.source import InputError
 from porcheck.model.theory import Catalog, Checkable, Theory
 from porcheck.model.verdicts import Status, Verdict
 from porcheck.preorder import comparison, hasse
-from porcheck.preorder.contradictions import contradictions
-from porcheck.preorder.graph import Barrier, Preorder, reductions_between
+from porcheck.preorder.contradictions import Contradiction, contradictions
+from porcheck.preorder.graph import Barrier, Preorder, left_out, reductions_between
 from porcheck.preorder.questions import resolve_question
-from porcheck.preorder.transport import carried_bounds
+from porcheck.preorder.transport import CarriedBound, carried_bounds
 from porcheck.render.diagrams.formats import format_of, rendered
 from porcheck.render.explain.documents import latex_document, plain_text
 from porcheck.render.explain.proofs import explanation
+from porcheck.render.files import write_whole
 from porcheck.render.json_form import JSON_FORMAT
 from porcheck.render.preorder.bounds import bounds_json, bounds_text
 from porcheck.render.preorder.comparisons import comparison_json, comparison_text
@@ -37,6 +39,8 @@ from porcheck.syntax.resolve import resolve
 
 # Given the number of declarations, it yields a function to call with each verdict.
 Progress = Callable[[int], AbstractContextManager[Callable[[object], None] | None]]
+_Answer = TypeVar("_Answer")
+_TIME_LIMITS = 4  # for each stage of an answer; the search for a reduction takes three
 
 
 @dataclass(frozen=True, repr=False)
@@ -68,7 +72,7 @@ class Comparison(_Result):
 
 
 class Bounds(_Result):
-    """Each key of the JSON is an attribute: `paradigm`, `lower`, `upper`, `contradictions`."""
+    """Each key of the JSON is an attribute: `paradigm`, `lower`, `upper`, `contradictions`, `timed_out`."""
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -86,15 +90,18 @@ class Diagram:
 
     def render(self, extension: str) -> bytes:
         """The contents of a file of this kind: svg, png, pdf, dot, tex, mmd, html or json."""
-        return rendered(format_of(f".{extension.lstrip('.')}"), self._preorder, self._hasse, self._title)
+        kind = format_of(f".{extension.lstrip('.')}")
+        parts = kind, self._preorder, self._hasse, self._title
+        # Only the page asks the prover anything more.
+        return (
+            within(_allowance(self._preorder.settings), rendered, *parts)
+            if kind == "html"
+            else rendered(*parts)
+        )
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """The file's extension gives the format."""
-        contents = self.render(format_of(os.fspath(path)))
-        try:
-            Path(path).write_bytes(contents)
-        except OSError as error:
-            raise InputError(f"cannot write {path}: {error.strerror}") from None
+        write_whole(path, self.render(format_of(os.fspath(path))))
 
     def _repr_svg_(self) -> str:
         return self.render("svg").decode()
@@ -144,9 +151,8 @@ class Inquiry:
             for statement in self.catalog.statements.values()
             if isinstance(statement, Barrier) and ([statement.reduced.name], [statement.solver.name]) == names
         )
-        preorder = self._preorder((*reductions, *barriers), (below, above), conditions)
-        answer = comparison.compare(preorder, below, above, conditions)
-        return Comparison(comparison_text(answer), comparison_json(answer))
+        posed = self._posed((*reductions, *barriers), (below, above), conditions)
+        return _furthest(self.settings, _comparisons, posed)
 
     def bounds(self, paradigm: ParadigmLike, given: TermLike) -> Bounds:
         (use,), conditions = self._asked(given, paradigm)
@@ -156,10 +162,7 @@ class Inquiry:
             needed += reductions_between(self.catalog, *ends) if bound.lower else []
             needed += reductions_between(self.catalog, *ends[::-1]) if bound.upper else []
             needed.append(bound)
-        preorder = self._preorder(needed, (use,), conditions)
-        carried = list(carried_bounds(preorder, use, conditions))
-        parts = use, carried, list(contradictions(preorder.reasoner, carried)), preorder
-        return Bounds(bounds_text(*parts), bounds_json(*parts))
+        return _furthest(self.settings, _bounds, self._posed(needed, (use,), conditions))
 
     def diagram(self, given: TermLike, around: str | Iterable[str] = ()) -> Diagram:
         _, conditions = self._asked(given)
@@ -173,18 +176,16 @@ class Inquiry:
                 and (not focus or statement.reduced.name in focus or statement.solver.name in focus)
             )
         ]
-        preorder = self._preorder(needed, (), conditions)
+        posed = self._posed(needed, (), conditions)
         own = focus or [paradigm.name for paradigm in self.catalog.own if isinstance(paradigm, Paradigm)]
-        return Diagram(
-            preorder, hasse.hasse(preorder, own, spelled_out(preorder.reasoner, conditions)), self.title
-        )
+        return within(_allowance(self.settings), _diagram, posed, own, self.title)
 
     def explain(self, name: str, latex: bool) -> tuple[str, Status]:
         (selection,) = select([self.catalog], [to_name(name)])
         # A paradigm and a statement may share a name, and the statement is then the one with a proof to read.
         declaration = min(selection.declarations, key=lambda found: isinstance(found, Paradigm))
         (verdict,) = self._checked([declaration])
-        document = explanation(declaration, verdict, self.catalog)
+        document = within(_allowance(self.settings), explanation, declaration, verdict, self.catalog)
         return latex_document(document) if latex else plain_text(document), verdict.status
 
     def _asked(self, given: TermLike, *paradigms: ParadigmLike) -> tuple[tuple[Use, ...], Conditions]:
@@ -194,23 +195,90 @@ class Inquiry:
         with self.progress(len(declarations)) as advance:
             return check_all(declarations, self.catalog, self.settings, self.jobs, advance)
 
-    def _preorder(
-        self, statements: Iterable[Checkable], uses: tuple[Use, ...], given: Conditions
-    ) -> Preorder:
-        """Refuses a question about nothing, of which anything could be proved."""
+    def _posed(self, statements: Iterable[Checkable], uses: tuple[Use, ...], given: Conditions) -> "_Posed":
         needed = [*{use.name: self.catalog.paradigms[use.name] for use in uses}.values()]
-        preorder = Preorder(self.catalog, self._checked([*needed, *dict.fromkeys(statements)]), self.settings)
-        for use in uses:
-            if (verdict := preorder.verdicts["paradigm", use.name]).status == Status.REFUTED:
+        verdicts = self._checked([*needed, *dict.fromkeys(statements)])
+        for verdict in verdicts[: len(needed)]:
+            if verdict.status == Status.REFUTED:
                 why = verdict.witness.message if verdict.witness else verdict.reason
-                raise InputError(f"{use.name} is not well formed: {why}", verdict.span)
+                raise InputError(f"{verdict.name} is not well formed: {why}", verdict.span)
+        return _Posed(self.catalog, verdicts, self.settings, uses, given)
+
+
+@dataclass(frozen=True)
+class _Posed:
+    """A question with the verdicts that it needs, ready to be answered in a child process."""
+
+    catalog: Catalog
+    verdicts: tuple[Verdict, ...]
+    settings: Settings
+    uses: tuple[Use, ...]
+    given: Conditions
+
+    def preorder(self) -> Preorder:
+        """Refuses a question about nothing, of which anything could be proved."""
+        preorder, uses = Preorder(self.catalog, self.verdicts, self.settings), self.uses
         reasoner = preorder.reasoner
-        conditions = (*(term for use in uses for term in reasoner.exists(use)), *given)
+        conditions = (*(term for use in uses for term in reasoner.exists(use)), *self.given)
         if conditions and reasoner.impossible(spelled_out(reasoner, conditions)):
-            parts = [*(f"the givens of {use_text(use)}" for use in uses), *(["`given`"] if given else [])]
+            parts = [
+                *(f"the givens of {use_text(use)}" for use in uses),
+                *(["`given`"] if self.given else []),
+            ]
             hint = "an argument must also be of its parameter's type" if any(use.args for use in uses) else ""
             raise InputError(f"nothing meets {' and '.join(parts)}", hint=hint)
         return preorder
+
+
+def _allowance(settings: Settings) -> float:
+    return _TIME_LIMITS * settings.timeout
+
+
+def _furthest(settings: Settings, stages: Callable[[_Posed], Iterator[_Answer]], posed: _Posed) -> _Answer:
+    """Each stage yields what to say if time runs out before the next. The first takes no work."""
+    latest = next(stages(posed))
+    with suppress(StoppedError):
+        for latest in stages_within(_allowance(settings), stages, posed):  # noqa: B007
+            pass
+    return latest
+
+
+def _comparisons(posed: _Posed) -> Iterator[Comparison]:
+    def shown(answer: comparison.Answer) -> Comparison:
+        return Comparison(comparison_text(answer), comparison_json(answer))
+
+    below, above = posed.uses
+    yield shown(comparison.Answer(below, above, (), timed_out=True, left_out=left_out(posed.verdicts)))
+    preorder = posed.preorder()
+    answer = comparison.compare(preorder, below, above, posed.given)
+    if answer.chains:
+        yield shown(replace(answer, timed_out=True))
+        answer = comparison.elaborated(preorder, answer)
+    yield shown(answer)
+
+
+def _bounds(posed: _Posed) -> Iterator[Bounds]:
+    (use,) = posed.uses
+    carried: list[CarriedBound] = []
+    clashes: list[Contradiction] = []
+
+    def shown(timed_out: bool) -> Bounds:
+        parts = use, carried, clashes, posed.catalog, left_out(posed.verdicts), timed_out
+        return Bounds(bounds_text(*parts), bounds_json(*parts))
+
+    yield shown(timed_out=True)
+    preorder = posed.preorder()
+    carried += carried_bounds(preorder, use, posed.given)
+    yield shown(timed_out=True)
+    for clash in contradictions(preorder.reasoner, carried):
+        clashes.append(clash)
+        yield shown(timed_out=True)
+    yield shown(timed_out=False)
+
+
+def _diagram(posed: _Posed, own: list[str], title: str) -> Diagram:
+    preorder = posed.preorder()
+    return Diagram(preorder, hasse.hasse(preorder, own, spelled_out(preorder.reasoner, posed.given)), title)
 
 
 def compare(

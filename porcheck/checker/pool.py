@@ -1,11 +1,7 @@
 """Checks declarations in worker processes, so that one that hangs or crashes harms no other."""
 
-import gc
 import importlib
-import multiprocessing
 import os
-import signal
-import threading
 from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import Future, wait
 from concurrent.futures.process import BrokenProcessPool
@@ -16,22 +12,25 @@ from pebble import CONSTS, ProcessExpired, ProcessPool
 
 from porcheck.checker.declaration import check_declaration
 from porcheck.checker.interrupts import interrupt_postponed
+from porcheck.checker.processes import (
+    GRACE_SECONDS,
+    POLL_SECONDS,
+    become_worker,
+    context,
+    forks,
+    may_have_children,
+)
 from porcheck.checker.settings import Settings
 from porcheck.model.source import InputError
 from porcheck.model.theory import Catalog, Checkable, kind_of
 from porcheck.model.verdicts import Status, Verdict
-from porcheck.syntax.limits import make_room_for_depth
 
-GRACE_SECONDS = 2.0  # for a worker to notice its own time limit, and say how far it got
-# A forked worker starts at once, and does not run the user's script again.
-_START_METHOD = "fork" if hasattr(os, "fork") else "spawn"
-# Loaded before forking, so that neither each worker nor each later call pays for it again.
+# Loaded before the clock starts; if before forking, neither each worker nor each later call pays again.
 _MACHINERY = {
     "paradigm": "porcheck.checker.reductions",
     "reduction": "porcheck.checker.reductions",
     "claim": "porcheck.checker.claims",
 }
-_POLL_SECONDS = 0.02  # closing a pool waits for one poll, and pebble's default outlasts most proofs
 
 
 @dataclass(frozen=True)
@@ -49,6 +48,11 @@ class _Work:
             return self.unknown(
                 number, f"the checker failed, which is a bug: {type(error).__name__}: {error}"
             )
+
+    def load_machinery(self) -> None:
+        kinds = set(map(kind_of, self.declarations))
+        for module in ("z3", *(name for kind, name in _MACHINERY.items() if kind in kinds)):
+            importlib.import_module(module)
 
     def unknown(self, number: int, reason: str, seconds: float = 0.0) -> Verdict:
         asked = self.declarations[number]
@@ -69,7 +73,8 @@ def check_all(
 ) -> tuple[Verdict, ...]:
     """The verdicts of resolved declarations, in order. `jobs` defaults to the number of cores.
 
-    If checking finds bad input, the error of the first such declaration is raised.
+    If checking finds bad input, the error of the first such declaration is raised. After Ctrl-C, `on_verdict`
+    also gets the verdicts that were waiting for their turn.
     """
     if jobs is not None and (not isinstance(jobs, int) or jobs < 1):
         raise InputError(f"the number of jobs must be a whole number, at least 1, not {jobs!r}")
@@ -90,24 +95,30 @@ def _cores() -> int:
 
 def _in_workers(work: _Work, numbers: range, jobs: int) -> Generator[Verdict, None, None]:
     """Yields at least one verdict, and all of them unless the pool itself breaks."""
-    if multiprocessing.current_process().daemon:  # which may have no children
+    if not may_have_children():
         yield from map(work.check, numbers)
         return
-    kinds = set(map(kind_of, work.declarations))
-    for module in ("z3", *(name for kind, name in _MACHINERY.items() if kind in kinds)):
-        importlib.import_module(module)
-    CONSTS.sleep_unit = min(CONSTS.sleep_unit, _POLL_SECONDS)
-    context = multiprocessing.get_context(_START_METHOD)
-    pool = ProcessPool(min(jobs, len(numbers)), initializer=_start_worker, initargs=(work,), context=context)
+    if forks():
+        work.load_machinery()
+    # Closing a pool waits for one poll, and pebble's default outlasts most proofs.
+    CONSTS.sleep_unit = min(CONSTS.sleep_unit, POLL_SECONDS)
+    pool = ProcessPool(
+        min(jobs, len(numbers)), initializer=_start_worker, initargs=(work,), context=context()
+    )
+    waiting: dict[int, Future[Verdict]] = {}
     try:
         limit = work.settings.timeout + GRACE_SECONDS
         with interrupt_postponed():
-            futures = [pool.schedule(_check_in_worker, (number,), timeout=limit) for number in numbers]
-        for number, future in zip(numbers, futures, strict=True):
-            _wait_for(future)
+            waiting = {n: pool.schedule(_check_in_worker, (n,), timeout=limit) for n in numbers}
+        for number in numbers:
+            _wait_for(waiting[number])
+            future = waiting.pop(number)
             if number != numbers[0] and isinstance(future.exception(), BrokenProcessPool):
                 return
             yield _outcome(work, number, future)
+    except KeyboardInterrupt:
+        yield from [f.result() for f in waiting.values() if f.done() and not f.exception()]
+        raise
     finally:
         with interrupt_postponed():
             pool.stop()
@@ -118,7 +129,7 @@ def _wait_for(future: Future[Verdict]) -> None:
     # In slices: one long wait sleeps through a signal that comes just before it, or to another thread.
     while True:
         with interrupt_postponed():
-            if wait([future], _POLL_SECONDS).done:
+            if wait([future], POLL_SECONDS).done:
                 return
 
 
@@ -137,17 +148,8 @@ def _outcome(work: _Work, number: int, future: Future[Verdict]) -> Verdict:
 def _start_worker(work: _Work) -> None:
     global _work
     _work = work
-    make_room_for_depth()
-    gc.freeze()  # The collector would copy, and keep walking, all that the parent holds.
-    # Pebble's own handler is Python code, which cannot run while a solver does.
-    signal.signal(signal.SIGTERM, signal.SIG_DFL)
-    threading.Thread(target=_end_with_parent, daemon=True).start()
-
-
-def _end_with_parent() -> None:
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os._exit(1)
+    become_worker()
+    work.load_machinery()
 
 
 def _check_in_worker(number: int) -> Verdict:

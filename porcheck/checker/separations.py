@@ -11,7 +11,9 @@ from itertools import islice, product
 
 from porcheck.checker.algebra import MEMBER, as_scalars, boundaries, fresh, simplified, through
 from porcheck.checker.bounds import check_bound
+from porcheck.checker.chains import Chain
 from porcheck.checker.conditions import Conditions, instantiated, solved, spelled_out, witness
+from porcheck.checker.declared_chains import declared_chains
 from porcheck.checker.growth import large, outgrows
 from porcheck.checker.reductions import check_paradigm
 from porcheck.checker.settings import Settings
@@ -27,7 +29,7 @@ from porcheck.prover.logic.background import bearing_on
 from porcheck.prover.logic.consistency import contradiction
 from porcheck.solvers.budget import Budget
 from porcheck.syntax.printer import assignment_text, use_text
-from porcheck.syntax.term_printer import term_text
+from porcheck.syntax.term_printer import term_text, terms_text
 
 _MAX_CORNERS = 16  # of the regime, at which a lower bound might be least
 
@@ -40,6 +42,7 @@ class _GapError(Exception):
 class _Rate:
     """What a cited bound gives at all large values of the parameter, in that parameter alone."""
 
+    bound: str
     value: Term
     proof: Proof
 
@@ -75,9 +78,43 @@ class _Argument:
                 proof += lower.proof + upper.proof + Proof((self._closing(lower, upper),), growth.assumptions)
                 if clash := self._clash(proof, lower.value, upper.value):
                     return replace(verdict, reason="its assumptions cannot all hold", assumes=clash)
+                if chain := self._excluded_chain(lower, upper):
+                    assumes = tuple(dict.fromkeys((*proof.assumptions, *sorted(chain.assumes))))
+                    return replace(verdict, reason=self._contradiction(chain, lower, upper), assumes=assumes)
                 return replace(verdict, status=Status.PROVED, steps=proof.steps, assumes=proof.assumptions)
         low, high = term_text(lowers[0].value), term_text(uppers[0].value)
         raise _GapError(f"could not show that the lower bound {low} outgrows every multiple of {high}")
+
+    def _excluded_chain(self, lower: _Rate, upper: _Rate) -> Chain | None:
+        """Proved reductions that exist at all large parameters, at an overhead that the bounds rule out."""
+        reasoner, index = self._reasoner, self._index
+        for chain in declared_chains(self._separation.reduced, self._separation.solver, reasoner):
+            for var in reversed(chain.free):
+                if fit := witness(reasoner, var, (*self._given, *chain.given), (index,)):
+                    chain = chain.at(reasoner, {var: fit[0]}, fit[1])
+            # The separation speaks of every world, so one in which the chain holds is enough.
+            world = (*self._world, *(term for term in chain.given if not term.free_variables))
+            if chain.free or reasoner.impossible(world):
+                continue
+            factor, extra = chain.overhead
+            if growth := outgrows(
+                reasoner, lower.value, factor * upper.value + extra, index, world, chain.given
+            ):
+                return replace(chain, assumes=chain.assumes.union(growth.assumptions))
+        return None
+
+    def _contradiction(self, chain: Chain, lower: _Rate, upper: _Rate) -> str:
+        factor, extra = chain.overhead
+        absurd = at_most(lower.value, simplified(factor * upper.value + extra))
+        relation = f"{use_text(chain.reduced)} <= {use_text(chain.solver)}"
+        how = (
+            f"is proved by {', '.join(f'`{name}`' for name in chain.names)}" if chain.links else "is trivial"
+        )
+        return (
+            f"contradiction: {relation} {how} at overhead ({terms_text(chain.overhead)}), so `{lower.bound}` "
+            f"and `{upper.bound}` give {term_text(absurd)}, which fails for all large {self._index.name}; "
+            "a citation or an assumption is wrong"
+        )
 
     def _premises(self) -> Proof:
         """Both families are well formed and go on for ever, and Theorem 3.4 applies at the stated point."""
@@ -137,7 +174,9 @@ class _Argument:
     def _rate(self, bound: Bound, value: Term, claim: str, proof: Proof) -> _Rate:
         when = f"for delta = {term_text(self._separation.delta)} and all large {self._index.name}"
         return _Rate(
-            simplified(value), proof + Proof((f"by `{bound.name}`, {when}, {claim}",), (bound.name,))
+            bound.name,
+            simplified(value),
+            proof + Proof((f"by `{bound.name}`, {when}, {claim}",), (bound.name,)),
         )
 
     def _closing(self, lower: _Rate, upper: _Rate) -> str:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from porcheck.checker.assumptions import assumption_warnings
 from porcheck.checker.pool import check_all
+from porcheck.checker.processes import StoppedError, within
 from porcheck.checker.settings import Settings
 from porcheck.model.source import InputError, likely_spelling
 from porcheck.model.theory import Catalog, Checkable
@@ -46,6 +47,9 @@ def check_selections(
     for selection in selections:
         found = check_all(selection.declarations, selection.catalog, settings, jobs, on_verdict)
         verdicts.extend(found)
-        if selection.whole:
-            warnings.extend(assumption_warnings(selection.catalog, found, settings))
+        if selection.whole and selection.catalog.assumptions:
+            try:
+                warnings += within(settings.timeout, assumption_warnings, selection.catalog, found, settings)
+            except StoppedError as error:
+                warnings.append(f"the assumptions were not checked for contradictions: {error}")
     return Report(tuple(verdicts), tuple(dict.fromkeys(warnings)))

@@ -1,17 +1,20 @@
 """The `porcheck` command."""
 
 import importlib
+import os
 import pkgutil
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from functools import wraps
-from typing import Annotated, Any
+from typing import Annotated, Any, NoReturn
 
 import typer
 
 from porcheck.cli import commands
-from porcheck.cli.shared import BAD_INPUT
+from porcheck.cli.shared import BAD_INPUT, CLOSED_PIPE, INTERRUPTED, exit_for
 from porcheck.model.source import InputError
+from porcheck.model.verdicts import Status
 
 
 def build_app() -> typer.Typer:
@@ -26,7 +29,7 @@ def build_app() -> typer.Typer:
     for found in pkgutil.iter_modules(commands.__path__):
         module = importlib.import_module(f"{commands.__name__}.{found.name}")
         settings = getattr(module, "CONTEXT_SETTINGS", None)
-        app.command(found.name, context_settings=settings)(_reporting_bad_input(module.command))
+        app.command(found.name, context_settings=settings)(_reporting_errors(module.command))
     return app
 
 
@@ -34,7 +37,26 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="backslashreplace")
-    build_app()(prog_name="porcheck")
+    try:
+        build_app()(prog_name="porcheck")
+    except SystemExit as ending:
+        # Typer turns a closed pipe into exit code 1, which here means "refuted".
+        if isinstance(ending.__context__, BrokenPipeError):
+            _exit_without_output(CLOSED_PIPE)
+        raise
+    except BrokenPipeError:
+        _exit_without_output(CLOSED_PIPE)
+    except OSError as error:
+        with suppress(OSError):
+            typer.echo(f"error: the output is incomplete: {error}", err=True)
+        _exit_without_output(BAD_INPUT)
+
+
+def _exit_without_output(code: int) -> NoReturn:
+    """Python's last flush of what could not be written would fail again, and change the exit code."""
+    for descriptor in (1, 2):
+        os.dup2(os.open(os.devnull, os.O_WRONLY), descriptor)
+    sys.exit(code)
 
 
 def _show_version(wanted: bool) -> None:
@@ -56,7 +78,7 @@ def _top_level(
     """
 
 
-def _reporting_bad_input(command: Callable[..., None]) -> Callable[..., None]:
+def _reporting_errors(command: Callable[..., None]) -> Callable[..., None]:
     @wraps(command)
     def run(**arguments: Any) -> None:
         try:
@@ -64,5 +86,10 @@ def _reporting_bad_input(command: Callable[..., None]) -> Callable[..., None]:
         except InputError as error:
             typer.echo(f"error: {error}", err=True)
             raise typer.Exit(BAD_INPUT) from None
+        except TimeoutError as error:
+            typer.echo(f"no answer: {error}", err=True)
+            raise exit_for([Status.UNKNOWN]) from None
+        except KeyboardInterrupt:
+            raise typer.Exit(INTERRUPTED) from None
 
     return run

@@ -11,11 +11,13 @@ import typer
 from porcheck.checker.settings import Settings
 from porcheck.checker.theory import Selection, check_selections
 from porcheck.cli.progress import progress_bar
-from porcheck.cli.shared import exit_for, paint, print_json
+from porcheck.cli.shared import INTERRUPTED, exit_for, paint, print_json
 from porcheck.model.source import InputError
-from porcheck.model.verdicts import Report
+from porcheck.model.theory import kind_of
+from porcheck.model.verdicts import Report, Verdict
+from porcheck.render.files import write_whole
 from porcheck.render.json_form import report_json
-from porcheck.render.terminal import Detail, report_text
+from porcheck.render.terminal import Detail, Listing
 
 _LONGEST_NAME = 50  # characters of a name or a label that go into a file's name
 
@@ -32,15 +34,30 @@ def check_and_exit(
     declarations = [d for selection in selections for d in selection.declarations]
     if smt:
         _export_goals(Report(), smt)  # A folder that cannot be made is better found before the work.
-    with progress_bar(len(declarations)) as advance:
-        report = check_selections(selections, Settings(timeout, keep_smt=smt is not None), jobs, advance)
+    asked = {(kind_of(d), d.name, d.span): d for d in declarations}
+    listing = Listing(detail, paint)
+    reached: list[Verdict] = []
+
+    def show(verdict: Verdict) -> None:
+        reached.append(verdict)
+        if not as_json:
+            typer.echo(listing.entry(verdict, asked[verdict.kind, verdict.name, verdict.span]), nl=False)
+
+    interrupted = False
+    try:
+        with progress_bar(len(declarations), show=show) as advance:
+            report = check_selections(selections, Settings(timeout, keep_smt=smt is not None), jobs, advance)
+    except KeyboardInterrupt:
+        interrupted = True
+        left = f"interrupted, with {len(declarations) - len(reached)} of {len(declarations)} not checked"
+        report = Report(tuple(reached), (left,))
     if as_json:
-        print_json(report_json(report))
+        print_json({**report_json(report), "interrupted": interrupted})
     else:
-        typer.echo(report_text(report, declarations, detail, paint))
+        typer.echo(listing.ending(report))
     if smt:
         typer.echo(f"SMT-LIB goals written to {smt}: {_export_goals(report, smt)}", err=True)
-    raise exit_for([report.status])
+    raise typer.Exit(INTERRUPTED) if interrupted else exit_for([report.status])
 
 
 def _export_goals(report: Report, folder: Path) -> int:
@@ -53,9 +70,7 @@ def _export_goals(report: Report, folder: Path) -> int:
             for label, script in verdict.smt:
                 numbers[name.lower()] += 1
                 words = re.sub(r"[^\w.]+", "-", label)[:_LONGEST_NAME].strip("-.")
-                (folder / f"{name}.{numbers[name.lower()]:03}.{words}.smt2").write_text(
-                    script, encoding="utf-8"
-                )
+                write_whole(folder / f"{name}.{numbers[name.lower()]:03}.{words}.smt2", script.encode())
     except OSError as error:
         raise InputError(f"cannot write to {error.filename or folder}: {error.strerror}") from None
     return numbers.total()

@@ -12,6 +12,7 @@ from porcheck.model.verdicts import Status, worst
 from porcheck.render.json_form import JSON_FORMAT
 
 BAD_INPUT = 2
+INTERRUPTED, CLOSED_PIPE = 130, 141  # as a shell reports SIGINT and SIGPIPE
 _EXIT_CODES = {Status.PROVED: 0, Status.ASSUMED: 0, Status.REFUTED: 1, Status.VACUOUS: 1, Status.UNKNOWN: 3}
 _COLOURS = {
     Status.PROVED: "green",

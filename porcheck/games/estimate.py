@@ -11,6 +11,7 @@ import highspy
 import numpy as np
 from numpy.typing import NDArray
 
+from porcheck.evaluate.point import UndecidedError
 from porcheck.games.arrays import Numbers
 from porcheck.games.game import Certificate, Game, Policy, Stage
 from porcheck.games.sizes import MAX_KEPT, check_size
@@ -21,6 +22,15 @@ _TOLERANCE = 1e-10
 _MARGIN = 1e-8  # by which a bound must clear the target, to survive rounding
 _SMOOTHING = 0.7  # the share of the best prior so far in the next one to be tried
 _GRID = 2**48
+# Not `threads`: the count belongs to the whole process, and HiGHS refuses to run with a second one.
+_OPTIONS = {
+    "output_flag": False,
+    "parallel": "off",
+    "simplex_strategy": 4,  # primal, as columns are added
+    "small_matrix_value": 1e-12,
+    "primal_feasibility_tolerance": _TOLERANCE,
+    "dual_feasibility_tolerance": _TOLERANCE,
+}
 
 
 @dataclass(frozen=True)
@@ -70,16 +80,13 @@ class Estimate:
         self._weights = np.ones(1)
         # Maximise v, where each orbit's success is at least v and the policies' weights add up to 1.
         self._highs = highs = highspy.Highs()
-        highs.setOptionValue("output_flag", False)
-        highs.setOptionValue("threads", 1)
-        highs.setOptionValue("simplex_strategy", 4)  # primal, as columns are added
-        highs.setOptionValue("small_matrix_value", 1e-12)
-        for option in ("primal_feasibility_tolerance", "dual_feasibility_tolerance"):
-            highs.setOptionValue(option, _TOLERANCE)
+        for option, value in _OPTIONS.items():
+            _accepted(highs.setOptionValue(option, value), f"the option {option}")
         for low, high in [(0, highspy.kHighsInf)] * count + [(1, 1)]:
-            highs.addRow(low, high, 0, [], [])
+            _accepted(highs.addRow(low, high, 0, [], []), "a row")
         self._rows = np.arange(count + 1, dtype=np.int32)
-        highs.addCol(-1, -highspy.kHighsInf, highspy.kHighsInf, count, self._rows[:-1], -np.ones(count))
+        free = -highspy.kHighsInf, highspy.kHighsInf
+        _accepted(highs.addCol(-1, *free, count, self._rows[:-1], -np.ones(count)), "a column")
         self._add(*self._respond(self._best))
 
     def settles(self, target: Fraction | None) -> bool:
@@ -137,8 +144,10 @@ class Estimate:
         highs = self._highs
         self.policies.append(policy)
         check_size(len(self.policies) * sum(own.nbytes for own in policy), MAX_KEPT, "bytes of policies")
-        highs.addCol(0, 0, highspy.kHighsInf, len(self._rows), self._rows, np.append(chances, 1))
-        highs.run()
+        column = np.append(chances, 1)
+        _accepted(highs.addCol(0, 0, highspy.kHighsInf, len(self._rows), self._rows, column), "a column")
+        if highs.run() == highspy.HighsStatus.kError:
+            return False  # The simplex method in fractions takes over.
         solution = highs.getSolution()
         dual = np.maximum(solution.row_dual[: self._count], 0)
         if highs.getModelStatus() != highspy.HighsModelStatus.kOptimal or not dual.any():
@@ -147,6 +156,11 @@ class Estimate:
         values = solution.col_value
         self.lower, self._weights = values[0], np.maximum(values[1:], 0)
         return not np.array_equal(before, self._dual)
+
+
+def _accepted(status: object, what: str) -> None:
+    if status == highspy.HighsStatus.kError:
+        raise UndecidedError(f"HiGHS refused {what}")
 
 
 def _rounded(weights: Floats) -> tuple[Fraction, ...]:

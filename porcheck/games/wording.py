@@ -120,5 +120,6 @@ def obstructed(contest: Contest, success: Success, reduced: str, solver: str) ->
         f"{solver} at {thresholds_text(success.thresholds)}: {succeeded(success, contest.solver.target)}",
         f"{reduced} at every threshold of its regime: {missed(contest.reduced)}",
         f"a reduction would need at most {factor} * {success.size} + {extra} ="
-        f" {contest.allowance(success.size)} (Corollary 3.7), so none has this overhead in this world",
+        f" {contest.allowance(success.size)} (Corollary 3.7), so none has this overhead if its embedding"
+        " stays in this world; one whose embedding leaves the world is not ruled out",
     )

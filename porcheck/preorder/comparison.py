@@ -3,20 +3,19 @@
 from dataclasses import dataclass, replace
 
 from porcheck.checker.algebra import fresh, variables_of
+from porcheck.checker.chains import Chain, Link
 from porcheck.checker.conditions import Conditions, pins, solved, spelled_out, unproved
 from porcheck.model.declarations import Separation
 from porcheck.model.logic import equal
 from porcheck.model.paradigms import Use
 from porcheck.model.terms import FALSE, Term, Var, substitute
-from porcheck.model.verdicts import Verdict
-from porcheck.preorder.chains import Chain, Link
+from porcheck.model.verdicts import Status, Verdict
 from porcheck.preorder.differences import Difference, differences
 from porcheck.preorder.flatten import flattened
 from porcheck.preorder.graph import Barrier, Preorder
 from porcheck.preorder.questions import Question
 from porcheck.preorder.search import BRIEF, THOROUGH, Attempt, Search
 from porcheck.preorder.sources import Source, name_for
-from porcheck.preorder.vacuity import unless_vacuous
 
 
 @dataclass(frozen=True)
@@ -61,6 +60,11 @@ def compare(preorder: Preorder, reduced: Use, solver: Use, given: Conditions = (
     answer = replace(answer, barriers=barriers, left_out=preorder.left_out)
     if not answer.chains:
         return replace(answer, differences=differences(preorder.catalog, reduced, solver))
+    return answer
+
+
+def elaborated(preorder: Preorder, answer: Answer) -> Answer:
+    """An answer that has a chain, with that chain as one reduction, and with the way back if there is one."""
     best = answer.chains[0]
     source = answer.source or (flattened(best, preorder) if len(best.links) > 1 else None)
     return replace(answer, source=source, equivalence=_equivalence(preorder, answer))
@@ -74,6 +78,12 @@ def _one_way(preorder: Preorder, question: Question, converse: bool) -> Answer:
     answer = Answer(question.reduced, question.solver, given, special_cases=special)
     if general := tuple(chain for chain in chains if chain not in special):
         return replace(answer, chains=general)
+    for chain, doubt in preorder.doubted(question):
+        if not _is_special(preorder, chain, question):  # The search would meet the same doubt, many times.
+            reason = (
+                f"the chain {', '.join(chain.names)} holds, but may be vacuous at these arguments: {doubt}"
+            )
+            return replace(answer, nearest=Attempt("vacuity", Status.UNKNOWN, reason))
     name = name_for(question.reduced.name, question.solver.name, preorder.catalog, converse)
     # Nobody asked for the converse, so it gets less.
     search = Search(preorder, name, question.reduced, question.solver, given, BRIEF if converse else THOROUGH)
@@ -87,7 +97,7 @@ def _one_way(preorder: Preorder, question: Question, converse: bool) -> Answer:
         link.reduced, link.solver, (link,), conditions, link.overhead, frozenset(found.verdict.assumes)
     )
     chain = preorder.settle(chain, question.known)
-    chain = unless_vacuous(chain, preorder.reasoner) or chain
+    chain = replace(chain, warnings=found.verdict.warnings)
     special = tuple(case for case in special if not preorder.covers(chain, case))
     return replace(answer, chains=(chain,), special_cases=special, source=found.source, found=True)
 

@@ -11,13 +11,13 @@ from fractions import Fraction
 from itertools import product
 
 from porcheck.checker.algebra import as_scalars, boundaries, constant, fresh, variables_of
+from porcheck.checker.chains import term_at
 from porcheck.checker.conditions import Conditions, Values, instantiated, spelled_out
 from porcheck.checker.growth import outgrows
 from porcheck.checker.side_conditions import Reasoner
 from porcheck.evaluate.point import Result, UndecidedError, UndefinedError, evaluate
 from porcheck.model.logic import at_most, less
-from porcheck.model.terms import FALSE, ONE, Role, Term, Type, Var, as_term
-from porcheck.preorder.chains import term_at
+from porcheck.model.terms import FALSE, ONE, Over, Role, Term, Type, Var, as_term, subterms
 from porcheck.preorder.transport import CarriedBound
 
 _INTEGERS = (1, 0, 2, 3, 10, 1000)
@@ -103,9 +103,11 @@ class _Pair:
 
     def _widens(self, path: Values) -> bool:
         (growing,) = variables_of(*path.values())
+        # A sum is added up term by term, and in fractions.
+        has_range = any(isinstance(part, Over) for part in subterms(self._low, self._high, *self._given))
         near, far = (
             self._score({var: evaluate(term, {growing: Fraction(size)}) for var, term in path.items()})
-            for size in (10**6, 10**12)
+            for size in ((10**2, 10**3) if has_range else (10**6, 10**12))
         )
         return far[0] == 0 and far[1] > near[1]
 

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 
+from porcheck.checker.chains import with_values
 from porcheck.model.paradigms import Charge, Loop, Paradigm, Step, Use, steps_of
 from porcheck.model.theory import Catalog
-from porcheck.preorder.chains import with_values
 from porcheck.syntax.printer import objective_text, step_text, unknown_text
 from porcheck.syntax.term_printer import term_text, terms_text
 

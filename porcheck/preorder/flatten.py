@@ -11,6 +11,7 @@ from itertools import product
 from typing import Any
 
 from porcheck.checker.algebra import fresh, simplified
+from porcheck.checker.chains import Chain, with_values
 from porcheck.checker.declaration import check_declaration
 from porcheck.model.logic import conjunction
 from porcheck.model.paradigms import Assignment, Random, Show, introduced
@@ -37,7 +38,6 @@ from porcheck.model.theory import Catalog
 from porcheck.obligations.routing import Routing
 from porcheck.obligations.setting import Setting
 from porcheck.obligations.side import Instance
-from porcheck.preorder.chains import Chain, with_values
 from porcheck.preorder.graph import Preorder
 from porcheck.preorder.sources import Source, name_for, source_of, with_terms
 from porcheck.prover.logic.closed_sums import PREFIX

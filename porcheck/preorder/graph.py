@@ -16,6 +16,7 @@ from itertools import count
 import networkx as nx
 
 from porcheck.checker.algebra import plainly_at_most, size, typical_size, variables_of
+from porcheck.checker.chains import Chain, Edge
 from porcheck.checker.conditions import Conditions, spelled_out, unproved, witness
 from porcheck.checker.settings import Settings
 from porcheck.checker.side_conditions import Reasoner
@@ -26,9 +27,9 @@ from porcheck.model.reductions import Reduction
 from porcheck.model.terms import FALSE, ONE, Term, Var
 from porcheck.model.theory import Catalog, kind_of
 from porcheck.model.verdicts import Status, Verdict
-from porcheck.preorder.chains import Chain, Edge
+from porcheck.obligations.vacuity import Vacuity
 from porcheck.preorder.questions import Question, top_level_names
-from porcheck.preorder.vacuity import unless_vacuous
+from porcheck.preorder.vacuity import chain_vacuity
 
 # A search keeps this many chains to a paradigm; past that, only the first at each of this many arguments.
 MAX_CHAINS_FOR_EACH_PARADIGM = 32
@@ -44,6 +45,12 @@ def cost(chain: Chain) -> tuple[Fraction, Fraction]:
     return typical_size(chain.overhead[0]), typical_size(chain.overhead[1])
 
 
+def left_out(verdicts: Iterable[Verdict]) -> tuple[Verdict, ...]:
+    """The statements that were checked and cannot be used."""
+    usable = (Status.PROVED, Status.ASSUMED)
+    return tuple(v for v in verdicts if v.kind != "paradigm" and v.status not in usable)
+
+
 class Preorder:
     """`graph` has a node for each paradigm, and an edge from B to A for each proved `B <= A`."""
 
@@ -57,14 +64,13 @@ class Preorder:
         self._leaving: dict[str, list[Edge]] = defaultdict(list)
         self._steps: dict[tuple[Use, Edge, frozenset[str]], Chain] = {}
         self._distances: dict[str, Mapping[str, int]] = {}
+        self._vacuities: dict[Chain, Vacuity] = {}
         for name, statement in sorted(catalog.statements.items()):
             if isinstance(statement, Reduction) and (verdict := self.verdict(name)):
                 self._add(statement, verdict)
 
     def _add(self, reduction: Reduction, verdict: Verdict) -> None:
-        ends = (*self.reasoner.exists(reduction.reduced), *self.reasoner.exists(reduction.solver))
-        given = spelled_out(self.reasoner, (*reduction.given, *ends))
-        edge = self.edges[reduction.name] = Edge(reduction, given, frozenset(verdict.assumes))
+        edge = self.edges[reduction.name] = Edge.of(reduction, self.reasoner, verdict.assumes)
         self.graph.add_edge(reduction.reduced.name, reduction.solver.name, reduction.name)
         self._leaving[reduction.reduced.name].append(edge)
 
@@ -73,9 +79,7 @@ class Preorder:
 
     @property
     def left_out(self) -> tuple[Verdict, ...]:
-        """The statements that were checked and cannot be used."""
-        usable = (Status.PROVED, Status.ASSUMED)
-        return tuple(v for v in self.verdicts.values() if v.kind != "paradigm" and v.status not in usable)
+        return left_out(self.verdicts.values())
 
     def barriers(self) -> tuple[Barrier, ...]:
         """The proved obstructions and separations."""
@@ -187,6 +191,18 @@ class Preorder:
             {var: None for var, _ in places if var.type.is_integer and (var, var.type) not in places}
         )
 
+    def unless_vacuous(self, chain: Chain) -> Chain | None:
+        """The settled chain with its warnings, if it is shown to say something."""
+        if chain not in self._vacuities:
+            self._vacuities[chain] = chain_vacuity(chain, self.reasoner)
+        found = self._vacuities[chain]
+        return None if found.reason or found.doubt else replace(chain, warnings=found.warnings)
+
+    def doubted(self, question: Question) -> list[tuple[Chain, str]]:
+        """The chains found so far that were shown neither to be vacuous nor not to be, and why."""
+        ends = question.reduced, question.solver
+        return [(c, v.doubt) for c, v in self._vacuities.items() if v.doubt and (c.reduced, c.solver) == ends]
+
     def chains(self, question: Question, by_threshold: bool = False) -> list[Chain]:
         """The settled chains that are not vacuous and that no other beats, the best first."""
         found = (self.settle(c, question.known) for c in self.candidates(question, by_threshold=by_threshold))
@@ -201,7 +217,7 @@ class Preorder:
         ):
             if any(beats(rival, chain) for rival in best):
                 continue
-            if checked := unless_vacuous(chain, self.reasoner):
+            if checked := self.unless_vacuous(chain):
                 best = [*(rival for rival in best if not beats(checked, rival)), checked]
             elif not by_threshold and not self.reasoner.impossible(chain.given):
                 # Its threshold map is at fault, and it may have crowded out a chain with a better one.
@@ -214,7 +230,7 @@ class Preorder:
         reached = {use.name}
         for candidate in self.candidates(Question(use, None, known)):
             if candidate.solver.name not in reached and (
-                chain := unless_vacuous(self.settle(candidate, known), self.reasoner)
+                chain := self.unless_vacuous(self.settle(candidate, known))
             ):
                 reached.add(chain.solver.name)
                 yield chain

@@ -10,13 +10,12 @@ from itertools import islice
 import networkx as nx
 
 from porcheck.checker.algebra import fresh, mentions, variables_of
+from porcheck.checker.chains import Chain, Edge, Link
 from porcheck.checker.conditions import Conditions, instantiated, spelled_out
 from porcheck.model.paradigms import Use
 from porcheck.model.terms import Term, Var
-from porcheck.preorder.chains import Chain, Edge, Link
 from porcheck.preorder.graph import Allowed, Barrier, Preorder, cost
 from porcheck.preorder.questions import Question, general_use, top_level_names
-from porcheck.preorder.vacuity import unless_vacuous
 
 _TRIES = 4  # chains to settle before giving up on merging two nodes or dropping an edge
 
@@ -156,7 +155,7 @@ def _equivalence(
 def _unconditional(preorder: Preorder, question: Question, allowed: Allowed) -> Chain | None:
     for candidate in islice(preorder.candidates(question, allowed), _TRIES):
         chain = preorder.settle(candidate, question.known)
-        if not chain.extra and (checked := unless_vacuous(chain, preorder.reasoner)):
+        if not chain.extra and (checked := preorder.unless_vacuous(chain)):
             return checked
     return None
 

@@ -10,6 +10,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from porcheck.checker.algebra import MEMBER, Map, fresh, isolate, simplified, through, variables_of
+from porcheck.checker.chains import Chain, use_at
 from porcheck.checker.conditions import Conditions, instantiated, spelled_out, unproved, witness
 from porcheck.checker.side_conditions import at_use, confidence_range
 from porcheck.model.declarations import Bound
@@ -28,7 +29,6 @@ from porcheck.model.terms import (
     subterms,
 )
 from porcheck.model.verdicts import Status
-from porcheck.preorder.chains import Chain, use_at
 from porcheck.preorder.graph import Preorder
 from porcheck.preorder.questions import Question
 

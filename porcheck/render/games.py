@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
+from io import BytesIO
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from porcheck.games.describe import Decision
 from porcheck.games.wording import exactly
 from porcheck.model.source import InputError
+from porcheck.render.files import write_whole
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -79,7 +81,6 @@ def check_plot_path(path: Path) -> None:
 
 
 def save_figure(figure: "Figure", path: Path) -> None:
-    try:
-        figure.savefig(path, dpi=150)
-    except OSError as error:
-        raise InputError(f"cannot write to {path}: {error.strerror}") from None
+    contents = BytesIO()
+    figure.savefig(contents, format=path.suffix[1:].lower(), dpi=150)
+    write_whole(path, contents.getvalue())

@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 from itertools import accumulate
 
+from porcheck.checker.chains import Chain, Link
 from porcheck.model.declarations import Separation
 from porcheck.model.logic import conjunction
 from porcheck.model.paradigms import Assignment, Use
 from porcheck.model.terms import COMPARISONS, Op, Term, Var
-from porcheck.preorder.chains import Chain, Link
 from porcheck.preorder.graph import Barrier
 from porcheck.syntax.printer import assignment_text, use_text
 from porcheck.syntax.term_printer import term_text, terms_text
@@ -89,4 +89,5 @@ def barrier_scope(barrier: Barrier) -> list[str]:
 
 def barrier_text(barrier: Barrier) -> str:
     relation = relation_text(barrier.reduced, barrier.solver)
-    return f"{barrier.name}: {relation} {', '.join(barrier_scope(barrier))}"
+    limit = [] if isinstance(barrier, Separation) else ["by an embedding that stays in that world"]
+    return f"{barrier.name}: {relation} {', '.join([*barrier_scope(barrier), *limit])}"

@@ -48,10 +48,26 @@ def report_text(
 ) -> str:
     """`declarations`, if any, are those of the verdicts, in order."""
     asked = iter(declarations)
-    blocks = [verdict_text(verdict, next(asked, None), detail, paint) for verdict in report]
-    spaced = "".join(f"\n{block}\n\n" if "\n" in block else f"{block}\n" for block in blocks)
-    ending = [*(printable(f"warning: {warning}") for warning in report.warnings), summary_text(report)]
-    return "\n\n".join([spaced.replace("\n\n\n", "\n\n").strip(), "\n".join(ending)]).lstrip()
+    listing = Listing(detail, paint)
+    return "".join(
+        [*(listing.entry(verdict, next(asked, None)) for verdict in report), listing.ending(report)]
+    )
+
+
+class Listing:
+    """A report piece by piece. A verdict of several lines has a blank line on each side."""
+
+    def __init__(self, detail: Detail, paint: Paint) -> None:
+        self._detail, self._paint, self._last = detail, paint, ""
+
+    def entry(self, verdict: Verdict, declaration: Checkable | None) -> str:
+        last, self._last = self._last, verdict_text(verdict, declaration, self._detail, self._paint)
+        gap = "\n" if last and "\n" in last + self._last else ""
+        return f"{gap}{self._last}\n"
+
+    def ending(self, report: Report) -> str:
+        lines = [*(printable(f"warning: {warning}") for warning in report.warnings), summary_text(report)]
+        return ("\n" if self._last else "") + "\n".join(lines)
 
 
 def summary_text(report: Report) -> str:
@@ -105,7 +121,10 @@ def printable(text: str) -> str:
 
 def _subject(declaration: Checkable | None) -> str:
     match declaration:
-        case Reduction() | Obstruction() | Separation():
+        case Obstruction():
+            relation = f"{use_text(declaration.reduced)} <= {use_text(declaration.solver)}"
+            return f": {relation}, by embeddings that stay in {use_text(declaration.world)}"
+        case Reduction() | Separation():
             return f": {use_text(declaration.reduced)} <= {use_text(declaration.solver)}"
         case Minimax():
             return f": {use_text(declaration.paradigm)} in {use_text(declaration.world)}"

@@ -3,6 +3,7 @@
 import multiprocessing
 import os
 import signal
+import sys
 
 import pytest
 
@@ -87,5 +88,6 @@ def test_verdicts_do_not_depend_on_jobs_order_or_the_kind_of_process(monkeypatch
     assert canonical_verdicts(jobs=3, order=-1) == expected
     with multiprocessing.get_context("fork").Pool(1) as daemons:
         assert daemons.apply(canonical_verdicts) == expected
-    monkeypatch.setattr(pool, "_START_METHOD", "spawn")
+    monkeypatch.setattr(sys, "platform", "darwin")
+    monkeypatch.setattr(os, "fork", None)
     assert canonical_verdicts() == expected

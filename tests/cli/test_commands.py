@@ -114,7 +114,7 @@ RAGGED += "minimax m: One in W at eps = 0, M = 1"
     [
         (["check", "canonicl"], None, "did you mean `canonical`?"),
         (["check", "mine.por", "--json"], "paradigm P extends Supp", "mine.por:1:20: unknown paradigm"),
-        (["check", "mine.por", *PATIENT], GOOD + RAGGED, "mine.por:3:"),
+        (["check", "mine.por", "--json", *PATIENT], GOOD + RAGGED, "mine.por:3:"),
         (["check", "canonical", "--only", "sup_to_tran"], None, "did you mean `sup_to_trans`?"),
         (["check", "canonical", "--timeout", "-1"], None, "above 0"),
         (["check", "canonical", "--jobs", "0"], None, "--jobs"),

@@ -165,3 +165,13 @@ def test_the_vc_bound_does_not_reach_another_loss():
 )
 def test_a_users_own_name_hides_zero_one(text):
     assert verdict_on("canonical", text)
+
+
+def test_a_bound_with_a_long_sum_is_not_added_up_at_a_million():
+    text = """
+        paradigm Q(n: nat) extends Sup
+        bound lo(n: nat): Q(n) { lower n*sum(1/j for j in 1..n) }
+        bound up(n: nat): Q(n) { upper n^2/eps }
+    """
+    found = bounds(toy(text), "Q")
+    assert (len(found.lower), len(found.upper), found.contradictions, found.timed_out) == (1, 1, [], False)

@@ -27,4 +27,5 @@ def command(
         print_json(found.to_json())
     else:
         typer.echo(str(found))
-    raise exit_for([Status.REFUTED if found.contradictions else Status.ASSUMED])
+    agreed = Status.UNKNOWN if found.timed_out else Status.ASSUMED
+    raise exit_for([Status.REFUTED if found.contradictions else agreed])

@@ -83,7 +83,7 @@ _MEANINGS = {
     Style(Kind.EXACT, conditional=True): "conditional reduction: holds as its label says",
     Style(
         Kind.OBSTRUCTION
-    ): "obstruction: no reduction this way, only for the overhead and world in its label",
+    ): "obstruction: no reduction this way at the label's overhead, if its embedding stays in the world",
 }
 
 

@@ -8,9 +8,9 @@ from importlib.resources import files
 from string import Template
 from typing import Any
 
+from porcheck.checker.chains import Chain
 from porcheck.model.paradigms import Use
 from porcheck.model.verdicts import Verdict
-from porcheck.preorder.chains import Chain
 from porcheck.preorder.contradictions import contradictions
 from porcheck.preorder.graph import Barrier, Preorder
 from porcheck.preorder.hasse import Hasse, Node

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from porcheck.checker.algebra import Map, simplified
+from porcheck.checker.chains import Chain, Link
 from porcheck.checker.side_conditions import at_use
 from porcheck.model.declarations import Separation
 from porcheck.model.logic import conjuncts
@@ -13,7 +14,6 @@ from porcheck.model.reductions import Reduction
 from porcheck.model.terms import BUDGET, Var
 from porcheck.model.theory import Catalog, Checkable, Declaration, kind_of
 from porcheck.model.verdicts import Finding, Status, Verdict
-from porcheck.preorder.chains import Chain, Link
 from porcheck.preorder.graph import Barrier
 from porcheck.preorder.sources import written_out
 from porcheck.render.explain.documents import Block, Document, Entry, Listing, Math, Name, Words, typeset
@@ -229,7 +229,8 @@ def _ruled_out(barrier: Barrier, catalog: Catalog) -> Iterable[Block]:
         claim = ("no one overhead gives ", relation, " for every ", Math(barrier.parameters[0].name), ".")
         return _claim(barrier, claim, catalog)
     overhead, world = Math(overhead_text(barrier.overhead)), Math(use_text(barrier.world))
-    return [("Claim: within the world ", world, ", no reduction ", relation, " has overhead ", overhead, ".")]
+    staying = (" whose embedding stays in the world ", world)
+    return [("Claim: no reduction ", relation, *staying, " has overhead ", overhead, ".")]
 
 
 def _other(declaration: Checkable, verdict: Verdict, catalog: Catalog) -> Iterator[Section]:

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 
 from porcheck.model.paradigms import Use
 from porcheck.model.theory import Catalog
+from porcheck.model.verdicts import Verdict
 from porcheck.preorder.contradictions import Contradiction
 from porcheck.preorder.differences import paradigm_at
-from porcheck.preorder.graph import Preorder
 from porcheck.preorder.transport import CarriedBound
 from porcheck.render.phrases import (
     condition_texts,
@@ -58,7 +58,12 @@ def bound_lines(bound: CarriedBound, catalog: Catalog) -> Iterator[str]:
 
 
 def bounds_json(
-    paradigm: Use, bounds: Sequence[CarriedBound], clashes: Sequence[Contradiction], preorder: Preorder
+    paradigm: Use,
+    bounds: Sequence[CarriedBound],
+    clashes: Sequence[Contradiction],
+    catalog: Catalog,
+    left_out: Sequence[Verdict],
+    timed_out: bool,
 ) -> Json:
     def one(bound: CarriedBound) -> Json:
         return {
@@ -68,7 +73,7 @@ def bounds_json(
             "given": condition_texts(bound.given),
             "regime": condition_texts(bound.regime),
             "for_any": {var.name: var.type.value for var in bound.free},
-            "class": embedded_class(bound, preorder.catalog),
+            "class": embedded_class(bound, catalog),
             "assumes": sorted(bound.assumes),
             "cite": bound.bound.cite,
         }
@@ -88,7 +93,8 @@ def bounds_json(
             }
             for clash in clashes
         ],
-        "left_out": left_out_json(preorder.left_out),
+        "left_out": left_out_json(left_out),
+        "timed_out": timed_out,
     }
 
 
@@ -106,16 +112,24 @@ def contradiction_text(clash: Contradiction) -> str:
 
 
 def bounds_text(
-    paradigm: Use, bounds: Sequence[CarriedBound], clashes: Sequence[Contradiction], preorder: Preorder
+    paradigm: Use,
+    bounds: Sequence[CarriedBound],
+    clashes: Sequence[Contradiction],
+    catalog: Catalog,
+    left_out: Sequence[Verdict],
+    timed_out: bool,
 ) -> str:
-    opening = "Bounds on N*, the least budget that succeeds in" if bounds else "No cited bound reaches"
+    nothing = "Time ran out before any bound was carried to" if timed_out else "No cited bound reaches"
+    opening = "Bounds on N*, the least budget that succeeds in" if bounds else nothing
     lines = [f"{opening} {use_text(paradigm)}."]
     for bound in bounds:
         lines += [
             "",
             f"{bound.side}: {inequality_text(bound)}",
-            *indented(bound_lines(bound, preorder.catalog)),
+            *indented(bound_lines(bound, catalog)),
         ]
     for clash in clashes:
         lines += ["", f"contradiction: {contradiction_text(clash)}."]
-    return with_left_out(lines, preorder.left_out)
+    if timed_out and bounds:
+        lines += ["", "Time ran out in the search for contradictions; a larger --timeout lets it try more."]
+    return with_left_out(lines, left_out)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from porcheck.preorder.chains import Chain
+from porcheck.checker.chains import Chain
 from porcheck.preorder.comparison import Answer, Equivalence
 from porcheck.preorder.search import Attempt
 from porcheck.render.phrases import (
@@ -101,6 +101,8 @@ def _reduces(answer: Answer) -> Iterator[str]:
     if answer.source:
         how = "No chain gives it, but this reduction is" if answer.found else "As one reduction, which is"
         yield from ("", f"{how} proved:", "", answer.source.text)
+    if answer.timed_out:
+        yield from ("", "Time ran out before a converse was settled; a larger --timeout may show more.")
     if others:
         yield from ("", "Other chains, each cheaper in one respect or under other conditions:")
     for chain in others:

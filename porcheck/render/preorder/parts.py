@@ -4,11 +4,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from textwrap import indent
 from typing import Any
 
+from porcheck.checker.chains import Chain
 from porcheck.model.declarations import Separation
 from porcheck.model.paradigms import Assignment
 from porcheck.model.theory import kind_of
 from porcheck.model.verdicts import Verdict
-from porcheck.preorder.chains import Chain
 from porcheck.preorder.graph import Barrier
 from porcheck.render.phrases import (
     condition_texts,

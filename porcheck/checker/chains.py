@@ -13,7 +13,7 @@ from functools import cached_property
 from typing import Any
 
 from porcheck.checker.algebra import Map, fresh, simplified, through, variables_of
-from porcheck.checker.conditions import Conditions, Values, instantiated, solved
+from porcheck.checker.conditions import Conditions, Values, instantiated, solved, spelled_out
 from porcheck.checker.side_conditions import Reasoner
 from porcheck.model.paradigms import Assignment, Use
 from porcheck.model.reductions import Reduction
@@ -192,3 +192,8 @@ class Edge:
     reduction: Reduction
     given: Conditions
     assumes: frozenset[str]
+
+    @staticmethod
+    def of(reduction: Reduction, reasoner: Reasoner, assumes: Iterable[str]) -> Edge:
+        ends = (*reasoner.exists(reduction.reduced), *reasoner.exists(reduction.solver))
+        return Edge(reduction, spelled_out(reasoner, (*reduction.given, *ends)), frozenset(assumes))
