@@ -5,12 +5,16 @@ import pytest
 from porcheck.checker.settings import Settings
 from tests.expectations import cases, verdict_of
 
+# These may be unknown. Any other verdict must be the true one: the one here, or the next word of the line.
+OPEN = {"undecided": "unknown", "consistent": "proved"}
+
 
 @pytest.mark.usefixtures("remembered_unsat")
 @pytest.mark.parametrize("case", cases(), ids=str)
 def test_case(case):
-    if case.status == "undecided":  # It would use all the time that it is given.
-        assert verdict_of(case.path, case.name, Settings()).status != "proved"
+    if case.status in OPEN:  # It may use all the time that it is given.
+        verdict = verdict_of(case.path, case.name, Settings())
+        assert verdict.status in ("unknown", case.detail or OPEN[case.status]), verdict.witness
         return
     verdict = verdict_of(case.path, case.name)
     assert verdict.status == case.status, verdict.reason or verdict.witness

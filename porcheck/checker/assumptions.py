@@ -1,14 +1,17 @@
-"""Assumptions that contradict each other, and those that nothing uses."""
+"""Assumptions that contradict each other, those with no model in sight, and those that nothing uses."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from porcheck.checker.settings import Settings
 from porcheck.model.declarations import Assumption, Bound
+from porcheck.model.terms import Term
 from porcheck.model.theory import Catalog
 from porcheck.model.verdicts import Status, Verdict
-from porcheck.prover.logic.background import bearing_on
+from porcheck.prover.logic.background import bearing_on, called
 from porcheck.prover.logic.consistency import contradiction
 from porcheck.solvers.budget import Budget, OutOfTimeError
+from porcheck.solvers.defaults import library_defaults
 
 
 def unless_contradictory(proved: Verdict, catalog: Catalog, budget: Budget) -> Verdict:
@@ -20,6 +23,26 @@ def unless_contradictory(proved: Verdict, catalog: Catalog, budget: Budget) -> V
     return proved
 
 
+def unless_unmet(
+    verdict: Verdict, given: tuple[Term, ...], catalog: Catalog, budget: Budget, whole_world: bool = False
+) -> Verdict:
+    """A proof stands only once a model is shown of what it assumes, in which the givens hold."""
+    used = [catalog.assumptions[name] for name in verdict.assumes if name in catalog.assumptions]
+    if not verdict or not (used or given):
+        return verdict
+    from porcheck.prover.prove import Prover
+    from porcheck.prover.refute.refuter import Effort, Refuter
+
+    if Refuter(Prover(catalog, budget), (), used, whole_world).is_inhabited(given, Effort.DEEP):
+        return verdict
+    linked = bearing_on((*given, *(assumption.condition for assumption in used)), catalog)
+    names = ", ".join(f"`{a.name}`" for a in linked if a in used or called(a.condition))
+    wanted = " and ".join(filter(None, ("the givens" * bool(given), names and f"the assumptions {names}")))
+    reason = f"it follows, but may be vacuous: nothing was found that meets {wanted}"
+    return replace(verdict, status=Status.UNKNOWN, reason=reason, assumes=(), steps=(), value=None, smt=())
+
+
+@library_defaults()
 def assumption_warnings(catalog: Catalog, verdicts: Sequence[Verdict], settings: Settings) -> tuple[str, ...]:
     """`verdicts` are those of all the theory's own declarations."""
     return (*_contradictions(catalog, Budget(settings.timeout)), *_unused(catalog, verdicts))

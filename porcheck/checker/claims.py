@@ -9,6 +9,7 @@ from fractions import Fraction
 
 from flint import ctx
 
+from porcheck.checker.assumptions import unless_contradictory, unless_unmet
 from porcheck.checker.claim_evidence import at_point, on_path, undefined_at
 from porcheck.checker.settings import Settings
 from porcheck.model.declarations import Claim
@@ -17,8 +18,8 @@ from porcheck.model.terms import FALSE, TRUE, Op, Over, Term, as_term
 from porcheck.model.theory import Catalog
 from porcheck.model.verdicts import Status, Verdict, Witness
 from porcheck.prover.algebra.numeric import PRECISION
-from porcheck.prover.convergence import doubtful_parts, may_diverge
-from porcheck.prover.definedness import Condition, conditions
+from porcheck.prover.convergence import doubtful_parts
+from porcheck.prover.definedness import Condition, conditions, may_diverge
 from porcheck.prover.goal import Goal, NoProof, Proof
 from porcheck.prover.logic.background import schedule_conditions
 from porcheck.prover.order import Order
@@ -35,7 +36,7 @@ _DIVERGENT = "divergent"
 
 
 def check_claim(claim: Claim, catalog: Catalog, settings: Settings) -> Verdict:
-    check = _Check(claim, Prover(catalog, Budget(settings.timeout)), settings.keep_smt)
+    check = _Check(claim, Prover(catalog, Budget(settings.timeout), attained=True), settings.keep_smt)
     try:
         with ctx.workprec(PRECISION):
             return check.verdict()
@@ -70,9 +71,9 @@ class _Check:
             if witness := self._undefined(given, condition):
                 return self.answer(Status.REFUTED, witness=witness)
         domain = Goal(self.claim.given, FALSE)
-        inhabited = self.refuter.is_inhabited(domain, self.claim.conclusion)
+        inhabited = self.refuter.is_inhabited(self.claim.given)
         if not inhabited:
-            emptiness = self._settle(domain, for_existence=True)
+            emptiness = self._settle(domain)
             if isinstance(emptiness, Proof):
                 return self._vacuous(emptiness)
             inhabited = isinstance(emptiness, Interpretation)
@@ -81,14 +82,23 @@ class _Check:
             return self.answer(Status.REFUTED, witness=result)
         if isinstance(result, NoProof):
             self.doubts.append(result.reason)
-        elif not inhabited:
+        elif not inhabited and not sum(self.proofs, result).assumptions:
             self.doubts.append("the conclusion follows, but no point was found that meets the givens")
         if self.doubts or isinstance(result, NoProof):
             return self.unknown(*self.doubts)
-        verdict = self._resting_on(result, self.answer(Status.PROVED))
-        if verdict.assumes and isinstance(absurdity := self._absurdity(verdict.assumes), Proof):
+        verdict = replace(self._resting_on(result, self.answer(Status.PROVED)), value=constant)
+        return self._with_a_model(verdict) if verdict.assumes else verdict
+
+    def _with_a_model(self, proved: Verdict) -> Verdict:
+        """It stands only if the givens and the assumptions that it uses are shown to hold together."""
+        catalog, budget = self.prover.catalog, self.prover.budget
+        verdict = unless_contradictory(proved, catalog, budget)
+        verdict = unless_unmet(verdict, self.claim.given, catalog, budget, whole_world=True)
+        if verdict.status == Status.UNKNOWN and isinstance(
+            absurdity := self._absurdity(proved.assumes), Proof
+        ):
             return self._vacuous(absurdity)
-        return replace(verdict, value=constant)
+        return verdict
 
     def _absurdity(self, assumed: tuple[str, ...]) -> Proof | NoProof:
         """The instances of assumptions that gave the conclusion may give anything at all."""
@@ -151,14 +161,14 @@ class _Check:
                 return Proof(assumptions=tuple(a.name for a in assumptions))
         return self.refuter.divergence(total, goal, doubtful) or NoProof("")
 
-    def _settle(self, goal: Goal, for_existence: bool = False) -> Proof | NoProof | Interpretation:
+    def _settle(self, goal: Goal) -> Proof | NoProof | Interpretation:
         for work, effort in _ROUNDS:
             result = self.prover.prove(goal, work)
             if isinstance(result, Proof):
                 self.remaining = ()
                 break
             self.remaining, self.has_searched = (result.reason,), True
-            if point := self.refuter.counterexample(goal, effort, for_existence):
+            if point := self.refuter.counterexample(goal, effort):
                 return point
         return result
 

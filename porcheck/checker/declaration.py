@@ -11,19 +11,24 @@ from porcheck.model.reductions import Reduction
 from porcheck.model.theory import Catalog, Checkable, kind_of
 from porcheck.model.verdicts import Status, Verdict
 from porcheck.solvers.budget import Budget, OutOfTimeError
+from porcheck.solvers.defaults import library_defaults
 from porcheck.syntax.limits import make_room_for_depth
 from porcheck.syntax.term_printer import terms_text
 
 
+@library_defaults()
 def check_declaration(declaration: Checkable, catalog: Catalog, settings: Settings) -> Verdict:
     make_room_for_depth()
     started = time.monotonic()
     try:
         verdict = _by_kind(declaration, catalog, settings)
-        if verdict and verdict.assumes and isinstance(declaration, Paradigm | Claim):
-            from porcheck.checker.assumptions import unless_contradictory
+        if verdict and verdict.assumes and isinstance(declaration, Paradigm | Separation):
+            from porcheck.checker.assumptions import unless_contradictory, unless_unmet
 
-            verdict = unless_contradictory(verdict, catalog, Budget(settings.timeout, started))
+            budget = Budget(settings.timeout, started)
+            if isinstance(declaration, Paradigm):
+                verdict = unless_contradictory(verdict, catalog, budget)
+            verdict = unless_unmet(verdict, (), catalog, budget)
     except OutOfTimeError as error:
         verdict = Verdict(kind_of(declaration), declaration.name, Status.UNKNOWN, reason=str(error))
     scripts = verdict.smt if settings.keep_smt else ()

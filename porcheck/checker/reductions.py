@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
+from porcheck.checker.assumptions import unless_unmet
 from porcheck.checker.findings import Inquiry, why_unknown
 from porcheck.checker.leads import leads
 from porcheck.model.paradigms import Paradigm
@@ -18,8 +19,10 @@ from porcheck.obligations.setting import Setting
 from porcheck.obligations.side import Side
 from porcheck.obligations.vacuity import Vacuity
 from porcheck.prover.goal import Proof
+from porcheck.prover.logic.background import bearing_on, called
 from porcheck.prover.logic.session import Session
 from porcheck.solvers.budget import Budget, OutOfTimeError
+from porcheck.solvers.defaults import library_defaults
 
 
 def check_paradigm(paradigm: Paradigm, catalog: Catalog, budget: Budget) -> Verdict:
@@ -45,14 +48,18 @@ def unproved(
     """The obligations without a proof, lazily, with no search for counterexamples or for vacuity."""
     obligations, wanted = Obligations(reduction, Session(catalog, budget)), set(only)
     for name in PREREQUISITES:
-        if name in wanted and ((result := obligations.result(name)) is None or result.gaps):
-            yield name
+        if name in wanted:
+            with library_defaults():
+                result = obligations.result(name)
+            if result is None or result.gaps:
+                yield name
 
 
 def proves(reduction: Reduction, catalog: Catalog, budget: Budget) -> bool:
     return next(unproved(reduction, catalog, budget), None) is None
 
 
+@library_defaults()
 def vacuity(reduction: Reduction, catalog: Catalog, budget: Budget) -> Vacuity:
     """Reads only the two uses, the givens and the threshold map."""
     return _vacuity(Setting(reduction, catalog), Session(catalog, budget))
@@ -114,7 +121,13 @@ def _unless_vacuous(
     assert [finding.name for finding in verdict.obligations] == list(OBLIGATIONS)
     proof = sum((result.proof for result in results.values()), Proof())
     scripts = tuple(script for name in OBLIGATIONS for script in _scripts(name, results[name].proof))
-    return replace(verdict, assumes=proof.assumptions, warnings=found.warnings, smt=scripts)
+    verdict = replace(verdict, assumes=proof.assumptions, warnings=found.warnings, smt=scripts)
+    # Substance was shown at finitely many instances, which is all of an assumption without parameters.
+    catalog, given = session.catalog, tuple(filter(called, setting.given))
+    used = (a.condition for name, a in catalog.assumptions.items() if name in proof.assumptions)
+    if not any(assumption.parameters for assumption in bearing_on((*given, *used), catalog)):
+        return verdict
+    return unless_unmet(verdict, given, catalog, session.budget)
 
 
 def _scripts(label: str, proof: Proof) -> tuple[tuple[str, str], ...]:

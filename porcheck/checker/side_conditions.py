@@ -17,6 +17,7 @@ from porcheck.prover.goal import Goal, Proof
 from porcheck.prover.logic.background import defined, schedule_conditions
 from porcheck.prover.logic.session import Session
 from porcheck.solvers.budget import Budget, OutOfTimeError
+from porcheck.solvers.defaults import library_defaults
 
 
 def at_use(paradigm: Paradigm, use: Use, terms: Iterable[Term]) -> tuple[Term, ...]:
@@ -65,7 +66,8 @@ class Reasoner:
     def _answer(self, goal: Goal) -> Proof | None:
         if goal not in self._answers:
             try:
-                answer = Session(self.catalog, Budget(self.timeout)).prove(goal)
+                with library_defaults():
+                    answer = Session(self.catalog, Budget(self.timeout)).prove(goal)
             except OutOfTimeError:
                 answer = None
             self._answers[goal] = answer if isinstance(answer, Proof) else None

@@ -32,7 +32,7 @@ from porcheck.model.terms import (
 from porcheck.obligations.setting import Setting
 from porcheck.obligations.side import QUANTIFIED, Instance, Side, before, possible
 from porcheck.prover.definedness import conditions
-from porcheck.prover.logic.background import schedule_conditions
+from porcheck.prover.logic.background import defined, schedule_conditions
 from porcheck.prover.logic.closed_sums import with_closed_sums
 from porcheck.prover.logic.linear import collected, folded, total
 from porcheck.prover.logic.matching import Universal
@@ -78,7 +78,8 @@ class Routing:
 
     def tidy(self, count: Term) -> Term:
         closed = collected(folded(with_closed_sums(count, self.setting.catalog.schedules)))
-        return closed if closed.type.is_integer else Op("floor", (closed,))  # n*(n + 1)/2 is typed real
+        whole = closed if closed.type.is_integer else Op("floor", (closed,))  # n*(n + 1)/2 is typed real
+        return ite(defined(whole), whole, count)  # An empty range does not evaluate its members.
 
     @cached_property
     def streams(self) -> list[str]:

@@ -38,7 +38,7 @@ class Substance:
 
         goal = Goal(tuple(at_point(condition, {}, Role.THRESHOLD) for condition in self.suspect), FALSE)
         refuter = Refuter(Prover(session.catalog, session.budget), ())
-        found = refuter.counterexample(goal, Effort.WIDE, for_existence=True)
+        found = next(refuter.leads(goal, Effort.WIDE), None)
         values = found.values if found else {}
         return {var.name: value for var, value in values.items() if var.role == Role.THRESHOLD}
 

@@ -14,7 +14,7 @@ from porcheck.model.theory import Catalog
 from porcheck.obligations.demands import Demand, Result, discharge, is_defined, needed
 from porcheck.obligations.objectives import coordinates
 from porcheck.obligations.side import Instance, Side, Time, before, has_a_law, instance_of
-from porcheck.prover.definedness import EMPTY_MEAN, Extra
+from porcheck.prover.definedness import EMPTY_MEAN, Extra, convergence
 from porcheck.prover.logic.background import defined, schedule_conditions
 from porcheck.prover.logic.linear import total
 from porcheck.prover.logic.session import Session
@@ -32,7 +32,8 @@ def givens_defined(
 ) -> Iterator[Demand]:
     """Any one `given` that is defined and false excludes the parameters, whatever the others are."""
     extra = partial(schedule_conditions, catalog=catalog)
-    not_excluded = [implies(defined(condition, extra), condition) for condition in given]
+    has_value = partial(defined, extra=lambda term: (*extra(term), *convergence(term)))
+    not_excluded = [implies(has_value(condition), condition) for condition in given]
     for number, condition in enumerate(given):
         others = (*not_excluded[:number], *not_excluded[number + 1 :])
         yield Demand("the `given` is defined", others, is_defined(extra, condition), span=condition.span)

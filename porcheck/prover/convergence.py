@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from porcheck.model.terms import INF, Over, Term
+from porcheck.model.terms import Term
 from porcheck.prover.algebra.convert import Converter
 from porcheck.prover.algebra.expr import UnsupportedError
 from porcheck.prover.algebra.signs import CaseSplitError
@@ -11,14 +11,6 @@ from porcheck.prover.domain import Domain
 
 _MAX_REFINEMENTS = 12
 _MAX_SPLITS = 60
-
-
-def may_diverge(term: Term) -> bool:
-    return (
-        isinstance(term, Over)
-        and term.op != "all"
-        and (term.op == "integral" or term.low == -INF or term.high == INF)
-    )
 
 
 def doubtful_parts(total: Term, hypotheses: tuple[Term, ...], everywhere: Domain) -> Iterator[Domain]:

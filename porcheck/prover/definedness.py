@@ -1,13 +1,13 @@
 """The conditions under which a term has a value.
 
-Convergence of infinite sums and of integrals is not a condition of this kind: see the rules for those.
+Convergence is not among them. A caller proves it by the rules for totals, or asks for `convergence`.
 """
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 
 from porcheck.model.logic import at_most, conjunction, disjunction, equal, implies, less, negation
-from porcheck.model.terms import BINARY, INF, Number, Op, Over, Term, Var
+from porcheck.model.terms import BINARY, INF, Call, Number, Op, Over, Term, Type, Var
 
 # A caller's own conditions on the head of a term, each with the words for its failure.
 Extra = Callable[[Term], Iterable[tuple[Term, str]]]
@@ -17,13 +17,14 @@ Extra = Callable[[Term], Iterable[tuple[Term, str]]]
 class Condition:
     """`needed` must hold wherever `guards` do, or `term` is undefined because of `fault`.
 
-    Inside a sum, the guards include its range, and its variable is free under a new name.
+    Inside a sum, the guards include its range, and its variable is free under a new name, listed in `bound`.
     """
 
     term: Term
     guards: tuple[Term, ...]
     needed: Term
     fault: str
+    bound: tuple[Var, ...] = ()
 
     @property
     def formula(self) -> Term:
@@ -45,7 +46,8 @@ def conditions(term: Term, extra: Extra | None = None, guards: tuple[Term, ...] 
             yield from conditions(term.low, extra, guards)
             yield from conditions(term.high, extra, guards)
             var = _unused(term.var, (term, *guards))
-            yield from conditions(term.at(var), extra, (*guards, *inside(term, var)))
+            for inner in conditions(term.at(var), extra, (*guards, *inside(term, var))):
+                yield replace(inner, bound=(var, *inner.bound))
         case _:
             for child in term.children:
                 yield from conditions(child, extra, guards)
@@ -58,6 +60,20 @@ def inside(over: Over, member: Term) -> tuple[Term, ...]:
     order = less if over.op == "integral" else at_most
     low = () if over.low == -INF else (order(over.low, member),)
     return low if over.high == INF else (*low, order(member, over.high))
+
+
+def may_diverge(term: Term) -> bool:
+    return (
+        isinstance(term, Over)
+        and term.op != "all"
+        and (term.op == "integral" or term.low == -INF or term.high == INF)
+    )
+
+
+def convergence(term: Term) -> Iterator[tuple[Term, str]]:
+    """A condition of which z3 knows nothing, and which the calculus shows by finding a normal form."""
+    if may_diverge(term):
+        yield Call(CONVERGES, Type.BOOL, (term,)), "a sum or an integral that may diverge"
 
 
 def _unused(var: Var, terms: tuple[Term, ...]) -> Var:
@@ -90,4 +106,5 @@ def _own_conditions(term: Term) -> Iterator[tuple[Term, str]]:
             yield at_most(term.low, term.high), EMPTY_MEAN
 
 
+CONVERGES = "#converges"
 EMPTY_MEAN = "the mean of an empty range"

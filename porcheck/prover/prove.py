@@ -11,9 +11,16 @@ from porcheck.model.terms import Over, Term, Var, subterms
 from porcheck.model.theory import Catalog
 from porcheck.prover.definedness import inside
 from porcheck.prover.goal import Goal, NoProof, Proof
-from porcheck.prover.logic.background import as_universal, bearing_on, built_in_facts, defined
+from porcheck.prover.logic.background import (
+    as_universal,
+    bearing_on,
+    best_is_attained,
+    built_in_facts,
+    where_defined,
+)
 from porcheck.prover.logic.decide import decide
 from porcheck.prover.logic.expansion import Expansion
+from porcheck.prover.logic.matching import Universal
 from porcheck.solvers.budget import Budget
 from porcheck.solvers.smtlib import is_transcendental, symbol_of
 
@@ -32,10 +39,13 @@ def prove(goal: Goal, catalog: Catalog, budget: Budget) -> Proof | NoProof:
 
 
 class Prover:
-    """Remembers its work, so that a goal may be asked again with more."""
+    """Remembers its work, so that a goal may be asked again with more.
 
-    def __init__(self, catalog: Catalog, budget: Budget) -> None:
-        self.catalog, self.budget = catalog, budget
+    With `attained`, proofs may use that some hypothesis has the best risk.
+    """
+
+    def __init__(self, catalog: Catalog, budget: Budget, attained: bool = False) -> None:
+        self.catalog, self.budget, self._attained = catalog, budget, attained
         self._decided: dict[Goal, Proof | NoProof] = {}
 
     @cached_property
@@ -44,9 +54,13 @@ class Prover:
 
         return Engine(self.budget)
 
+    @cached_property
+    def unassuming(self) -> "Prover":
+        return Prover(replace(self.catalog, assumptions={}), self.budget)
+
     def decide(self, goal: Goal) -> Proof | NoProof:
         if goal not in self._decided:
-            found = decide(goal, self.catalog, self.budget)
+            found = decide(goal, self.catalog, self.budget, self._facts(self.relevant_assumptions(goal)))
             shown = ("by logic and arithmetic (z3)",)
             self._decided[goal] = (
                 replace(found, steps=found.steps or shown) if isinstance(found, Proof) else found
@@ -75,6 +89,9 @@ class Prover:
                 used, result = others, without
         return replace(result, assumptions=tuple(a.name for a in used))
 
+    def _facts(self, assumptions: Sequence[Assumption]) -> tuple[Universal, ...]:
+        return best_is_attained(assumptions) if self._attained else ()
+
     def relevant_assumptions(self, goal: Goal) -> list[Assumption]:
         return bearing_on((*goal.hypotheses, goal.conclusion), self.catalog)
 
@@ -83,13 +100,13 @@ class Prover:
         terms = (*goal.hypotheses, goal.conclusion)
         if not assumptions and not is_abstract(*terms):
             return goal
-        expansion = Expansion(terms, [as_universal(a, self.catalog) for a in assumptions], self.catalog)
+        facts = (*self._facts(assumptions), *(as_universal(a, self.catalog) for a in assumptions))
+        expansion = Expansion(terms, facts, self.catalog)
         if assumptions:
             expansion.formulas()
         extra = [*expansion.instances, *_members(goal)][:_MAX_BACKGROUND]
         extra += built_in_facts(ground_terms(*terms, *extra), self.catalog)
-        # These may name terms that the goal never evaluates.
-        return Goal((*goal.hypotheses, *(implies(defined(fact), fact) for fact in extra)), goal.conclusion)
+        return Goal((*goal.hypotheses, *map(where_defined, extra)), goal.conclusion)
 
 
 def is_abstract(*terms: Term) -> bool:

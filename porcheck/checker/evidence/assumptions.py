@@ -3,7 +3,7 @@
 Assumptions that share a function or a schedule form a group. A group bears on a counterexample if the check
 read one of its names, or if it has none. Then the entries that were read must extend to total tables that
 meet the group: for every member of the world, and, by a proof, for every number. Any other group bears only
-through the world, and its instances there must be satisfiable.
+through the world, and its instances there must be satisfiable, unless a larger world is known to meet it.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
@@ -47,6 +47,7 @@ from porcheck.model.theory import Catalog
 from porcheck.model.values import Value
 from porcheck.prover.definedness import conditions
 from porcheck.prover.goal import Goal
+from porcheck.prover.logic.extensions import without_makers
 from porcheck.solvers.budget import Budget
 
 _ROUNDS = 5  # of guessing tables, and learning from where they fail
@@ -122,6 +123,7 @@ def meeting_assumptions(
 
     `compatible` collects the groups that some tables were found to meet in a world.
     """
+    catalog = without_makers(catalog, frozenset(recording.reads.keys() & catalog.functions), budget)
     schedules, functions = dict(recording.schedules), dict(recording.functions)
     groups = [
         (not group.names or not group.names.isdisjoint(recording.reads), group)

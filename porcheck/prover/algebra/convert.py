@@ -14,6 +14,7 @@ from dataclasses import dataclass, field, replace
 from porcheck.model.terms import (
     COMPARISONS,
     INF,
+    Call,
     Number,
     Op,
     Over,
@@ -48,6 +49,7 @@ from porcheck.prover.algebra.limits import DivergentError
 from porcheck.prover.algebra.signs import NO_SIGNS, CaseSplitError, Fact, Signs, above
 from porcheck.prover.algebra.spans import Span
 from porcheck.prover.algebra.sums import MAX_WRITTEN_OUT, aligned, summed
+from porcheck.prover.definedness import CONVERGES
 
 _MAX_CUTS = 5
 _MAX_COUNTED_DEGREE = 4
@@ -90,6 +92,12 @@ class Converter:
                 return self.truth(then if self.truth(condition) else otherwise)
             case Over("all") if not self.opaque and (members := self._members(term)) is not None:
                 return all(member.truth(term.body) for member in members)
+            case Call(name, args=(whole,)) if name == CONVERGES:
+                with suppress(
+                    UnsupportedError
+                ):  # A total has a normal form only once it is shown to converge.
+                    replace(self, opaque=False).number(whole)
+                    return True
         return self.signs.decide(indicator(self._symbol(term)))
 
     def number(self, term: Term) -> Expr:

@@ -3,13 +3,13 @@
 from fractions import Fraction
 from typing import Any
 
-from flint import arb, arb_series
+from flint import arb, arb_series, ctx
 
 from porcheck.prover.algebra.expr import Atom, Expr, Kind, Rational
 from porcheck.prover.algebra.numeric import NAN, Ball, ball, ball_power
 from porcheck.prover.algebra.ranges import Box, Range, enclosing
 
-_ORDER = 9  # flint caps a series at 10 terms
+_ORDER = 9  # by default, flint caps a series at 10 terms
 MAX_ZERO_ORDER = _ORDER
 
 
@@ -52,6 +52,8 @@ class _Jets:
         self._atoms = {x: arb_series([centre, 1], prec=_ORDER + 1)}
 
     def coefficients(self, expr: Expr) -> list[Ball]:
+        if ctx.cap <= _ORDER:  # The terms that flint drops would be read as 0.
+            raise _SingularError
         found = self._jet(expr).coeffs()
         return [*found, *[arb(0)] * (_ORDER + 1 - len(found))]
 

@@ -3,14 +3,13 @@
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from fractions import Fraction
-from functools import partial
 
 from porcheck.evaluate.point import UndecidedError, UndefinedError, ball, evaluate
 from porcheck.model.declarations import Assumption
 from porcheck.model.logic import at_most, between, conjunction, disjunction, equal, implies, less, negation
-from porcheck.model.terms import BINARY, INF, Call, Op, Over, Role, Term, Type, Var, subterms
+from porcheck.model.terms import BINARY, INF, Call, Op, Over, Term, Type, Var, subterms
 from porcheck.model.theory import Catalog
-from porcheck.prover.definedness import Condition, Extra, conditions
+from porcheck.prover.definedness import Condition, Extra, conditions, convergence
 from porcheck.prover.logic.closed_sums import PREFIX
 from porcheck.prover.logic.linear import collected
 from porcheck.prover.logic.matching import Universal
@@ -131,24 +130,46 @@ def defined(term: Term, extra: Extra | None = None, wanted: Callable[[Condition]
     formulas = []
     for condition in filter(wanted, conditions(term, extra)):
         formula = condition.formula
-        for var in formula.free_variables:
-            if var.role == Role.BOUND and var not in term.free_variables:
+        for var in condition.bound:
+            if var in formula.free_variables:
                 formula = Over("all", var, -INF, INF, formula)
         formulas.append(formula)
     return conjunction(*formulas)
 
 
 def as_universal(assumption: Assumption, catalog: Catalog) -> Universal:
-    guard = defined(assumption.condition, partial(schedule_conditions, catalog=catalog))
+    """What a proof may use: the assumption where it is defined, which is only where its totals converge."""
+
+    def extra(term: Term) -> Iterable[tuple[Term, str]]:
+        return *schedule_conditions(term, catalog), *convergence(term)
+
+    return Universal(
+        assumption.parameters, implies(defined(assumption.condition, extra), assumption.condition)
+    )
+
+
+def as_requirement(assumption: Assumption, catalog: Catalog) -> Universal:
+    """What a model must meet. It is not excused by a total that only might diverge."""
+    guard = defined(assumption.condition, lambda term: schedule_conditions(term, catalog))
     return Universal(assumption.parameters, implies(guard, assumption.condition))
+
+
+def where_defined(fact: Term) -> Term:
+    """The calculus takes a hypothesis to be defined, so a fact that the goal does not state needs this."""
+    return implies(defined(fact), fact)
+
+
+def called(*terms: Term) -> frozenset[str]:
+    """The declared functions, constants and schedules in them."""
+    names = (part.name.removeprefix(PREFIX) for part in subterms(*terms) if isinstance(part, Call))
+    return frozenset(name for name in names if not name.startswith("#"))
 
 
 def bearing_on(terms: Iterable[Term], catalog: Catalog) -> list[Assumption]:
     """The assumptions linked to these terms by a function or a schedule, and those that use none, by name."""
 
     def functions(*parts: Term) -> set[str]:
-        called = {part.name.removeprefix(PREFIX) for part in subterms(*parts) if isinstance(part, Call)}
-        return called & {*catalog.functions, *catalog.schedules}
+        return {*catalog.functions, *catalog.schedules} & called(*parts)
 
     if not catalog.assumptions:
         return []

@@ -23,7 +23,7 @@ from porcheck.model.terms import (
     subterms,
 )
 from porcheck.prover.goal import Goal
-from porcheck.prover.logic.background import as_universal, bearing_on
+from porcheck.prover.logic.background import as_requirement, bearing_on
 from porcheck.prover.logic.closed_sums import replaced
 from porcheck.prover.logic.consistency import contradiction
 from porcheck.prover.logic.session import Session
@@ -65,7 +65,7 @@ def _stepping(assumption: Assumption, calls: list[Call], session: Session) -> li
         and any(other.name == call.name and other != call for other in calls)
     ]
     constants: dict[Term, Term] = {call: Var(f"#constant {call.name}", call.type) for call in varying}
-    flat = replaced(as_universal(assumption, session.catalog).formula, constants)
+    flat = replaced(as_requirement(assumption, session.catalog).formula, constants)
     return varying if varying and not session.prove(Goal((), flat), calculus=False) else []
 
 
@@ -85,7 +85,7 @@ def with_definitions(names: Iterable[str], session: Session) -> Iterator[Session
 
     for definitions in islice(product(*(_candidates(f, about) for f in functions)), _MAX_CANDIDATES):
         bare, whole = assuming(definitions, about), assuming(definitions, owed)
-        if all(bare.prove(Goal((), as_universal(a, catalog).formula)) for a in owed) and not contradiction(
+        if all(bare.prove(Goal((), as_requirement(a, catalog).formula)) for a in owed) and not contradiction(
             bearing_on(calls, whole.catalog), (), whole.catalog, session.budget
         ):
             yield whole
@@ -98,7 +98,7 @@ def _symbols(*terms: Term) -> set[object]:
 
 def _candidates(function: Function, assumptions: list[Assumption]) -> list[Assumption]:
     """The bounds that the assumptions put on it, and a few plain functions of its first number."""
-    bodies = [bound for a in assumptions for bound in _bounds(function, a.condition)]
+    bodies = [bound for a in assumptions for bound in stated_bounds(function, a.condition)]
     rising = []
     for x in islice((p for p in function.parameters if p.type.is_number), 1):
         rising = [x + bound for bound in bodies if bound.type.is_number]
@@ -113,11 +113,12 @@ def _candidates(function: Function, assumptions: list[Assumption]) -> list[Assum
     ]
 
 
-def _bounds(function: Function, condition: Term) -> Iterator[Term]:
+def stated_bounds(function: Function, condition: Term) -> Iterator[Term]:
+    """What the condition compares the function to, in its own parameters and declared constants."""
     for part in conjuncts(condition):
         match part:
             case Op("implies", (_, conclusion)):
-                yield from _bounds(function, conclusion)
+                yield from stated_bounds(function, conclusion)
             case Op(op, (left, right)) if op in COMPARISONS:
                 for call, bound in ((left, right), (right, left)):
                     if isinstance(call, Call) and call.name == function.name:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from porcheck.model.logic import disjunction, less
 from porcheck.model.terms import Item, Number, Over, StepValue, Term, Var, map_children, subterms
 from porcheck.prover.logic.atoms import atoms, pinned, varies_along_a_range
-from porcheck.prover.logic.background import best_is_attained, shaping_the_world
+from porcheck.prover.logic.background import as_requirement, best_is_attained, shaping_the_world
 from porcheck.prover.logic.decide import Question
 from porcheck.prover.logic.linear import folded, size_of
 from porcheck.prover.logic.repair import repaired
@@ -36,7 +36,8 @@ def example(question: Question) -> Example | None:
     assumptions = shaping_the_world(
         (*question.formulas, *(f.formula for f in question.facts)), question.catalog
     )
-    question = replace(question, facts=question.facts + best_is_attained(assumptions)).assuming(assumptions)
+    required = (as_requirement(assumption, question.catalog) for assumption in assumptions)
+    question = replace(question, facts=(*question.facts, *best_is_attained(assumptions), *required))
     for exact in filter(None, map(saturated, _without_ranges(question))):
         if (model := exact.ask().model) and (moved := repaired(exact, model)) is not None:
             return Example(model, moved)

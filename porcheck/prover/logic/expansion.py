@@ -6,14 +6,14 @@ Sums and `all` stay in them as opaque terms, tied to their members by lemmas and
 from collections.abc import Iterable, Iterator
 from itertools import combinations
 
-from porcheck.model.logic import conjunction, implies, negation
+from porcheck.model.logic import at_most, conjunction, implies, negation
 from porcheck.model.terms import TRUE, Op, Over, Term, Type, Var, subterms, widest
 from porcheck.model.theory import Catalog
 from porcheck.prover.definedness import inside
 from porcheck.prover.logic import shaped_sums, sum_lemmas
 from porcheck.prover.logic.background import built_in_facts
 from porcheck.prover.logic.closed_sums import is_finite_product, is_finite_sum, replaced, with_closed_sums
-from porcheck.prover.logic.linear import folded
+from porcheck.prover.logic.linear import folded, is_natural
 from porcheck.prover.logic.matching import GroundTerms, Universal
 
 _ROUNDS = 5
@@ -130,15 +130,15 @@ class Expansion:
         sums = [term for term in self._ground.terms if isinstance(term, Over) and is_finite_sum(term)]
         for over in sums[:_MAX_SUMS]:
             if self._first_time("sum", over):
-                yield from sum_lemmas.about_one(over, self._fresh)
-                yield from shaped_sums.about_shape(over, self._fresh)
+                yield from _where_typed(sum_lemmas.about_one(over, self._fresh), over)
+                yield from _where_typed(shaped_sums.about_shape(over, self._fresh), over)
         products = [term for term in self._ground.terms if isinstance(term, Over) and is_finite_product(term)]
         for over in products[:_MAX_SUMS]:
             if self._first_time("product", over):
-                yield from shaped_sums.about_product(over, self._fresh)
+                yield from _where_typed(shaped_sums.about_product(over, self._fresh), over)
         for first, second in combinations(sums[:_MAX_SUMS], 2):
             if self._first_time("sums", first, second):
-                yield from sum_lemmas.about_two(first, second, self._fresh)
+                yield from _where_typed(sum_lemmas.about_two(first, second, self._fresh), first, second)
 
     def _about_comparisons(self) -> Iterator[Term]:
         """Each comparison of sums is also tried with a variable replaced by a sum that it is compared to."""
@@ -157,4 +157,15 @@ class Expansion:
             for link in ({}, *links[:_MAX_SUMS]):
                 sides = [replaced(side, dict(link.items())) for side in (left, right)]
                 if sides[0] != sides[1] and left.type.is_number and self._first_time("affine", *sides):
-                    yield from sum_lemmas.about_affine(sides[0] - sides[1], self._fresh)
+                    lemmas = sum_lemmas.about_affine(sides[0] - sides[1], self._fresh)
+                    yield from _where_typed(lemmas, *sides)
+
+
+def _where_typed(lemmas: Iterable[Term], *terms: Term) -> Iterator[Term]:
+    """An instance may start a natural index below 0, where a sum of 2^j is not the integer it is typed as."""
+    ground = GroundTerms()
+    for term in terms:
+        ground.add(term)
+    starts = (over.low for over in ground.terms if isinstance(over, Over) and over.var.type == Type.NAT)
+    typed = conjunction(*(at_most(0, low) for low in starts if not is_natural(low)))
+    return (implies(typed, lemma) for lemma in lemmas)

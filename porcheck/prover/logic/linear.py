@@ -81,7 +81,15 @@ def slope_and_rest(term: Term, var: Var) -> tuple[Fraction, Term] | None:
 def size_of(low: Term, high: Term) -> Term:
     """How many integers lie in low..high."""
     size = collected(high - low + 1)
-    return size if size.type == Type.NAT else folded(Op("max", (ZERO, size)))
+    return size if is_natural(size) else folded(Op("max", (ZERO, size)))
+
+
+def is_natural(term: Term) -> bool:
+    """Whether z3 takes it for a natural even where it is undefined. It reads the cast nat(e) as e."""
+    if isinstance(term, Op):
+        numbers = (arg for arg in term.args if arg.type.is_number)
+        return term.op != "nat" and term.type == Type.NAT and all(map(is_natural, numbers))
+    return term.type == Type.NAT and not isinstance(term, Over)
 
 
 def folded(term: Term, room: int = _MAX_UNROLLED**2, longest: int = _MAX_UNROLLED) -> Term:

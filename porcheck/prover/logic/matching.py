@@ -10,7 +10,7 @@ from itertools import islice, product
 
 from porcheck.model.logic import at_most, conjunction, implies
 from porcheck.model.terms import FALSE, TRUE, Op, Over, Role, Term, Type, Var, substitute, subterms
-from porcheck.prover.logic.linear import collected, slope_and_rest
+from porcheck.prover.logic.linear import collected, is_natural, slope_and_rest
 from porcheck.solvers.smtlib import symbol_of
 
 _MAX_CANDIDATES = 12
@@ -27,7 +27,9 @@ class Universal:
 
     def at(self, values: tuple[Term, ...]) -> Term:
         pairs = list(zip(self.variables, values, strict=True))
-        naturals = (at_most(0, value) for var, value in pairs if not value.type.within(var.type))
+        naturals = (
+            at_most(0, value) for var, value in pairs if var.type == Type.NAT and not is_natural(value)
+        )
         return implies(conjunction(*naturals), substitute(self.formula, dict(pairs)))
 
 

@@ -2,8 +2,11 @@
 
 from enum import IntEnum
 
+from porcheck.model.logic import ite
+from porcheck.model.terms import Over, Term, map_children, subterms
 from porcheck.model.theory import Catalog
 from porcheck.prover.goal import Goal, NoProof, Proof
+from porcheck.prover.logic.background import defined, where_defined
 from porcheck.prover.logic.blind_spots import has_transcendental, is_genuine, needs_calculus
 from porcheck.prover.logic.closed_sums import with_closed_sums
 from porcheck.prover.logic.decide import decide
@@ -55,6 +58,15 @@ class Session:
 
         expansion = Expansion((*goal.hypotheses, goal.conclusion), facts, self.catalog)
         expansion.formulas()
-        terms = (*goal.hypotheses, *expansion.instances, goal.conclusion)
-        *hypotheses, conclusion = (with_closed_sums(term, ()) for term in terms)
+        terms = (*goal.hypotheses, *map(where_defined, expansion.instances), goal.conclusion)
+        *hypotheses, conclusion = map(_closed_where_defined, terms)
         return prove(Goal(tuple(hypotheses), conclusion), self.catalog, self.budget)
+
+
+def _closed_where_defined(term: Term) -> Term:
+    """A closed form may be undefined where its range is empty, and the calculus would skip those points."""
+    if isinstance(term, Over) and term.op != "all":
+        closed = with_closed_sums(term, ())
+        if not any(isinstance(part, Over) for part in subterms(closed)):
+            return ite(defined(closed), closed, term)
+    return map_children(term, _closed_where_defined)

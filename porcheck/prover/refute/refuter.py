@@ -1,28 +1,36 @@
 """Finds and confirms a point at which the hypotheses of a goal hold and its conclusion fails."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from enum import IntEnum
 from fractions import Fraction
+from functools import partial
 from itertools import islice, product
 
+from porcheck.model.declarations import Assumption
 from porcheck.model.logic import equal
-from porcheck.model.terms import FALSE, Op, Term, Var, as_term
+from porcheck.model.terms import FALSE, Call, Term, Var, as_term, subterms
 from porcheck.prover.algebra.expr import UnsupportedError
 from porcheck.prover.algebra.signs import CaseSplitError
 from porcheck.prover.cases import Case, fully_refined
 from porcheck.prover.domain import Domain
-from porcheck.prover.goal import Goal, NoProof, Proof
+from porcheck.prover.goal import Goal, NoProof
+from porcheck.prover.logic.background import bearing_on
+from porcheck.prover.logic.linear import folded
 from porcheck.prover.prove import Prover, is_abstract, is_analytic
 from porcheck.prover.refute.confirm import diverges, truth
+from porcheck.prover.refute.fitting import Fitting
 from porcheck.prover.refute.points import Candidate, Hunt
+from porcheck.prover.refute.requirements import touched
 from porcheck.prover.refute.tables import Interpretation, from_model
+from porcheck.solvers.smtlib import is_transcendental
 
 _MAX_REFINEMENTS = 24
 _MAX_DEEP_CASES = 8
 _GRID = (1, 0, 2, 3, Fraction(1, 2), -1, 5, 10, 4, 6, 7, Fraction(-1, 2), Fraction(1, 10), 20, 101)
 _MAX_GRID_POINTS = 80
+_MAX_REJECTED, _MAX_PINNED = 24, 2
 
 
 class Effort(IntEnum):
@@ -33,63 +41,86 @@ class Effort(IntEnum):
 
 @dataclass(frozen=True)
 class Refuter:
-    """`parameters` get a value even if the goal does not use them."""
+    """`parameters` get a value even if the goal does not use them.
+
+    Each point is a model of the assumptions that it touches, and of the `used` ones.
+    """
 
     prover: Prover
     parameters: Sequence[Var]
+    used: Sequence[Assumption] = ()
+    whole_world: bool = True
 
-    def counterexample(
-        self, goal: Goal, effort: Effort, for_existence: bool = False
-    ) -> Interpretation | None:
-        """With `for_existence`, only the instances of assumptions that guided the search are checked."""
-        everywhere = self.prover.engine.everywhere
-        for point in self._inside(goal, self._candidates(goal, effort)):
-            with suppress(UnsupportedError):
-                fails = truth(point.closed(goal.conclusion), everywhere) is False
-                if fails and (for_existence or point.meets_assumptions()):
-                    return point
-        return None
+    def counterexample(self, goal: Goal, effort: Effort) -> Interpretation | None:
+        return self._model(goal, self.leads(goal, effort), partial(self._fails, goal), effort == Effort.WIDE)
 
-    def is_inhabited(self, domain: Goal, conclusion: Term) -> bool:
-        """A quick look for a point of the hypotheses. The conclusion says which assumptions bear on them."""
-        terms = (*domain.hypotheses, conclusion)
-        if is_abstract(*terms):
-            sides = (
-                conclusion.children if isinstance(conclusion, Op) and conclusion.op == "<~" else (conclusion,)
-            )
-            found = self.prover.decide(
-                Goal((*domain.hypotheses, *(equal(side, side) for side in sides)), FALSE)
-            )
-            if isinstance(found, Proof):
-                return False
-            if found.model and not is_analytic(*domain.hypotheses):
-                return True
-        return self.counterexample(domain, Effort.NEAR, for_existence=True) is not None
+    def leads(self, goal: Goal, effort: Effort) -> Iterator[Interpretation]:
+        """Points at which the goal fails, though they may break the assumptions."""
+        return filter(partial(self._fails, goal), self._points(goal, self._candidates(goal, effort)))
+
+    def is_inhabited(self, given: tuple[Term, ...], effort: Effort = Effort.NEAR) -> bool:
+        # Naming a constant has it sampled, which finds values for it where z3 can only guess.
+        linked = bearing_on((assumption.condition for assumption in self.used), self.prover.catalog)
+        named = (equal(c, c) for c in _guessed_constants(*(a.condition for a in linked if self.used)))
+        goal = Goal((*given, *named), FALSE)
+        return any(self.counterexample(goal, tried) for tried in Effort if tried <= effort)
 
     def divergence(self, total: Term, goal: Goal, domains: Sequence[Domain]) -> Interpretation | None:
-        everywhere = self.prover.engine.everywhere
-        candidates = (c for domain in domains for c in Hunt(Case(domain)).nearby())
-        for point in self._inside(Goal(goal.hypotheses, equal(total, 0)), candidates):
-            with suppress(UnsupportedError):
-                if diverges(point.closed(total), everywhere) and point.meets_assumptions():
+        def diverges_at(point: Interpretation) -> bool:
+            with suppress(UnsupportedError, OverflowError):
+                return self._fails(goal, point) and diverges(
+                    point.closed(total), self.prover.engine.everywhere
+                )
+            return False
+
+        about = Goal(goal.hypotheses, equal(total, 0))
+        points = self._points(about, (c for domain in domains for c in Hunt(Case(domain)).nearby()))
+        return self._model(about, filter(diverges_at, points), diverges_at, fit=True)
+
+    def _model(
+        self, goal: Goal, leads: Iterator[Interpretation], shows: Callable[[Interpretation], bool], fit: bool
+    ) -> Interpretation | None:
+        """A lead that is a model or, with `fit`, a model that is fitted to the goal and `shows` the same."""
+        prover, terms, variables = self.prover, (*goal.hypotheses, goal.conclusion), self._variables(goal)
+        assumptions = touched(terms, self.used, prover.catalog, prover.budget, self.whole_world)
+        rejected = []
+        for point in islice(leads, _MAX_REJECTED):
+            with suppress(UnsupportedError, OverflowError):
+                if not point.breach(assumptions):
                     return point
-        return None
+            rejected.append(point)
+        if not fit or not (assumptions or is_abstract(*terms)) or prover.decide(goal):
+            return None
+        # With numbers for the variables, z3 sees short sums written out, and close bounds on exp and log.
+        numbers = [var for var in variables if var.type.is_number]
+        names = [*numbers, *_guessed_constants(*terms, *(a.condition for a in assumptions))]
+        tries: list[dict[Term, Term]] = [
+            {name: folded(p.closed(name)) for name in names} for p in rejected[:_MAX_PINNED]
+        ]
+        tries.insert(len(tries) if is_analytic(*terms) else 0, {})
+        fitting = Fitting(prover, goal, variables, assumptions)
+        distinct = (values for place, values in enumerate(tries) if values not in tries[:place])
+        return next((point for values in distinct for point in fitting.models(values) if shows(point)), None)
+
+    def _fails(self, goal: Goal, point: Interpretation) -> bool:
+        everywhere = self.prover.engine.everywhere
+        with suppress(UnsupportedError, OverflowError):
+            meets = all(truth(point.closed(hypothesis), everywhere) for hypothesis in goal.hypotheses)
+            return meets and truth(point.closed(goal.conclusion), everywhere) is False
+        return False
 
     def _variables(self, goal: Goal) -> list[Var]:
         used = (var for term in (*goal.hypotheses, goal.conclusion) for var in term.free_variables)
         return list(dict.fromkeys((*self.parameters, *used)))
 
-    def _inside(self, goal: Goal, candidates: Iterable[Candidate]) -> Iterator[Interpretation]:
-        everywhere = self.prover.engine.everywhere
+    def _points(self, goal: Goal, candidates: Iterable[Candidate]) -> Iterator[Interpretation]:
         tried = set()
         for candidate in candidates:
             if (key := frozenset(candidate.items())) not in tried:
                 tried.add(key)
                 with suppress(UnsupportedError, OverflowError):
                     terms = (*goal.hypotheses, goal.conclusion)
-                    point = Interpretation(candidate, self._variables(goal), terms, self.prover)
-                    if all(truth(point.closed(hypothesis), everywhere) for hypothesis in goal.hypotheses):
-                        yield point
+                    yield Interpretation(candidate, self._variables(goal), terms, self.prover)
 
     def _candidates(self, goal: Goal, effort: Effort) -> Iterator[Candidate]:
         terms = (*goal.hypotheses, goal.conclusion)
@@ -108,6 +139,12 @@ class Refuter:
                 yield from_model(found.model, variables)
         if effort == Effort.WIDE:
             yield from _grid(variables)
+
+
+def _guessed_constants(*terms: Term) -> list[Term]:
+    """The declared constants inside exp, log and their kin."""
+    inner = subterms(*filter(is_transcendental, subterms(*terms)))
+    return [part for part in inner if isinstance(part, Call) and not part.args and part.type.is_number]
 
 
 def _grid(variables: list[Var]) -> Iterator[Candidate]:

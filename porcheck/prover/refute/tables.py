@@ -1,17 +1,20 @@
 """A candidate point made whole: a value for each variable, and a finite table for each unknown function.
 
-An element of a type with equality only is written as its number. Outside its table, a function takes the
-first value in it.
+An element of a type with equality only is written as its number. Outside its table, a function follows its
+shape if it has one, and otherwise takes the first value in the table.
 """
 
 from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import dataclass
 from fractions import Fraction
-from itertools import product
 
 from porcheck.evaluate.point import UndecidedError, UndefinedError, evaluate
-from porcheck.model.logic import between, conjunction, disjunction, equal, ite
+from porcheck.model.declarations import Assumption
+from porcheck.model.logic import conjunction, disjunction, equal, ite
 from porcheck.model.terms import (
+    FALSE,
     ONE,
+    TRUE,
     ZERO,
     Call,
     Number,
@@ -27,15 +30,18 @@ from porcheck.model.terms import (
 )
 from porcheck.model.values import Element
 from porcheck.prover.algebra.expr import UnsupportedError
-from porcheck.prover.goal import Goal
-from porcheck.prover.logic.background import bearing_on, defined
-from porcheck.prover.prove import QUICK_WORK, Prover, ground_terms
+from porcheck.prover.definedness import convergence
+from porcheck.prover.goal import Goal, NoProof
+from porcheck.prover.logic.background import called, defined
+from porcheck.prover.logic.linear import collected, folded
+from porcheck.prover.prove import QUICK_WORK, Prover, ground_terms, is_analytic
 from porcheck.prover.refute.points import Candidate
+from porcheck.prover.refute.requirements import is_element, requirements
+from porcheck.prover.refute.shapes import Shapes
 from porcheck.solvers.smt import Model
 from porcheck.solvers.smtlib import symbol_of
 from porcheck.syntax.term_printer import term_text
 
-_MAX_INSTANCES = 500
 _MAX_PARTS = 10_000
 
 
@@ -46,11 +52,25 @@ def from_model(model: Model, variables: Sequence[Var]) -> Candidate:
     return dict(zip(terms, map(as_term, values), strict=True))
 
 
+@dataclass(frozen=True)
+class Breach:
+    """The place of a requirement that was not proved, and perhaps numbers at which it fails."""
+
+    place: int
+    numbers: tuple[Term, ...]
+
+
 class Interpretation:
     def __init__(
-        self, candidate: Candidate, variables: Sequence[Var], terms: Sequence[Term], prover: Prover
+        self,
+        candidate: Candidate,
+        variables: Sequence[Var],
+        terms: Sequence[Term],
+        prover: Prover,
+        shapes: Shapes | None = None,
     ) -> None:
         self._prover, self._terms, self._variables = prover, terms, variables
+        self._shapes = shapes or {}
         self._elements: dict[Type, list[Term]] = {}
         self._tables: dict[Hashable, dict[tuple[Term, ...], Term]] = {}
         self._heads: dict[Hashable, Term] = {}
@@ -61,8 +81,9 @@ class Interpretation:
         for term in sorted(candidate, key=lambda t: sum(1 for _ in subterms(t))):
             if not isinstance(term, Var) and (head := symbol_of(term)):
                 args = tuple(map(self._computed, term.children))
-                self._heads[head] = term
-                self._tables.setdefault(head, {}).setdefault(args, self._typed(term, candidate[term]))
+                if all(map(_has_value, args)):
+                    self._heads[head] = term
+                    self._tables.setdefault(head, {}).setdefault(args, self._typed(term, candidate[term]))
         for head, term in self._heads.items():
             if isinstance(term, Call) and term.name in prover.catalog.schedules:
                 self._tables[head] = _whole_schedule(self._tables[head])
@@ -95,57 +116,42 @@ class Interpretation:
         if head is None:
             return inner
         table = self._tables.get(head, {})
-        if isinstance(term, Op):
-            if (term.op, len(term.args)) not in (("risk", 2), ("best", 1)):
-                raise UnsupportedError(f"`{term.op}` is not given a table")
+        if isinstance(term, Op) and term.op in ("risk", "best"):
             result: Term = ONE if term.op == "risk" else ZERO
+            if term.args[2:]:
+                result = self._without_functions(Op("risk", inner.children[:2]))
+        elif isinstance(term, Call) and term.name in self._shapes:
+            result = self._without_functions(self._shapes[term.name].at(inner.children))
         elif isinstance(term, Call) and term.name in self._prover.catalog.schedules:
             index, parts, whole = inner.children
             listed = disjunction(*(conjunction(equal(parts, n), equal(whole, m)) for _, n, m in table))
             result = ite(listed, 0, ite(equal(index, 1), whole, 0))
         else:
-            result = next(iter(table.values()), None) or self._typed(
-                term, None if term.type.is_number else ZERO
+            spare = (
+                self._universe(term.type)[0] if is_element(term) else ONE if term.type.is_number else FALSE
             )
+            result = next(iter(table.values()), spare)
         for args, value in reversed(table.items()):
             result = ite(conjunction(*map(equal, inner.children, args)), value, result)
         return result
 
-    def meets_assumptions(self) -> bool:
-        """For all numbers, and for the elements in use."""
-        for formula in self._required():
-            closed = self._without_functions(formula)
-            if not self._prover.prove(Goal((defined(closed),), closed), QUICK_WORK):
-                return False
-        return True
-
-    def _required(self) -> Iterator[Term]:
-        assumptions = bearing_on(self._terms, self._prover.catalog)
-        hypotheses, tasks = self._universe(Type.HYPOTHESIS), self._universe(Type.TASK)
-        if any(isinstance(head, Op) for head in self._heads.values()):
-            yield conjunction(
-                *(
-                    between(0, Op("best", (task,)), Op("risk", (g, task)))
-                    for g in hypotheses
-                    for task in tasks
-                )
-            )
-            yield conjunction(*(between(0, Op("risk", (g, task)), 1) for g in hypotheses for task in tasks))
-        for assumption in assumptions:
-            elements = [p for p in assumption.parameters if not (p.type.is_number or p.type == Type.BOOL)]
-            choices = list(product(*(self._universe(p.type) for p in elements)))
-            if len(choices) > _MAX_INSTANCES:
-                raise UnsupportedError("an assumption has too many instances")
-            yield from (
-                substitute(assumption.condition, dict(zip(elements, c, strict=True))) for c in choices
-            )
-            if any(p.type == Type.HYPOTHESIS for p in elements):
-                # No further hypothesis can then be supposed to attain the best risk.
-                attained = (
-                    [equal(Op("best", (task,)), Op("risk", (g, task))) for g in hypotheses] for task in tasks
-                )
-                if any(isinstance(head, Op) for head in self._heads.values()):
-                    yield conjunction(*(disjunction(*ways) for ways in attained))
+    def breach(self, assumptions: Sequence[Assumption]) -> Breach | None:
+        """None only if it is a model: each requirement is proved for all numbers and the elements in use."""
+        for place, fact in enumerate(
+            requirements(assumptions, self._terms, self._universe, self._prover.catalog)
+        ):
+            goal = Goal((), self._without_functions(fact.formula))
+            if folded(goal.conclusion) == TRUE:
+                continue
+            # The prover must not be given the assumptions, or one with no function in it would prove itself.
+            prover = self._prover.unassuming
+            found = None if is_analytic(goal.conclusion) else prover.decide(goal)
+            if found is None or (isinstance(found, NoProof) and not found.model):
+                found = prover.prove(goal, QUICK_WORK)
+            if isinstance(found, NoProof):
+                numbers = found.model.values(fact.variables) if found.model else ()
+                return Breach(place, tuple(as_term(n) for n in numbers if isinstance(n, Fraction)))
+        return None
 
     def _universe(self, kind: Type) -> list[Term]:
         return self._elements.setdefault(kind, [ZERO])
@@ -159,6 +165,20 @@ class Interpretation:
                 for args, value in table.items():
                     named = (_named(arg, child.type) for arg, child in zip(args, term.children, strict=True))
                     yield term_text(term.with_children(tuple(named))), value, term.type
+        for name in sorted(called(*self._terms) & self._shapes.keys()):
+            shape = self._shapes[name]
+            value = folded(self._without_functions(shape.body))
+            has_rows = any(isinstance(term, Call) and term.name == name for term in self._heads.values())
+            label = "any other " * has_rows + term_text(Call(name, args=shape.parameters))
+            yield label, collected(value) if value.type.is_number else value, shape.body.type
+
+
+def _has_value(closed: Term) -> bool:
+    """A row at an undefined argument would leave every use of its table undefined, and so unchecked."""
+    try:
+        return bool(evaluate(defined(closed, convergence), {}))
+    except (UndecidedError, UndefinedError):
+        return False
 
 
 def _named(value: Term, kind: Type) -> Term:

@@ -1,0 +1,125 @@
+"""What a point must meet to be a model: the assumptions that it touches, and the laws of the world."""
+
+from collections.abc import Callable, Iterator, Sequence
+from itertools import product
+from math import prod
+
+from porcheck.model.declarations import Assumption
+from porcheck.model.logic import at_most, between, conjunction, disjunction, equal, implies, negation
+from porcheck.model.terms import (
+    BINARY,
+    FALSE,
+    TRUE,
+    WORLD_OPERATORS,
+    Op,
+    Term,
+    Type,
+    Var,
+    substitute,
+    subterms,
+)
+from porcheck.model.theory import Catalog
+from porcheck.prover.algebra.expr import UnsupportedError
+from porcheck.prover.logic.background import as_requirement, bearing_on, called
+from porcheck.prover.logic.extensions import without_makers
+from porcheck.prover.logic.matching import Universal
+from porcheck.solvers.budget import Budget
+
+Members = Callable[[Type], Sequence[Term]]  # all the elements of a type with equality only
+_MAX_INSTANCES = 500
+
+
+def is_element(term: Term) -> bool:
+    return not (term.type.is_number or term.type == Type.BOOL)
+
+
+def touched(
+    terms: Sequence[Term], used: Sequence[Assumption], catalog: Catalog, budget: Budget, whole_world: bool
+) -> list[Assumption]:
+    """Those linked by a function to the terms or to the `used` ones.
+
+    With `whole_world`, terms that speak of the world also touch every assumption that limits it.
+    """
+
+    def linked(*roots: Term) -> list[Assumption]:
+        return [a for a in bearing_on(roots, catalog) if called(a.condition) or a in used]
+
+    def conditions(assumptions: Sequence[Assumption]) -> list[Term]:
+        return [assumption.condition for assumption in assumptions]
+
+    found = linked(*terms, *conditions(used))
+    if not _speak_of_the_world(*terms, *conditions(found)):
+        return found
+    everything = whole_world and _speak_of_the_world(*terms, *conditions(linked(*terms)))
+    limits = [
+        a
+        for a in catalog.assumptions.values()
+        if _limits_the_world(a) and (everything or not called(a.condition))
+    ]
+    found += limits + linked(*conditions(limits))
+    among = Catalog(
+        functions=catalog.functions, schedules=catalog.schedules, assumptions={a.name: a for a in found}
+    )
+    return list(without_makers(among, called(*terms), budget).assumptions.values())
+
+
+def _speak_of_the_world(*terms: Term) -> bool:
+    return any(
+        is_element(part) or (isinstance(part, Op) and part.op in WORLD_OPERATORS) for part in subterms(*terms)
+    )
+
+
+def _limits_the_world(assumption: Assumption) -> bool:
+    operators = (part for part in subterms(assumption.condition) if isinstance(part, Op))
+    return any(p.op in WORLD_OPERATORS or (p.op in ("==", "!=") and is_element(p.args[0])) for p in operators)
+
+
+def requirements(
+    assumptions: Sequence[Assumption], terms: Sequence[Term], members: Members, catalog: Catalog
+) -> Iterator[Universal]:
+    """At every element. Only numbers are left to range over, and each formula is defined at all of them."""
+    parts = subterms(*terms, *(assumption.condition for assumption in assumptions))
+    operators = {(part.op, len(part.args)) for part in parts if isinstance(part, Op)}
+    ranged_over = {parameter.type for assumption in assumptions for parameter in assumption.parameters}
+    for fact in (*_laws(operators, ranged_over, members), *(as_requirement(a, catalog) for a in assumptions)):
+        finite = [var for var in fact.variables if not var.type.is_number]
+        options = [members(var.type) if is_element(var) else (TRUE, FALSE) for var in finite]
+        if prod(map(len, options)) > _MAX_INSTANCES:
+            raise UnsupportedError("an assumption has too many instances")
+        cases = (substitute(fact.formula, dict(zip(finite, c, strict=True))) for c in product(*options))
+        yield Universal(tuple(var for var in fact.variables if var.type.is_number), conjunction(*cases))
+
+
+def _laws(operators: set[tuple[str, int]], ranged_over: set[Type], members: Members) -> Iterator[Universal]:
+    """Where no assumption ranges over a type, the world may have further elements of it."""
+    g, number = Var("#g", Type.HYPOTHESIS), Var("#number", Type.NAT)
+    task, other_task = Var("#task", Type.TASK), Var("#other", Type.TASK)
+    label, other_label = Var("#label", Type.LABEL), Var("#other", Type.LABEL)
+    risk, best, local = Op("risk", (g, task)), Op("best", (task,)), Op("risk", (g, task, number))
+    if operators & {("risk", 2), ("risk", 3), ("best", 1)}:
+        yield Universal((g, task), conjunction(at_most(0, best), between(best, risk, 1)))
+        if Type.HYPOTHESIS in ranged_over:
+            ways = (equal(best, Op("risk", (member, task))) for member in members(Type.HYPOTHESIS))
+            yield Universal((task,), disjunction(*ways))
+    if ("risk", 3) in operators:
+        no_mass = conjunction(
+            *(equal(substitute(local, {g: member}), 0) for member in members(Type.HYPOTHESIS))
+        )
+        link = conjunction(
+            between(0, local, 1),
+            implies(equal(risk, 0), equal(local, 0)),
+            implies(equal(risk, 1), disjunction(equal(local, 1), no_mass)),
+        )
+        yield Universal((g, task, number), implies(at_most(1, number), link))
+    if ("dirac", 1) in operators:
+        same = equal(Op("dirac", (task,)), Op("dirac", (other_task,)))
+        yield Universal((task, other_task), implies(same, equal(task, other_task)))
+    if operators & {("binary", 0), ("flip", 1)}:
+        flipped, differ = Op("flip", (label,)), negation(equal(label, other_label))
+        two = conjunction(negation(equal(flipped, label)), implies(differ, equal(flipped, other_label)))
+        yield Universal((label, other_label), implies(BINARY, two))
+        if Type.LABEL in ranged_over:
+            third = (
+                negation(disjunction(equal(m, label), equal(m, other_label))) for m in members(Type.LABEL)
+            )
+            yield Universal((label, other_label), implies(differ, disjunction(BINARY, *third)))
