@@ -2,7 +2,8 @@
 
 A `python` block must run. A `por` block must parse, and is saved if its first line is `# NAME.por`. In a
 `console` block, each line that starts with `$ ` is run, and the lines after it must appear in its output;
-`...` stands for any text, and the amount of white space does not count.
+`...` stands for any text, and the amount of white space does not count. Its exit code must be the one that
+the lines shown call for, or the one in a closing comment such as `# exit 2`.
 """
 
 import os
@@ -18,6 +19,8 @@ from porcheck.syntax.parser import parse_declarations
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 BLOCK = re.compile(r"^```(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
+# The first that an example shows decides its exit code.
+EXIT_CODES = {"error:": 2, "refuted": 1, "vacuous": 1, "contradiction:": 1, "unknown": 3, "open:": 3}
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 
 
@@ -30,6 +33,13 @@ def missing_lines(expected, output):
     return [line for line in expected if not re.search(pattern(line), printed)]
 
 
+def exit_code(command, expected):
+    if stated := re.search(r"# exit (\d+)$", command):
+        return int(stated[1])
+    shown = {re.sub(r'^ *"status": "(\w+)".*', r"\1", line).partition(" ")[0] for line in expected}
+    return next((code for word, code in EXIT_CODES.items() if word in shown), 0)
+
+
 def run_console(block):
     path = os.pathsep.join([sysconfig.get_path("scripts"), os.environ["PATH"]])
     for example in re.split(r"^\$ ", block.replace("\\\n", ""), flags=re.MULTILINE)[1:]:
@@ -39,7 +49,7 @@ def run_console(block):
         )
         output = run.stdout + run.stderr
         assert "Traceback" not in output, f"$ {command}\n{output}"
-        assert run.returncode == 0 or expected, f"$ {command}\n{output}"
+        assert run.returncode == exit_code(command, expected), f"$ {command}\nexit {run.returncode}\n{output}"
         assert not missing_lines(expected, output), f"$ {command}\n{output}"
 
 
@@ -80,3 +90,15 @@ def test_a_wrong_example_is_noticed():
         run_console("$ echo one\ntwo\n")
     with pytest.raises(AssertionError):
         run_console("$ exit 1\n")
+
+
+@pytest.mark.parametrize(
+    ("shown", "right"),
+    [("proved claim", 0), ("refuted claim", 1), ("unknown claim", 3), ("error: no", 2), ("open: no", 3)],
+)
+def test_a_wrong_exit_code_is_noticed(shown, right):
+    run_console(f"$ echo {shown}; exit {right}\n{shown}\n")
+    for wrong in {0, 1, 2, 3} - {right}:
+        run_console(f"$ echo {shown}; exit {wrong} # exit {wrong}\n{shown}\n")
+        with pytest.raises(AssertionError):
+            run_console(f"$ echo {shown}; exit {wrong}\n{shown}\n")

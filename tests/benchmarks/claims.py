@@ -1,15 +1,18 @@
-"""porcheck, z3, cvc5 and sympy on the claims of tests/cases/claims, each with the same time for a claim.
+"""porcheck, z3, cvc5 and sympy on the claims of tests/cases/claims, each with the same CPU time for a claim.
 
 z3 and cvc5 are asked whether the givens can hold with the conclusion false. Whatever they lack is an unknown
 function, and then only `unsat` counts; cvc5 has exp and pi, and gets log and powers in terms of exp. sympy
 simplifies the difference of the sides, knowing the signs that the givens state, and solves for a lone
-variable. None of the three is asked about `<~`, or whether a term is defined.
+variable. None of the three can be asked about `<~`, or whether a term is defined, so the tools are compared
+only on the claims that turn on neither. porcheck's witness says which are false for an undefined term.
 """
 
 import argparse
 import multiprocessing
+import re
+import signal
 import time
-from collections import Counter
+from collections import Counter, namedtuple
 from statistics import median
 
 import cvc5
@@ -27,9 +30,10 @@ from tests.benchmarks.processes import measure_python
 from tests.expectations import cases, catalog_of
 
 SECONDS = 2
-GRACE = 0.5
+PATIENCE = 600  # by the wall clock, so that only CPU time ever runs out
 TARGET_SHARE = 0.9
 IMPORT_ROUNDS = 5
+Outcome = namedtuple("Outcome", "kind seconds undefined")
 
 
 class WithExp(Script):
@@ -52,14 +56,12 @@ class WithExp(Script):
 
 def z3_answer(script):
     solver = z3.Solver()
-    solver.set(timeout=SECONDS * 1000)
     solver.from_string(script.text)
     return str(solver.check())
 
 
 def cvc5_answer(script):
     solver = cvc5.Solver(cvc5.TermManager())
-    solver.setOption("tlimit-per", str(SECONDS * 1000))
     parser = cvc5.InputParser(solver)
     parser.setStringInput(cvc5.InputLanguage.SMT_LIB_2_6, script.exported(), "claim")
     while not (command := parser.nextCommand()).isNull():
@@ -100,36 +102,56 @@ def sympy_truth(part, given, signed):
     return None
 
 
-TOOLS = {
-    "porcheck": lambda claim, catalog: check_claim(claim, catalog, Settings(SECONDS)).status,
-    "z3": lambda claim, catalog: by_solver(claim, z3_answer, Script),
-    "cvc5": lambda claim, catalog: by_solver(claim, cvc5_answer, WithExp),
-    "sympy": lambda claim, catalog: by_sympy(claim),
+PEERS = {
+    "z3": lambda claim: by_solver(claim, z3_answer, Script),
+    "cvc5": lambda claim: by_solver(claim, cvc5_answer, WithExp),
+    "sympy": by_sympy,
 }
 
 
 def attempt(tool, case):
+    """The status, the CPU seconds, and whether the claim is false for an undefined term."""
     catalog = catalog_of(case.path)
-    claim = catalog.statements[case.name]
-    if tool != "porcheck" and isinstance(claim.conclusion, Op) and claim.conclusion.op == "<~":
-        return "unknown", 0.0
-    started = time.perf_counter()
-    return TOOLS[tool](claim, catalog), time.perf_counter() - started
+    claim, started = catalog.statements[case.name], time.process_time()
+    signal.setitimer(signal.ITIMER_PROF, SECONDS)  # Its signal ends the worker.
+    try:
+        if tool in PEERS:
+            return PEERS[tool](claim), time.process_time() - started, False
+        verdict = check_claim(claim, catalog, Settings(PATIENCE))
+    finally:
+        signal.setitimer(signal.ITIMER_PROF, 0)
+    undefined = verdict.witness and re.search("undefined|diverge", verdict.witness.message)
+    return verdict.status, time.process_time() - started, bool(undefined)
+
+
+def outcomes_of(tool, chosen, pool):
+    futures = {case: pool.schedule(attempt, (tool, case), timeout=PATIENCE) for case in chosen}
+    return {case: outcome(tool, case, future) for case, future in futures.items()}
 
 
 def outcome(tool, case, future):
     try:
-        status, seconds = future.result()
+        status, seconds, undefined = future.result()
     except Exception:  # out of time, or input that the tool refuses
-        return "unsettled", SECONDS
+        return Outcome("unsettled", SECONDS, False)
     # To the other tools, a vacuous claim is a true one.
-    right = status == case.status or (tool != "porcheck" and (status, case.status) == ("proved", "vacuous"))
-    return "right" if right else "unsettled" if status == "unknown" else "wrong", seconds
+    right = status == case.status or (tool in PEERS and (status, case.status) == ("proved", "vacuous"))
+    return Outcome("right" if right else "unsettled" if status == "unknown" else "wrong", seconds, undefined)
+
+
+def is_about_growth(case):
+    conclusion = catalog_of(case.path).statements[case.name].conclusion
+    return isinstance(conclusion, Op) and conclusion.op == "<~"
+
+
+def row(name, outcomes):
+    count = Counter(found.kind for found in outcomes)
+    return f"| {name} | {count.total()} | {count['right']} | {count['wrong']} | {count['unsettled']} |"
 
 
 def import_seconds():
     rounds = range(IMPORT_ROUNDS)
-    return median(measure_python("-c", "import sympy").wall - measure_python("-c", "").wall for _ in rounds)
+    return median(measure_python("-c", "import sympy").cpu - measure_python("-c", "").cpu for _ in rounds)
 
 
 def main():
@@ -144,22 +166,23 @@ def main():
         catalog_of(case.path)
     # Forked workers have the libraries and the claims already.
     with ProcessPool(options.jobs, context=multiprocessing.get_context("fork")) as pool:
-        futures = {
-            t: [pool.schedule(attempt, (t, c), timeout=SECONDS + GRACE) for c in chosen] for t in TOOLS
-        }
-        results = {t: [outcome(t, *pair) for pair in zip(chosen, futures[t], strict=True)] for t in TOOLS}
+        ours = outcomes_of("porcheck", chosen, pool)
+        shared = [case for case in chosen if not (ours[case].undefined or is_about_growth(case))]
+        theirs = {tool: outcomes_of(tool, shared, pool) for tool in PEERS}
 
-    counts = {tool: Counter(kind for kind, _ in outcomes) for tool, outcomes in results.items()}
-    print(
-        f"{len(chosen)} claims, {SECONDS} s each\n\n| tool | right | wrong | unsettled |\n|---|---|---|---|"
-    )
-    for tool, count in counts.items():
-        print(f"| {tool} | {count['right']} | {count['wrong']} | {count['unsettled']} |")
-    others = zip(*(outcomes for tool, outcomes in results.items() if tool != "porcheck"), strict=True)
-    print(f"\nright by at least one of the other three: {sum('right' in dict(row) for row in others)}")
-    typical, baseline = median(seconds for _, seconds in results["porcheck"]), import_seconds()
+    print(f"{SECONDS} s of CPU each\n\n| tool | asked | right | wrong | unsettled |\n|---|---|---|---|---|")
+    print(row("porcheck, on all", ours.values()))
+    print(row("porcheck", (ours[case] for case in shared)))
+    for tool, outcomes in theirs.items():
+        print(row(tool, outcomes.values()))
+    settled = sum(any(outcomes[case].kind == "right" for outcomes in theirs.values()) for case in shared)
+    print(f"\nright by at least one of the other three: {settled}")
+    for tool, outcomes in theirs.items():
+        print(f"{tool} is wrong on:", *(case for case, found in outcomes.items() if found.kind == "wrong"))
+    counts = Counter(found.kind for found in ours.values())
+    typical, baseline = median(found.seconds for found in ours.values()), import_seconds()
     print(f"median claim {typical:.3f} s, `import sympy` {baseline:.3f} s, ratio {typical / baseline:.2f}")
-    if counts["porcheck"]["wrong"] or counts["porcheck"]["right"] < TARGET_SHARE * len(chosen):
+    if counts["wrong"] or counts["right"] < TARGET_SHARE * len(chosen):
         raise SystemExit("porcheck is wrong on a claim, or settles too few")
     if typical > baseline:
         raise SystemExit("the median claim takes longer than `import sympy`")
