@@ -5,7 +5,7 @@ import os
 import pytest
 
 from porcheck.prover.logic import decide
-from porcheck.solvers.smt import Outcome
+from porcheck.solvers.smt import Outcome, record
 from porcheck.syntax.limits import make_room_for_depth
 
 _UNSAT = set()
@@ -32,6 +32,7 @@ def remembered_unsat(monkeypatch):
         )
         if outcome.impossible:
             _UNSAT.add(key)
+            record(script.exported())
         return outcome
 
     monkeypatch.setattr(decide, "solve", remembering)

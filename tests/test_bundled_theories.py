@@ -4,12 +4,15 @@ from functools import cache
 
 import cvc5
 import pytest
+import z3
 
 from porcheck.checker.declaration import check_declaration
 from porcheck.checker.settings import Settings
 from porcheck.model.theory import Checkable
 from porcheck.syntax.loader import bundled_theories
 from tests.expectations import catalog_of, verdict_on
+from tests.prover.second_opinion import states
+from tests.prover.support import posed
 
 DECLARATIONS = [
     pytest.param(path, declaration, id=f"{name}.{declaration.name}")
@@ -44,6 +47,37 @@ def test_is_proved_and_cvc5_agrees(path, declaration):
     assert verdict.status == ("assumed" if verdict.kind == "bound" else "proved"), verdict.reason
     for label, script in verdict.smt:
         assert cvc5_answer(script) == "unsat", label
+    if verdict.kind == "claim" and not verdict.smt:
+        assert states(declaration, catalog_of(path)) - {"outside", None} == {"holds"}
+    elif verdict.kind != "bound":
+        assert verdict.smt
+
+
+@pytest.mark.parametrize("false", ["exp(x) >= 1 + x + x^2/2", "sum(1/j^2 for j in 1..inf) == 1.645"])
+def test_evaluation_notices_a_false_claim(false):
+    assert "fails" in states(*posed(false))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "import base reduction r(m: nat): One <= All(m)",
+        "function f(n: nat): nat assume up(n: nat): f(n + 1) > f(n) claim c { prove f(1) >= 1 }",
+        "function f(n: nat): nat assume a(n: nat): n < f(n) < 9 claim c { prove f(0) >= 1 }",
+    ],
+)
+def test_every_goal_that_z3_settles_is_exported(text, monkeypatch):
+    settled, check = set(), z3.Solver.check
+
+    def spying(solver):
+        answer = check(solver)
+        settled.update([solver.sexpr()] * (answer == z3.unsat))
+        return answer
+
+    monkeypatch.setattr(z3.Solver, "check", spying)
+    scripts = {script for _, script in verdict_on(text, EXPORTING).smt}
+    assert len(scripts) >= len(settled) > 0
+    assert "sat" not in map(cvc5_answer, scripts)
 
 
 def test_cvc5_notices_a_goal_that_lost_a_hypothesis():

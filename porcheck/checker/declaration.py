@@ -12,12 +12,25 @@ from porcheck.model.theory import Catalog, Checkable, kind_of
 from porcheck.model.verdicts import Status, Verdict
 from porcheck.solvers.budget import Budget, OutOfTimeError
 from porcheck.solvers.defaults import library_defaults
+from porcheck.solvers.smt import recording
 from porcheck.syntax.limits import make_room_for_depth
 from porcheck.syntax.term_printer import terms_text
+
+SIDE_GOAL = "side goal"  # the label of a goal that is no step of a claim, and no obligation
 
 
 @library_defaults()
 def check_declaration(declaration: Checkable, catalog: Catalog, settings: Settings) -> Verdict:
+    if not settings.keep_smt:
+        return replace(_checked(declaration, catalog, settings), smt=())
+    with recording() as settled:
+        verdict = _checked(declaration, catalog, settings)
+    labelled = {script for _, script in verdict.smt}
+    others = ((SIDE_GOAL, script) for script in dict.fromkeys(settled) if script not in labelled)
+    return verdict if verdict.status == Status.UNKNOWN else replace(verdict, smt=(*verdict.smt, *others))
+
+
+def _checked(declaration: Checkable, catalog: Catalog, settings: Settings) -> Verdict:
     make_room_for_depth()
     started = time.monotonic()
     try:
@@ -31,8 +44,7 @@ def check_declaration(declaration: Checkable, catalog: Catalog, settings: Settin
             verdict = unless_unmet(verdict, (), catalog, budget)
     except OutOfTimeError as error:
         verdict = Verdict(kind_of(declaration), declaration.name, Status.UNKNOWN, reason=str(error))
-    scripts = verdict.smt if settings.keep_smt else ()
-    return replace(verdict, seconds=time.monotonic() - started, smt=scripts, span=declaration.span)
+    return replace(verdict, seconds=time.monotonic() - started, span=declaration.span)
 
 
 def _by_kind(declaration: Checkable, catalog: Catalog, settings: Settings) -> Verdict:

@@ -2,6 +2,8 @@
 
 import math
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass
 from decimal import Decimal
 from enum import StrEnum
@@ -79,6 +81,25 @@ class Outcome:
     model: Model | None = None
 
 
+_records: ContextVar[tuple[list[str], ...]] = ContextVar("records", default=())
+
+
+@contextmanager
+def recording() -> Iterator[list[str]]:
+    """Collects the SMT-LIB of every query that z3 finds impossible meanwhile, whoever asks it."""
+    scripts: list[str] = []
+    token = _records.set((*_records.get(), scripts))
+    try:
+        yield scripts
+    finally:
+        _records.reset(token)
+
+
+def record(script: str) -> None:
+    for scripts in _records.get():
+        scripts.append(script)
+
+
 def solve(
     assertions: Iterable[Term] | Script,
     budget: Budget,
@@ -114,6 +135,8 @@ def solve(
     result = solver.check()
     if result == z3.unknown:
         budget.check()
+    elif result == z3.unsat and _records.get():
+        record(f"(set-logic ALL)\n{solver.sexpr()}(check-sat)\n" if for_all else script.exported())
     return Outcome(script, result == z3.unsat, Model(script, solver.model()) if result == z3.sat else None)
 
 
