@@ -47,9 +47,10 @@ if TYPE_CHECKING:
         Use,
     )
     from porcheck.api.theories import Theory, load, parse
-    from porcheck.model.source import InputError, Span
-    from porcheck.model.terms import Term
-    from porcheck.model.verdicts import Finding, Report, Status, Verdict, Witness
+    from porcheck.kernel.located import Span
+    from porcheck.kernel.terms import Term
+    from porcheck.language.errors import InputError
+    from porcheck.verdicts import Finding, Report, Status, Verdict, Witness
 
 __all__ = [
     "Answer",
@@ -109,19 +110,23 @@ __all__ = [
 
 # Searched in order when a name is first used, so that the import itself loads nothing.
 _HOMES = (
-    "model.source",
-    "model.verdicts",
+    "kernel.located",
+    "language.errors",
+    "verdicts",
     "api.protocols",
     "api.declarations",
     "api.theories",
     "api.display",
     "api.checking",
-    "model.terms",
+    "kernel.terms",
     "api.preorder",
     "api.games",
 )
 
 if not TYPE_CHECKING:  # A type checker would accept any name.
+    # `check` is a function here. Loading the folder of that name later would put that in its place.
+    import_module("porcheck.check")
+    del globals()["check"]
 
     def __getattr__(name):
         for home in _HOMES if name in __all__ else ():

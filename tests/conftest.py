@@ -4,9 +4,9 @@ import os
 
 import pytest
 
+from porcheck.language.limits import make_room_for_depth
 from porcheck.prover.logic import decide
-from porcheck.solvers.smt import Outcome, record
-from porcheck.syntax.limits import make_room_for_depth
+from porcheck.prover.solvers.smt import Outcome, record
 
 _UNSAT = set()
 

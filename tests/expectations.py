@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from porcheck.checker.declaration import check_declaration
-from porcheck.checker.settings import Settings
-from porcheck.syntax.loader import load_theory, parse_theory
-from porcheck.syntax.resolve import resolve
+from porcheck.check.declaration import check_declaration
+from porcheck.check.settings import Settings
+from porcheck.language.loader import load_theory, parse_theory
+from porcheck.language.resolve import resolve
 
 CASES = Path(__file__).parent / "cases"
 # Searches are bounded by counts, so a generous clock changes no verdict and keeps a slow machine out of it.

@@ -6,10 +6,10 @@ import cvc5
 import pytest
 import z3
 
-from porcheck.checker.declaration import check_declaration
-from porcheck.checker.settings import Settings
-from porcheck.model.theory import Checkable
-from porcheck.syntax.loader import bundled_theories
+from porcheck.check.declaration import check_declaration
+from porcheck.check.settings import Settings
+from porcheck.language.loader import bundled_theories
+from porcheck.language.theory import Checkable
 from tests.expectations import catalog_of, verdict_on
 from tests.prover.second_opinion import states
 from tests.prover.support import posed

@@ -2,7 +2,7 @@
 
 import pytest
 
-from porcheck.checker.settings import Settings
+from porcheck.check.settings import Settings
 from tests.expectations import cases, verdict_of
 
 # These may be unknown. Any other verdict must be the true one: the one here, or the next word of the line.

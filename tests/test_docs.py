@@ -14,7 +14,7 @@ from pathlib import Path
 
 import pytest
 
-from porcheck.syntax.parser import parse_declarations
+from porcheck.language.parser import parse_declarations
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]

@@ -3,7 +3,7 @@
 from collections import Counter
 
 import porcheck
-from porcheck.syntax.loader import bundled_theories
+from porcheck.language.loader import bundled_theories
 
 
 def test_all_the_theories_can_be_imported_together():

@@ -7,17 +7,18 @@ from porcheck.api.declarations import claim_lines
 from porcheck.api.from_sympy import is_sympy, symbols_of
 from porcheck.api.terms import Parameters, TermLike, listed, to_conclusion, to_name, to_parameters
 from porcheck.api.theories import TheoryLike, as_theory
-from porcheck.checker.settings import Settings
-from porcheck.checker.theory import Selection, check_selections, select
-from porcheck.model.declarations import Claim
-from porcheck.model.source import InputError
-from porcheck.model.terms import Term, Type, Var
-from porcheck.model.theory import Catalog
-from porcheck.model.verdicts import Report, Verdict
-from porcheck.solvers.budget import DEFAULT_SECONDS
-from porcheck.syntax.resolve import resolve, resolve_statement
-from porcheck.syntax.scopes import EULER, WrongTypeError
-from porcheck.syntax.spelling import refuse_if_pasted
+from porcheck.check.settings import Settings
+from porcheck.check.theory import Selection, check_selections, select
+from porcheck.kernel.operators import Type
+from porcheck.kernel.terms import Term, Var
+from porcheck.language.declarations import Claim
+from porcheck.language.errors import InputError
+from porcheck.language.resolve import resolve, resolve_statement
+from porcheck.language.scopes import EULER, WrongTypeError
+from porcheck.language.spelling import refuse_if_pasted
+from porcheck.language.theory import Catalog
+from porcheck.runtime.budget import DEFAULT_SECONDS
+from porcheck.verdicts import Report, Verdict
 
 _CONSTANTS = ("pi", "inf", "binary", "zero_one")
 

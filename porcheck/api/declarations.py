@@ -27,12 +27,12 @@ from porcheck.api.terms import (
     to_type,
     to_use,
 )
-from porcheck.model import declarations, paradigms, reductions
-from porcheck.model.logic import implies
-from porcheck.model.paradigms import Assignment, Loop, Objective, Step, Unknown, Use
-from porcheck.model.source import InputError
-from porcheck.model.terms import Term, Var
-from porcheck.syntax.term_printer import term_text
+from porcheck.kernel.formulas import implies
+from porcheck.kernel.terms import Term, Var
+from porcheck.language import declarations, paradigms, reductions
+from porcheck.language.errors import InputError
+from porcheck.language.paradigms import Assignment, Loop, Objective, Step, Unknown, Use
+from porcheck.language.term_printer import term_text
 
 ParadigmLike: TypeAlias = str | Use | paradigms.Paradigm
 WorldLike: TypeAlias = str | Use | declarations.World

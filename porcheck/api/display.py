@@ -2,17 +2,17 @@
 
 from typing import Any, Protocol, runtime_checkable
 
-from porcheck.model.display import html_of, text_of
-from porcheck.model.paradigms import Assignment, Loop, Objective, Range, Statement, Step, Unknown, Use
-from porcheck.model.reductions import Answer, Binding, Handler
-from porcheck.model.terms import Term
-from porcheck.model.theory import Declaration, Theory
-from porcheck.model.verdicts import Report, Verdict, Witness
+from porcheck.kernel.located import html_of, text_of
+from porcheck.kernel.terms import Term
+from porcheck.language import printer
+from porcheck.language.paradigms import Assignment, Loop, Objective, Range, Statement, Step, Unknown, Use
+from porcheck.language.reductions import Answer, Binding, Handler
+from porcheck.language.term_printer import term_text
+from porcheck.language.theory import Declaration, Theory
 from porcheck.render.json_form import JSON_FORMAT, report_json, verdict_json
 from porcheck.render.notebook import report_html, verdict_html
 from porcheck.render.terminal import report_text, verdict_text
-from porcheck.syntax import printer
-from porcheck.syntax.term_printer import term_text
+from porcheck.verdicts import Report, Verdict, Witness
 
 _PRINTERS: list[tuple[Any, Any]] = [
     (Theory, printer.theory_text),

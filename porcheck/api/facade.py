@@ -2,9 +2,9 @@
 
 from typing import Any, TypeVar, cast
 
-from porcheck.model.theory import Declaration, kind_of
-from porcheck.syntax.parser import parse_declarations
-from porcheck.syntax.printer import declaration_text
+from porcheck.language.parser import parse_declarations
+from porcheck.language.printer import declaration_text
+from porcheck.language.theory import Declaration, kind_of
 
 _Public = TypeVar("_Public")
 

@@ -12,10 +12,11 @@ from operator import mul
 from typing import Any
 
 from porcheck.api.numbers import number_term
-from porcheck.model.source import InputError
-from porcheck.model.terms import ONE, ZERO, Call, Item, Op, Over, Term, Truth, Type, Var
-from porcheck.syntax.limits import MAX_DEPTH, MAX_TERM_SIZE, make_room_for_depth
-from porcheck.syntax.spelling import plain_name
+from porcheck.kernel.operators import Type
+from porcheck.kernel.terms import ONE, ZERO, Call, Item, Op, Over, Term, Truth, Var
+from porcheck.language.errors import InputError
+from porcheck.language.limits import MAX_DEPTH, MAX_TERM_SIZE, make_room_for_depth
+from porcheck.language.spelling import plain_name
 
 _FUNCTIONS = {
     **{name: name for name in ("exp", "log2", "floor", "binomial", "factorial")},

@@ -12,25 +12,25 @@ from typing import TYPE_CHECKING, Any
 
 from porcheck.api.terms import to_name
 from porcheck.api.theories import TheoryLike, as_theory
-from porcheck.checker.processes import StoppedError, stages_within
-from porcheck.checker.settings import Settings
-from porcheck.checker.worlds import examine_minimax
-from porcheck.evaluate.point import UndecidedError, UndefinedError
+from porcheck.check.processes import StoppedError, stages_within
+from porcheck.check.settings import Settings
+from porcheck.check.worlds import examine_minimax
 from porcheck.finite.protocol import Tables
 from porcheck.games.describe import Decision, decisions_of, prior_of
 from porcheck.games.problem import Problem
 from porcheck.games.solve import Progress, Solved, Solver
 from porcheck.games.wording import exactly, thresholds_text
-from porcheck.model.declarations import Minimax
-from porcheck.model.source import InputError, likely_spelling
-from porcheck.model.theory import Catalog, kind_of
-from porcheck.model.verdicts import Status, Verdict
+from porcheck.language.declarations import Minimax
+from porcheck.language.errors import InputError, likely_spelling
+from porcheck.language.evaluation import UndecidedError, UndefinedError
+from porcheck.language.printer import use_text
+from porcheck.language.resolve import resolve
+from porcheck.language.theory import Catalog, kind_of
 from porcheck.render import games as render
 from porcheck.render.json_form import verdict_json
 from porcheck.render.terminal import printable, verdict_text
-from porcheck.solvers.budget import DEFAULT_SECONDS, Budget, OutOfTimeError
-from porcheck.syntax.printer import use_text
-from porcheck.syntax.resolve import resolve
+from porcheck.runtime.budget import DEFAULT_SECONDS, Budget, OutOfTimeError
+from porcheck.verdicts import Status, Verdict
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

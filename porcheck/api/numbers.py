@@ -4,9 +4,9 @@ from decimal import Decimal
 from fractions import Fraction
 from numbers import Rational
 
-from porcheck.model.source import InputError
-from porcheck.model.terms import Number, Term, Var
-from porcheck.syntax.limits import MAX_LITERAL_DIGITS
+from porcheck.kernel.terms import Number, Term, Var
+from porcheck.language.errors import InputError
+from porcheck.language.limits import MAX_LITERAL_DIGITS
 
 # A float that prints this short was typed as a decimal. A longer one is the rounded result of arithmetic.
 _TYPED_DIGITS = 12

@@ -10,17 +10,18 @@ from typing import Any, TypeVar
 from porcheck.api.declarations import ParadigmLike
 from porcheck.api.terms import TermLike, listed, to_conditions, to_name, to_use
 from porcheck.api.theories import TheoryLike, as_theory
-from porcheck.checker.conditions import Conditions, spelled_out
-from porcheck.checker.pool import check_all
-from porcheck.checker.processes import StoppedError, stages_within, within
-from porcheck.checker.settings import Settings
-from porcheck.checker.theory import select
-from porcheck.model.declarations import Bound
-from porcheck.model.paradigms import Paradigm, Use
-from porcheck.model.reductions import Reduction
-from porcheck.model.source import InputError
-from porcheck.model.theory import Catalog, Checkable, Theory
-from porcheck.model.verdicts import Status, Verdict
+from porcheck.check.conditions import Conditions, spelled_out
+from porcheck.check.pool import check_all
+from porcheck.check.processes import StoppedError, stages_within, within
+from porcheck.check.settings import Settings
+from porcheck.check.theory import select
+from porcheck.language.declarations import Bound
+from porcheck.language.errors import InputError
+from porcheck.language.paradigms import Paradigm, Use
+from porcheck.language.printer import use_text
+from porcheck.language.reductions import Reduction
+from porcheck.language.resolve import resolve
+from porcheck.language.theory import Catalog, Checkable, Theory
 from porcheck.preorder import comparison, hasse
 from porcheck.preorder.contradictions import Contradiction, contradictions
 from porcheck.preorder.graph import Barrier, Preorder, left_out, reductions_between
@@ -33,9 +34,8 @@ from porcheck.render.files import write_whole
 from porcheck.render.json_form import JSON_FORMAT
 from porcheck.render.preorder.bounds import bounds_json, bounds_text
 from porcheck.render.preorder.comparisons import comparison_json, comparison_text
-from porcheck.solvers.budget import DEFAULT_SECONDS
-from porcheck.syntax.printer import use_text
-from porcheck.syntax.resolve import resolve
+from porcheck.runtime.budget import DEFAULT_SECONDS
+from porcheck.verdicts import Status, Verdict
 
 # Given the number of declarations, it yields a function to call with each verdict.
 Progress = Callable[[int], AbstractContextManager[Callable[[object], None] | None]]

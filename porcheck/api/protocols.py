@@ -19,10 +19,10 @@ from porcheck.api.terms import (
     to_type,
     to_use,
 )
-from porcheck.model import paradigms, reductions
-from porcheck.model.source import InputError
-from porcheck.model.terms import Var
-from porcheck.model.theory import Declaration
+from porcheck.kernel.terms import Var
+from porcheck.language import paradigms, reductions
+from porcheck.language.errors import InputError
+from porcheck.language.theory import Declaration
 
 
 class Use(paradigms.Use, metaclass=Facade):

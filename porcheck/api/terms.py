@@ -10,14 +10,15 @@ from typing import Any, TypeAlias, TypeVar, get_args
 
 from porcheck.api.from_sympy import declared_symbol, from_sympy, is_sympy
 from porcheck.api.numbers import number_term
-from porcheck.model.paradigms import Assignment, Use
-from porcheck.model.source import InputError
-from porcheck.model.terms import Item, Term, Truth, Type, Var
-from porcheck.model.theory import Declaration
-from porcheck.syntax.builder import named_type
-from porcheck.syntax.parser import parse_conclusion, parse_list, parse_term, parse_use
-from porcheck.syntax.spelling import plain_name
-from porcheck.syntax.term_printer import term_text
+from porcheck.kernel.operators import Type
+from porcheck.kernel.terms import Item, Term, Truth, Var
+from porcheck.language.builder import named_type
+from porcheck.language.errors import InputError
+from porcheck.language.paradigms import Assignment, Use
+from porcheck.language.parser import parse_conclusion, parse_list, parse_term, parse_use
+from porcheck.language.spelling import plain_name
+from porcheck.language.term_printer import term_text
+from porcheck.language.theory import Declaration
 
 # A string, a number, a sympy expression or a `Term`. Sympy has no type annotations, so this is `Any`.
 TermLike: TypeAlias = Any

@@ -7,11 +7,11 @@ from typing import Self, TypeAlias
 
 from porcheck.api.facade import Facade, part
 from porcheck.api.terms import listed, to_name
-from porcheck.model import theory as model
-from porcheck.model.source import InputError
-from porcheck.model.theory import Declaration, Import
-from porcheck.syntax.loader import load_import, load_theory, parse_theory
-from porcheck.syntax.resolve import resolve
+from porcheck.language import theory as model
+from porcheck.language.errors import InputError
+from porcheck.language.loader import load_import, load_theory, parse_theory
+from porcheck.language.resolve import resolve
+from porcheck.language.theory import Declaration, Import
 
 Source: TypeAlias = model.Theory | str | os.PathLike[str]
 TheoryLike: TypeAlias = Source | Declaration | Iterable[Declaration]

@@ -13,8 +13,8 @@ import typer
 
 from porcheck.cli import commands
 from porcheck.cli.shared import BAD_INPUT, CLOSED_PIPE, INTERRUPTED, exit_for
-from porcheck.model.source import InputError
-from porcheck.model.verdicts import Status
+from porcheck.language.errors import InputError
+from porcheck.verdicts import Status
 
 
 def build_app() -> typer.Typer:

@@ -8,16 +8,16 @@ from typing import NoReturn
 
 import typer
 
-from porcheck.checker.settings import Settings
-from porcheck.checker.theory import Selection, check_selections
+from porcheck.check.settings import Settings
+from porcheck.check.theory import Selection, check_selections
 from porcheck.cli.progress import progress_bar
 from porcheck.cli.shared import INTERRUPTED, exit_for, paint, print_json
-from porcheck.model.source import InputError
-from porcheck.model.theory import kind_of
-from porcheck.model.verdicts import Report, Verdict
+from porcheck.language.errors import InputError
+from porcheck.language.theory import kind_of
 from porcheck.render.files import write_whole
 from porcheck.render.json_form import report_json
 from porcheck.render.terminal import Detail, Listing
+from porcheck.verdicts import Report, Verdict
 
 _LONGEST_NAME = 50  # characters of a name or a label that go into a file's name
 

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from porcheck.checker.settings import Settings
+from porcheck.check.settings import Settings
 from porcheck.cli.progress import progress_bar
 
 if TYPE_CHECKING:

@@ -8,8 +8,8 @@ from typing import Annotated
 
 import typer
 
-from porcheck.model.verdicts import Status, worst
 from porcheck.render.json_form import JSON_FORMAT
+from porcheck.verdicts import Status, worst
 
 BAD_INPUT = 2
 INTERRUPTED, CLOSED_PIPE = 130, 141  # as a shell reports SIGINT and SIGPIPE

@@ -3,7 +3,6 @@
 from collections import Counter
 from fractions import Fraction
 
-from porcheck.evaluate.point import UndecidedError
 from porcheck.finite.causality import order_violation
 from porcheck.finite.compiler import Compilation
 from porcheck.finite.memory import Peak, peak_memory
@@ -13,11 +12,12 @@ from porcheck.finite.readings import output_readings, readings
 from porcheck.finite.scenario import ExcludedError
 from porcheck.finite.wording import equations, listed
 from porcheck.finite.world import value_text
-from porcheck.model.logic import conjuncts
-from porcheck.model.paradigms import Charge, Choose, Random, Show
-from porcheck.model.terms import MEMORY, Role, Term, Var
-from porcheck.model.verdicts import Witness
-from porcheck.syntax.scopes import counted
+from porcheck.kernel.formulas import conjuncts
+from porcheck.kernel.terms import MEMORY, Role, Term, Var
+from porcheck.language.evaluation import UndecidedError
+from porcheck.language.paradigms import Charge, Choose, Random, Show
+from porcheck.language.scopes import counted
+from porcheck.verdicts import Witness
 
 _SHOWN_INSTANCES = 3
 

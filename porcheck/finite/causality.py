@@ -13,7 +13,7 @@ from itertools import accumulate, combinations
 from porcheck.finite.compiler import CAUSALITY, Compilation, CompiledRun
 from porcheck.finite.paths import REDUCED, SOLVER, compatible
 from porcheck.finite.readings import Event, Reading, readings
-from porcheck.model.verdicts import Witness
+from porcheck.verdicts import Witness
 
 
 def causality_violation(compilation: Compilation) -> Witness | None:

@@ -12,7 +12,6 @@ from functools import cached_property, lru_cache
 from itertools import islice
 from typing import TypeVar
 
-from porcheck.evaluate.point import Result, UndecidedError, UndefinedError
 from porcheck.finite.effort import Effort
 from porcheck.finite.paths import HANDLER, REDUCED, SOLVER, Decisions, Path, paths
 from porcheck.finite.protocol import Instance, Protocol, Scope, Tables, ends_text, indexed, outcomes
@@ -20,13 +19,25 @@ from porcheck.finite.scenario import ExcludedError, Heading, Scenario, drawn, ha
 from porcheck.finite.wellformed import MAX_PATHS
 from porcheck.finite.wording import decided, quoted, undefined_text, when
 from porcheck.finite.world import Outcomes, value_text, whole
-from porcheck.model.paradigms import Assignment, Choose, Random
-from porcheck.model.reductions import Answer, Binding, Handler, Reduction
-from porcheck.model.source import Span
-from porcheck.model.terms import BUDGET, OUTPUT, Field, Item, Role, StepValue, Term, Var, substitute, subterms
-from porcheck.model.values import Value
-from porcheck.model.verdicts import Witness
-from porcheck.syntax.resolve_paradigms import without_cast
+from porcheck.kernel.located import Span
+from porcheck.kernel.terms import (
+    BUDGET,
+    OUTPUT,
+    Field,
+    Item,
+    Role,
+    StepValue,
+    Term,
+    Var,
+    substitute,
+    subterms,
+)
+from porcheck.language.evaluation import Result, UndecidedError, UndefinedError
+from porcheck.language.paradigms import Assignment, Choose, Random
+from porcheck.language.reductions import Answer, Binding, Handler, Reduction
+from porcheck.language.resolve_paradigms import without_cast
+from porcheck.language.values import Value
+from porcheck.verdicts import Witness
 
 LAW, CAUSALITY, OVERHEAD, TRANSFER = "compiler.law", "compiler.causality", "overhead", "threshold.transfer"
 _Answer = TypeVar("_Answer")

@@ -4,13 +4,14 @@ from collections.abc import Sequence
 from fractions import Fraction
 from itertools import product
 
-from porcheck.evaluate.point import UndecidedError, UndefinedError, evaluate
 from porcheck.finite.world import FiniteWorld, Matrix, PointMasses
-from porcheck.model.declarations import Realizable, Row, World
-from porcheck.model.source import InputError, Span
-from porcheck.model.terms import Term
-from porcheck.model.values import Value
-from porcheck.syntax.scopes import counted
+from porcheck.kernel.located import Span
+from porcheck.kernel.terms import Term
+from porcheck.language.declarations import Realizable, Row, World
+from porcheck.language.errors import InputError
+from porcheck.language.evaluation import UndecidedError, UndefinedError, evaluate
+from porcheck.language.scopes import counted
+from porcheck.language.values import Value
 
 MAX_HYPOTHESES = 4096
 MAX_CELLS = 1_000_000  # in the loss tables and the tasks together

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable
 from functools import lru_cache
 
-from porcheck.model.terms import Over, Term
+from porcheck.kernel.terms import Over, Term
 
 _UNITS_BETWEEN_TICKS = 2_000
 

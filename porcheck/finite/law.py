@@ -16,7 +16,6 @@ from functools import cache, partial
 from itertools import combinations, islice
 from typing import Generic, TypeVar
 
-from porcheck.evaluate.point import Result, UndecidedError, UndefinedError, arithmetic, sign
 from porcheck.finite.compiler import LAW, Compilation, CompiledRun, FaultError
 from porcheck.finite.effort import Effort
 from porcheck.finite.paths import SOLVER, Decisions, Key, Path, paths
@@ -24,8 +23,9 @@ from porcheck.finite.protocol import Instance, Run
 from porcheck.finite.wellformed import is_total, may_fail
 from porcheck.finite.wording import equations, listed, told_apart
 from porcheck.finite.world import value_text
-from porcheck.model.values import Value
-from porcheck.model.verdicts import Witness
+from porcheck.language.evaluation import Result, UndecidedError, UndefinedError, arithmetic, sign
+from porcheck.language.values import Value
+from porcheck.verdicts import Witness
 
 MAX_OUTCOMES = 5_000  # of one exact law
 MAX_BEHAVIOURS = 64  # sequences of choices, for one group of instances

@@ -4,17 +4,17 @@ from collections.abc import Sequence
 from fractions import Fraction
 from functools import partial
 
-from porcheck.evaluate.point import Result, sign
 from porcheck.finite.compiler import OVERHEAD, Compilation, CompiledRun
 from porcheck.finite.paths import REDUCED, SOLVER
 from porcheck.finite.protocol import Protocol, Tables
 from porcheck.finite.scenario import ExcludedError
 from porcheck.finite.wording import quoted, tables_text
 from porcheck.finite.world import value_text
-from porcheck.model.logic import conjuncts
-from porcheck.model.paradigms import Assignment
-from porcheck.model.terms import Item, Term, Var, subterms
-from porcheck.model.verdicts import Witness
+from porcheck.kernel.formulas import conjuncts
+from porcheck.kernel.terms import Item, Term, Var, subterms
+from porcheck.language.evaluation import Result, sign
+from porcheck.language.paradigms import Assignment
+from porcheck.verdicts import Witness
 
 
 def check_regime(compilation: Compilation) -> None:

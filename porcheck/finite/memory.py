@@ -12,7 +12,7 @@ from porcheck.finite.compiler import Compilation
 from porcheck.finite.paths import HANDLER, REDUCED, SOLVER, Decisions, Key, compatible
 from porcheck.finite.protocol import Instance
 from porcheck.finite.readings import Event, Reading
-from porcheck.model.values import Value
+from porcheck.language.values import Value
 
 
 @dataclass(frozen=True)

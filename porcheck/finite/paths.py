@@ -5,11 +5,11 @@ from collections.abc import Callable, Iterator, Mapping
 from fractions import Fraction
 from typing import NamedTuple, TypeVar
 
-from porcheck.evaluate.point import Result, arithmetic
 from porcheck.finite.effort import Effort
 from porcheck.finite.protocol import Instance
 from porcheck.finite.world import Outcomes
-from porcheck.model.values import Value
+from porcheck.language.evaluation import Result, arithmetic
+from porcheck.language.values import Value
 
 SOLVER, REDUCED, HANDLER = "A", "B", "handler"  # a paradigm alone takes the solver's side
 _UNITS_FOR_A_PATH = 6

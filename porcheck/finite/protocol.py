@@ -9,7 +9,10 @@ from functools import cached_property
 from itertools import islice, product
 from typing import NamedTuple
 
-from porcheck.evaluate.point import (
+from porcheck.finite.effort import Effort, operations
+from porcheck.finite.world import FiniteWorld, Interpretation, Outcomes, value_text, whole
+from porcheck.kernel.terms import BUDGET, Item, Role, StepValue, Term, Var
+from porcheck.language.evaluation import (
     EmptyMeanError,
     Meaning,
     Result,
@@ -19,11 +22,8 @@ from porcheck.evaluate.point import (
     evaluate,
     sign,
 )
-from porcheck.finite.effort import Effort, operations
-from porcheck.finite.world import FiniteWorld, Interpretation, Outcomes, value_text, whole
-from porcheck.model.paradigms import Choose, Coin, Draw, Loop, Objective, Paradigm, Random, Range, Step
-from porcheck.model.terms import BUDGET, Item, Role, StepValue, Term, Var
-from porcheck.model.values import Table, Value
+from porcheck.language.paradigms import Choose, Coin, Draw, Loop, Objective, Paradigm, Random, Range, Step
+from porcheck.language.values import Table, Value
 
 MAX_MEMBERS = 100_000  # of a range, and step instances of a protocol
 Tables = Mapping[str, Table]  # unknowns or thresholds by name; a scalar has the one key ()

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from porcheck.evaluate.point import UndecidedError, UndefinedError
 from porcheck.finite.admissibility import admissibility_violation
 from porcheck.finite.causality import causality_violation
 from porcheck.finite.compiler import CAUSALITY, LAW, OVERHEAD, TRANSFER, Compilation, FaultError
@@ -15,11 +14,12 @@ from porcheck.finite.protocol import Instance, Protocol
 from porcheck.finite.scenario import Heading, Scenario
 from porcheck.finite.transfer import transfer_violation
 from porcheck.finite.wellformed import paradigm_violation, undefined_witness
-from porcheck.model.paradigms import Paradigm
-from porcheck.model.reductions import Reduction
-from porcheck.model.terms import BUDGET, OUTPUT, StepValue, subterms
-from porcheck.model.theory import Catalog
-from porcheck.model.verdicts import Witness
+from porcheck.kernel.terms import BUDGET, OUTPUT, StepValue, subterms
+from porcheck.language.evaluation import UndecidedError, UndefinedError
+from porcheck.language.paradigms import Paradigm
+from porcheck.language.reductions import Reduction
+from porcheck.language.theory import Catalog
+from porcheck.verdicts import Witness
 
 EMBEDDING, ADMISSIBILITY, REGIME = "embedding", "compiler.admissibility", "threshold.regime"
 WELL_FORMED = "well formed"

@@ -10,15 +10,15 @@ from fractions import Fraction
 from functools import partial
 from typing import NamedTuple
 
-from porcheck.evaluate.point import UndecidedError, UndefinedError
 from porcheck.finite.compiler import LAW, Compilation, CompiledRun, FaultError, Route, varies
 from porcheck.finite.paths import REDUCED, SOLVER, Decisions
 from porcheck.finite.protocol import Instance, Protocol, Scope, integers
 from porcheck.finite.scenario import introducer
-from porcheck.model.paradigms import Choose, Show, terms_of
-from porcheck.model.reductions import Answer
-from porcheck.model.source import Span
-from porcheck.model.terms import Field, Op, Over, Role, StepValue, Term, Var
+from porcheck.kernel.located import Span
+from porcheck.kernel.terms import Field, Op, Over, Role, StepValue, Term, Var
+from porcheck.language.evaluation import UndecidedError, UndefinedError
+from porcheck.language.paradigms import Choose, Show, terms_of
+from porcheck.language.reductions import Answer
 
 
 class Event(NamedTuple):

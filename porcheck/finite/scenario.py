@@ -6,16 +6,17 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from zlib import crc32
 
-from porcheck.evaluate.point import Result, UndecidedError, UndefinedError, evaluate
 from porcheck.finite.paths import FINAL_HYPOTHESIS, SOLVER, Key, Path
 from porcheck.finite.protocol import Instance, Protocol, Run, Scope, Tables
 from porcheck.finite.world import Interpretation, Outcomes
-from porcheck.model.paradigms import Choose, Paradigm, Random, introduced
-from porcheck.model.reductions import Reduction
-from porcheck.model.terms import Term, Type, Var
-from porcheck.model.theory import Catalog
-from porcheck.model.values import Value
-from porcheck.syntax.resolve_paradigms import without_cast
+from porcheck.kernel.operators import Type
+from porcheck.kernel.terms import Term, Var
+from porcheck.language.evaluation import Result, UndecidedError, UndefinedError, evaluate
+from porcheck.language.paradigms import Choose, Paradigm, Random, introduced
+from porcheck.language.reductions import Reduction
+from porcheck.language.resolve_paradigms import without_cast
+from porcheck.language.theory import Catalog
+from porcheck.language.values import Value
 
 _CERTAIN = Fraction(1)
 

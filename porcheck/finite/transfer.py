@@ -10,7 +10,6 @@ from contextlib import suppress
 from fractions import Fraction
 from functools import partial
 
-from porcheck.evaluate.point import Result, UndecidedError, UndefinedError, arithmetic
 from porcheck.finite.compiler import TRANSFER, Compilation, CompiledRun, FaultError
 from porcheck.finite.law import (
     Cell,
@@ -29,8 +28,9 @@ from porcheck.finite.maps import check_regime
 from porcheck.finite.paths import REDUCED, Key, Path, paths
 from porcheck.finite.protocol import Instance, Run, Tables, indexed, is_met
 from porcheck.finite.wording import tables_text, told_apart
-from porcheck.model.source import Span
-from porcheck.model.verdicts import Witness
+from porcheck.kernel.located import Span
+from porcheck.language.evaluation import Result, UndecidedError, UndefinedError, arithmetic
+from porcheck.verdicts import Witness
 
 
 def transfer_violation(compilation: Compilation) -> Witness | None:

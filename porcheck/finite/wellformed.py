@@ -5,15 +5,16 @@ from fractions import Fraction
 from functools import lru_cache, partial
 from itertools import islice
 
-from porcheck.evaluate.point import Result, UndecidedError, UndefinedError
 from porcheck.finite.paths import Decisions, Path, paths
 from porcheck.finite.protocol import Instance, Protocol, Run, indexed
 from porcheck.finite.scenario import Scenario
 from porcheck.finite.wording import decided, undefined_text, when
 from porcheck.finite.world import value_text
-from porcheck.model.paradigms import Charge, Choose, Draw, Random, Statement, terms_of
-from porcheck.model.terms import COMPARISONS, Field, Number, Op, Over, Term, Truth, Var, subterms
-from porcheck.model.verdicts import Witness
+from porcheck.kernel.operators import COMPARISONS
+from porcheck.kernel.terms import Field, Number, Op, Over, Term, Truth, Var, subterms
+from porcheck.language.evaluation import Result, UndecidedError, UndefinedError
+from porcheck.language.paradigms import Charge, Choose, Draw, Random, Statement, terms_of
+from porcheck.verdicts import Witness
 
 MAX_PATHS = 256  # followed in the search for one run on which something goes wrong
 _TOTAL = {*COMPARISONS, "+", "-", "*", "neg", "abs", "min", "max", "floor", "ceil", "ite"}

@@ -4,12 +4,12 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 
-from porcheck.evaluate.point import Result, UndefinedError, ball
 from porcheck.finite.paths import FINAL_HYPOTHESIS, HANDLER, REDUCED, Decisions, Key
 from porcheck.finite.protocol import OutOfRangeError, Tables, indexed
 from porcheck.finite.world import SHOWN_DIGITS, value_text
-from porcheck.model.terms import Term
-from porcheck.syntax.term_printer import term_text
+from porcheck.kernel.terms import Term
+from porcheck.language.evaluation import Result, UndefinedError, ball
+from porcheck.language.term_printer import term_text
 
 _SHOWN_DECISIONS = 4
 _SHOWN_MEMBERS = 5

@@ -5,9 +5,10 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property, lru_cache
 
-from porcheck.evaluate.point import Result, UndecidedError, UndefinedError, ball
-from porcheck.model.terms import Call, Op, Term, Type
-from porcheck.model.values import Element, Value
+from porcheck.kernel.operators import Type
+from porcheck.kernel.terms import Call, Op, Term
+from porcheck.language.evaluation import Result, UndecidedError, UndefinedError, ball
+from porcheck.language.values import Element, Value
 
 SHOWN_DIGITS = 6
 _LONGEST = 10**1000  # Python refuses to print much longer integers

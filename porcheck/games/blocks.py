@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from porcheck.games.problem import step_terms
-from porcheck.model.paradigms import Loop, Paradigm, Range, Step, steps_of
-from porcheck.model.terms import BUDGET, ONE, StepValue, Term, Var, subterms
+from porcheck.kernel.terms import BUDGET, ONE, StepValue, Term, Var, subterms
+from porcheck.language.paradigms import Loop, Paradigm, Range, Step, steps_of
 
 Part = Step | Loop
 

@@ -15,9 +15,10 @@ from porcheck.games.likelihoods import Likelihood, observed, permuted
 from porcheck.games.problem import Problem
 from porcheck.games.solve import Solved
 from porcheck.games.symmetry import Chain
-from porcheck.model.terms import OUTPUT, Type
-from porcheck.model.values import Element
-from porcheck.solvers.budget import Budget
+from porcheck.kernel.operators import Type
+from porcheck.kernel.terms import OUTPUT
+from porcheck.language.values import Element
+from porcheck.runtime.budget import Budget
 
 _MAX_CELLS_SHOWN = 8
 

@@ -11,15 +11,16 @@ from functools import partial
 import numpy as np
 from numpy.typing import NDArray
 
-from porcheck.evaluate.point import Result, UndecidedError, UndefinedError
 from porcheck.finite.protocol import Protocol, Tables, is_met
 from porcheck.games.arrays import Flags, Numbers, numbered, packed_rows
 from porcheck.games.instructions import Level, Program, coordinate_value
 from porcheck.games.objective import Coordinate, Formula, Slot, Store
 from porcheck.games.problem import Problem, exact
 from porcheck.games.sizes import MAX_KEPT, MAX_TABLE, check_size
-from porcheck.model.terms import OUTPUT, Number, Op, Term, Type
-from porcheck.solvers.budget import Budget
+from porcheck.kernel.operators import Type
+from porcheck.kernel.terms import OUTPUT, Number, Op, Term
+from porcheck.language.evaluation import Result, UndecidedError, UndefinedError
+from porcheck.runtime.budget import Budget
 
 State = tuple[int, tuple[Result, ...]]  # an environment's number, and the values of the live slots
 

@@ -11,11 +11,11 @@ import highspy
 import numpy as np
 from numpy.typing import NDArray
 
-from porcheck.evaluate.point import UndecidedError
 from porcheck.games.arrays import Numbers
 from porcheck.games.game import Certificate, Game, Policy, Stage
 from porcheck.games.sizes import MAX_KEPT, check_size
-from porcheck.solvers.budget import Budget
+from porcheck.language.evaluation import UndecidedError
+from porcheck.runtime.budget import Budget
 
 Floats = NDArray[np.float64]
 _TOLERANCE = 1e-10

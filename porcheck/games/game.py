@@ -10,7 +10,7 @@ from fractions import Fraction
 from functools import cached_property
 from math import lcm
 
-from porcheck.solvers.budget import Budget
+from porcheck.runtime.budget import Budget
 
 Edges = tuple[tuple[int, int], ...]  # (node of the next stage, weight)
 Policy = Sequence[Sequence[int]]  # an action for each node of each stage from the first decision on

@@ -9,14 +9,14 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import NamedTuple
 
-from porcheck.evaluate.point import EmptyMeanError, Result, UndecidedError, UndefinedError
 from porcheck.finite.protocol import Instance, Protocol, Run, Tables, is_met
 from porcheck.games.objective import Coordinate, Failure, Slot, StagedObjective, Store, Tally
 from porcheck.games.problem import exact, unavailable
 from porcheck.games.regions import Place
-from porcheck.model.paradigms import Charge, Choose, Paradigm, Show, Statement, Step, introduced, terms_of
-from porcheck.model.terms import BUDGET, Item, Role, StepValue, Term, Var, subterms
-from porcheck.model.values import Value
+from porcheck.kernel.terms import BUDGET, Item, Role, StepValue, Term, Var, subterms
+from porcheck.language.evaluation import EmptyMeanError, Result, UndecidedError, UndefinedError
+from porcheck.language.paradigms import Charge, Choose, Paradigm, Show, Statement, Step, introduced, terms_of
+from porcheck.language.values import Value
 
 # The values written, the values shown, and the probability, which is None for a certainty.
 Branch = tuple[tuple[Result, ...], tuple[Hashable, ...], Fraction | None]

@@ -14,15 +14,15 @@ from fractions import Fraction
 from math import floor
 from typing import NamedTuple
 
-from porcheck.evaluate.point import Result
 from porcheck.finite.protocol import Instance, Run, Tables
 from porcheck.games.blocks import Block, Growth, step_values
 from porcheck.games.instructions import Instruction, step_instructions
 from porcheck.games.objective import Slot
 from porcheck.games.oracles import Horizon, check_round, law_oracle, round_instances
 from porcheck.games.problem import Problem, exact, unavailable
-from porcheck.model.terms import BUDGET, ONE, OUTPUT, Over, Term
-from porcheck.solvers.budget import Budget
+from porcheck.kernel.terms import BUDGET, ONE, OUTPUT, Over, Term
+from porcheck.language.evaluation import Result
+from porcheck.runtime.budget import Budget
 
 _NOISY = "in one environment every round's expected loss is above the threshold (Cantelli's inequality)"
 _ALIKE = "over environments that look alike, the expected loss is above the threshold (Markov's inequality)"

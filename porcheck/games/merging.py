@@ -18,7 +18,7 @@ from porcheck.games.likelihoods import Likelihood, Nodes, observed
 from porcheck.games.moves import Layer, Move, Plan
 from porcheck.games.sizes import MAX_ENTRIES, check_size
 from porcheck.games.symmetry import Symmetries
-from porcheck.solvers.budget import Budget
+from porcheck.runtime.budget import Budget
 
 Options = dict[Edges, int]  # each distinct way on from a node, and the first action that takes it
 _MAX_COMPARED = 500  # hypotheses, when dropping those that another outdoes

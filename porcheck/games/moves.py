@@ -10,15 +10,15 @@ from fractions import Fraction
 from functools import cached_property
 from math import lcm
 
-from porcheck.evaluate.point import Result
 from porcheck.finite.protocol import Tables
 from porcheck.games.ending import Ending, Judge, State
 from porcheck.games.instructions import Instruction, Piece, Program
 from porcheck.games.objective import Failure, Slot
 from porcheck.games.problem import Problem
 from porcheck.games.sizes import MAX_BRANCHES, check_size
-from porcheck.model.values import Value
-from porcheck.solvers.budget import Budget
+from porcheck.language.evaluation import Result
+from porcheck.language.values import Value
+from porcheck.runtime.budget import Budget
 
 Shown = tuple[Hashable, ...]
 Row = tuple[tuple[int, int, int], ...]  # (observation, next state, weight)

@@ -8,11 +8,9 @@ from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 
-from porcheck.evaluate.point import Result, UndecidedError, UndefinedError, evaluate
 from porcheck.finite.protocol import Instance, Protocol, Tables, look_up
 from porcheck.games.regions import Place
-from porcheck.model.paradigms import Objective
-from porcheck.model.terms import (
+from porcheck.kernel.terms import (
     OUTPUT,
     Item,
     Number,
@@ -27,7 +25,9 @@ from porcheck.model.terms import (
     substitute,
     subterms,
 )
-from porcheck.model.values import Value
+from porcheck.language.evaluation import Result, UndecidedError, UndefinedError, evaluate
+from porcheck.language.paradigms import Objective
+from porcheck.language.values import Value
 
 Slot = Hashable  # (instance, name) for a draw, coin or choice, and a Var for a tally
 Store = Mapping[Slot, Result]

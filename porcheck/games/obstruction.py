@@ -10,12 +10,12 @@ from fractions import Fraction
 from itertools import count
 from operator import ge
 
-from porcheck.evaluate.point import UndecidedError, UndefinedError
 from porcheck.finite.protocol import Tables
 from porcheck.games.problem import Problem, tables_of
 from porcheck.games.regions import Point
 from porcheck.games.search import Search, Success
 from porcheck.games.solve import Solver
+from porcheck.language.evaluation import UndecidedError, UndefinedError
 
 
 class _Loosest:

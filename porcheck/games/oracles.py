@@ -18,7 +18,7 @@ from porcheck.games.objective import Store
 from porcheck.games.problem import Problem, unknowns_in
 from porcheck.games.sizes import check_size
 from porcheck.games.solve import Solver
-from porcheck.solvers.budget import Budget
+from porcheck.runtime.budget import Budget
 
 _MAX_ROUND = 5_000
 

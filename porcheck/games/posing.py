@@ -2,17 +2,17 @@
 
 from fractions import Fraction
 
-from porcheck.evaluate.point import Result, evaluate
 from porcheck.finite.declared import MAX_CELLS, MAX_HYPOTHESES, build_world
 from porcheck.finite.protocol import Tables, indexed
 from porcheck.games.problem import Problem, exact, tables_of
 from porcheck.games.risks import TabulatedMeaning
 from porcheck.games.sizes import check_size
-from porcheck.model.declarations import Minimax, Realizable
-from porcheck.model.paradigms import Assignment, Use
-from porcheck.model.source import InputError
-from porcheck.model.terms import Term, Var
-from porcheck.model.theory import Catalog
+from porcheck.kernel.terms import Term, Var
+from porcheck.language.declarations import Minimax, Realizable
+from porcheck.language.errors import InputError
+from porcheck.language.evaluation import Result, evaluate
+from porcheck.language.paradigms import Assignment, Use
+from porcheck.language.theory import Catalog
 
 _MAX_EXPONENT = 1000  # beyond which even the estimate of a world's size would be slow
 

@@ -7,17 +7,17 @@ from itertools import product
 from math import prod
 from typing import NoReturn
 
-from porcheck.evaluate.point import Result, UndecidedError, UndefinedError
 from porcheck.finite.protocol import Protocol, Tables, indexed
 from porcheck.finite.world import FiniteWorld
 from porcheck.games.regions import Place, Region
 from porcheck.games.risks import TabulatedMeaning
 from porcheck.games.sizes import MAX_FILLINGS, check_size
-from porcheck.model.logic import conjuncts
-from porcheck.model.paradigms import Charge, Paradigm, Step, terms_of
-from porcheck.model.terms import Call, Item, Role, Term, Var, subterms
-from porcheck.model.values import Value
-from porcheck.solvers.budget import Budget
+from porcheck.kernel.formulas import conjuncts
+from porcheck.kernel.terms import Call, Item, Role, Term, Var, subterms
+from porcheck.language.evaluation import Result, UndecidedError, UndefinedError
+from porcheck.language.paradigms import Charge, Paradigm, Step, terms_of
+from porcheck.language.values import Value
+from porcheck.runtime.budget import Budget
 
 
 @dataclass(frozen=True, eq=False)

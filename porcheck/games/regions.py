@@ -9,13 +9,15 @@ from functools import reduce
 from math import inf, isfinite, nextafter
 from operator import add, mul
 
-from porcheck.evaluate.point import Result, UndecidedError, UndefinedError
 from porcheck.finite.protocol import Protocol, indexed
-from porcheck.model.logic import at_most, between, conjunction, disjunction, equal, negation
-from porcheck.model.terms import Item, Over, Role, Term, Type, Var, as_term, map_children, subterms
-from porcheck.model.values import Element
-from porcheck.solvers.budget import Budget
-from porcheck.solvers.smt import Strategy, solve
+from porcheck.kernel.formulas import at_most, between, conjunction, disjunction, equal, negation
+from porcheck.kernel.operators import Type
+from porcheck.kernel.smt import Strategy
+from porcheck.kernel.terms import Item, Over, Role, Term, Var, as_term, map_children, subterms
+from porcheck.language.evaluation import Result, UndecidedError, UndefinedError
+from porcheck.language.values import Element
+from porcheck.prover.solvers.smt import solve
+from porcheck.runtime.budget import Budget
 
 Place = tuple[str, tuple[Fraction, ...]]  # a name and its indices
 Point = tuple[Fraction, ...]

@@ -12,14 +12,14 @@ import networkx as nx
 import numpy as np
 from numpy.typing import NDArray
 
-from porcheck.evaluate.point import Result
 from porcheck.finite.protocol import Tables
 from porcheck.finite.world import FiniteWorld
 from porcheck.games.arrays import Numbers, numbered
 from porcheck.games.problem import Problem
-from porcheck.model.terms import Type
-from porcheck.model.values import Element
-from porcheck.solvers.budget import Budget
+from porcheck.kernel.operators import Type
+from porcheck.language.evaluation import Result
+from porcheck.language.values import Element
+from porcheck.runtime.budget import Budget
 
 Members = dict[Type, list[int]]
 _MAX_CELLS = 200  # inputs times labels

@@ -10,10 +10,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from porcheck.evaluate.point import Result
 from porcheck.finite.world import FiniteWorld, Interpretation, Matrix
 from porcheck.games.arrays import Numbers, numbered
-from porcheck.model.terms import Op, Term
+from porcheck.kernel.terms import Op, Term
+from porcheck.language.evaluation import Result
 
 
 class RiskTable:

@@ -5,10 +5,10 @@ from fractions import Fraction
 
 from porcheck.games.oracles import Horizon
 from porcheck.games.problem import Problem, game_terms
-from porcheck.model.logic import at_most, conjunction, equal, negation
-from porcheck.model.terms import BUDGET, Item, Role, StepValue, Term, Var, as_term, substitute, subterms
-from porcheck.solvers.budget import Budget
-from porcheck.solvers.smt import solve
+from porcheck.kernel.formulas import at_most, conjunction, equal, negation
+from porcheck.kernel.terms import BUDGET, Item, Role, StepValue, Term, Var, as_term, substitute, subterms
+from porcheck.prover.solvers.smt import solve
+from porcheck.runtime.budget import Budget
 
 _LAST_TRIED = 256
 

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from fractions import Fraction
 from itertools import pairwise
 
-from porcheck.evaluate.point import UndecidedError, UndefinedError
 from porcheck.finite.protocol import Tables
 from porcheck.games.means import horizons
 from porcheck.games.oracles import Horizon, limit_solver
 from porcheck.games.saturation import saturation
 from porcheck.games.solve import Solved, Solver
-from porcheck.solvers.budget import Budget, OutOfTimeError
+from porcheck.language.evaluation import UndecidedError, UndefinedError
+from porcheck.runtime.budget import Budget, OutOfTimeError
 
 # The thresholds to try, in the game of a solver at a budget.
 Candidates = Callable[[Solver, int], Sequence[Tables]]

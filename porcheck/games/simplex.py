@@ -13,7 +13,7 @@ from typing import Any
 from flint import fmpq, fmpq_mat
 
 from porcheck.games.game import Certificate, Game, Policy, best_response, successes
-from porcheck.solvers.budget import Budget
+from porcheck.runtime.budget import Budget
 
 
 class _Basis:

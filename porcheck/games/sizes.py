@@ -2,7 +2,7 @@
 
 from decimal import Decimal
 
-from porcheck.evaluate.point import UndecidedError
+from porcheck.language.evaluation import UndecidedError
 
 MAX_FILLINGS = 200_000  # of the environment, before `require`
 MAX_BRANCHES = 3_000_000  # of all distinct moves, over their actions and hidden states

@@ -21,7 +21,7 @@ from porcheck.games.problem import Problem
 from porcheck.games.regions import Place
 from porcheck.games.simplex import improvements
 from porcheck.games.symmetry import SymmetryFinder
-from porcheck.solvers.budget import Budget, OutOfTimeError
+from porcheck.runtime.budget import Budget, OutOfTimeError
 
 Progress = Callable[[str], object]
 _SEARCH_SHARE = 0.9  # of the time; the rest is for checking the bounds reached

@@ -13,14 +13,14 @@ from itertools import pairwise
 
 import numpy as np
 
-from porcheck.evaluate.point import Result
 from porcheck.games.arrays import Numbers, numbered, packed_rows
 from porcheck.games.ending import Ending, State
 from porcheck.games.moves import Layer, Move, Plan
 from porcheck.games.objective import Slot
 from porcheck.games.problem import Problem
 from porcheck.games.relabellings import Candidate, candidates, relabelled
-from porcheck.solvers.budget import Budget
+from porcheck.language.evaluation import Result
+from porcheck.runtime.budget import Budget
 
 
 @dataclass(frozen=True, eq=False)

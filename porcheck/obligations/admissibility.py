@@ -7,17 +7,17 @@ identity or `keeps` it, and otherwise may be anything.
 from collections.abc import Iterator
 from dataclasses import replace
 
-from porcheck.model.logic import conjunction, implies
-from porcheck.model.paradigms import Choose, Loop, Show, Step, introduced, terms_of
-from porcheck.model.terms import BUDGET, FALSE, MEMORY, Role, StepValue, Term, Var, map_children
+from porcheck.kernel.formulas import conjunction, implies
+from porcheck.kernel.terms import BUDGET, FALSE, MEMORY, Role, StepValue, Term, Var, map_children
+from porcheck.language.paradigms import Choose, Loop, Show, Step, introduced, terms_of
 from porcheck.obligations import memory
 from porcheck.obligations.demands import Demand, Result, discharge
 from porcheck.obligations.routing import Routing
 from porcheck.obligations.setting import Setting
 from porcheck.obligations.side import same
 from porcheck.obligations.wording import said
-from porcheck.prover.goal import Proof
 from porcheck.prover.logic.session import Session
+from porcheck.prover.proof import Proof
 
 
 def check(routing: Routing, session: Session) -> Result:

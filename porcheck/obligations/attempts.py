@@ -3,16 +3,16 @@
 from collections.abc import Iterator
 from itertools import islice
 
-from porcheck.model.terms import Call, Item, Over, Role, Term, Var, as_term, subterms
+from porcheck.kernel.terms import Call, Item, Over, Role, Term, Var, as_term, subterms
 from porcheck.obligations.objectives import coordinates
 from porcheck.obligations.setting import Setting
 from porcheck.obligations.substance import Substance, substance
-from porcheck.prover.goal import NoProof
 from porcheck.prover.logic.background import bearing_on
 from porcheck.prover.logic.decide import Question
 from porcheck.prover.logic.definitions import recursive_functions, with_definitions
 from porcheck.prover.logic.session import Session
 from porcheck.prover.logic.small_models import small_models
+from porcheck.prover.proof import NoProof
 
 _SMALL_SIZE, _LONG_RANGE, _LARGE_SIZE = 2, 16, 10**6
 _LEAST_TRIED = 2

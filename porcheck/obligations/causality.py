@@ -10,9 +10,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import combinations_with_replacement
 
-from porcheck.model.logic import at_most, between, conjunction, disjunction, implies, negation
-from porcheck.model.reductions import Answer
-from porcheck.model.terms import FALSE, TRUE, Term, Type
+from porcheck.kernel.formulas import at_most, between, conjunction, disjunction, implies, negation
+from porcheck.kernel.operators import Type
+from porcheck.kernel.terms import FALSE, TRUE, Term
+from porcheck.language.reductions import Answer
 from porcheck.obligations.demands import Demand, Result, discharge, is_defined
 from porcheck.obligations.routing import Routing, Served, shown_at
 from porcheck.obligations.side import Time, before, same

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from fractions import Fraction
 
-from porcheck.model.logic import conjunction, conjuncts
-from porcheck.model.terms import (
+from porcheck.kernel.formulas import conjunction, conjuncts
+from porcheck.kernel.terms import (
     BUDGET,
     FALSE,
     Number,
@@ -13,11 +13,11 @@ from porcheck.model.terms import (
     Var,
     as_term,
 )
+from porcheck.meaning.goals import Goal
 from porcheck.obligations.needs import Need, impossible
 from porcheck.obligations.objectives import coordinates
 from porcheck.obligations.setting import Setting
 from porcheck.obligations.wording import said
-from porcheck.prover.goal import Goal
 from porcheck.prover.logic.atoms import at_values
 from porcheck.prover.logic.decide import Question
 from porcheck.prover.logic.linear import folded

@@ -3,15 +3,15 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from porcheck.model.logic import conjunction
-from porcheck.model.source import Located
-from porcheck.model.terms import FALSE, TRUE, Op, Over, Term, subterms
+from porcheck.kernel.formulas import conjunction
+from porcheck.kernel.located import Located
+from porcheck.kernel.terms import FALSE, TRUE, Op, Over, Term, subterms
+from porcheck.meaning.definedness import Condition, Extra, conditions
+from porcheck.meaning.goals import Goal, Universal
 from porcheck.obligations.side import Instance
-from porcheck.prover.definedness import Condition, Extra, conditions
-from porcheck.prover.goal import Goal, Proof
 from porcheck.prover.logic.closed_sums import is_finite_sum
-from porcheck.prover.logic.matching import Universal
 from porcheck.prover.logic.session import Session
+from porcheck.prover.proof import Proof
 
 _MAX_GAPS = 3
 

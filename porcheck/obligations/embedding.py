@@ -1,6 +1,6 @@
 """`embedding`: each environment of B's class maps to one of A's class."""
 
-from porcheck.model.terms import Role
+from porcheck.kernel.terms import Role
 from porcheck.obligations.demands import Demand, Result, discharge
 from porcheck.obligations.setting import Setting
 from porcheck.obligations.wording import said, said_map

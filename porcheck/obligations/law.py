@@ -5,8 +5,8 @@ This module has the goals that need no coupling; `coupling/` has the argument fo
 
 from collections.abc import Iterator
 
-from porcheck.model.logic import conjunction, equal, ite
-from porcheck.model.paradigms import terms_of
+from porcheck.kernel.formulas import conjunction, equal, ite
+from porcheck.language.paradigms import terms_of
 from porcheck.obligations.demands import Demand, is_defined
 from porcheck.obligations.routing import Routing
 from porcheck.obligations.side import has_a_law

@@ -10,15 +10,16 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import count, pairwise
 
-from porcheck.model.logic import at_most, conjunction, disjunction, implies, ite, negation
-from porcheck.model.paradigms import terms_of
-from porcheck.model.terms import Role, StepValue, Term, Type, Var, map_children, subterms
+from porcheck.kernel.formulas import at_most, conjunction, disjunction, implies, ite, negation
+from porcheck.kernel.operators import Type
+from porcheck.kernel.terms import Role, StepValue, Term, Var, map_children, subterms
+from porcheck.language.paradigms import terms_of
+from porcheck.meaning.goals import Universal
 from porcheck.obligations.causality import answer_edges, asked_at, demand_on, field_edges
 from porcheck.obligations.demands import Demand
 from porcheck.obligations.routing import Need, Routing, Served
 from porcheck.obligations.side import Instance, Side, before, same
 from porcheck.prover.logic.linear import total
-from porcheck.prover.logic.matching import Universal
 
 _WITNESSES = 4
 

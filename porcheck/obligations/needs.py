@@ -10,8 +10,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
-from porcheck.model.logic import at_most, conjunction, disjunction, equal, implies, negation
-from porcheck.model.terms import (
+from porcheck.kernel.formulas import at_most, conjunction, disjunction, equal, implies, negation
+from porcheck.kernel.terms import (
     FALSE,
     ONE,
     OUTPUT,
@@ -26,13 +26,13 @@ from porcheck.model.terms import (
     substitute,
     subterms,
 )
+from porcheck.meaning.goals import Goal, Universal
 from porcheck.obligations.objectives import coordinates
 from porcheck.obligations.probes import Point, at_point, extreme, flattened, probe_points
 from porcheck.obligations.setting import Setting
-from porcheck.prover.goal import Goal, NoProof, Proof
 from porcheck.prover.logic.linear import folded
-from porcheck.prover.logic.matching import Universal
 from porcheck.prover.logic.session import Session
+from porcheck.prover.proof import NoProof, Proof
 
 
 @dataclass(frozen=True)

@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 
-from porcheck.model.logic import at_most, conjunction
-from porcheck.model.paradigms import Objective, Range
-from porcheck.model.terms import Item, Over, Role, Term, Type, Var
+from porcheck.kernel.formulas import at_most, conjunction
+from porcheck.kernel.operators import Type
+from porcheck.kernel.terms import Item, Over, Role, Term, Var
+from porcheck.language.paradigms import Objective, Range
+from porcheck.meaning.definedness import EMPTY_MEAN, defined
 from porcheck.obligations.side import Side
-from porcheck.prover.definedness import EMPTY_MEAN
 from porcheck.prover.logic.atoms import at_values
-from porcheck.prover.logic.background import defined
 
 
 @dataclass(frozen=True)

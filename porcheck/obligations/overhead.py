@@ -3,15 +3,15 @@
 from collections.abc import Iterator
 from functools import partial
 
-from porcheck.model.logic import at_most, conjunction, equal
-from porcheck.model.terms import ONE, TRUE, Op, Term
+from porcheck.kernel.formulas import at_most, conjunction, equal
+from porcheck.kernel.terms import ONE, TRUE, Op, Term
+from porcheck.meaning.definedness import schedule_conditions
 from porcheck.obligations import well_formed
 from porcheck.obligations.demands import Demand, Result, discharge, is_defined
 from porcheck.obligations.routing import Routing
 from porcheck.obligations.setting import Setting
 from porcheck.obligations.side import Side
 from porcheck.obligations.wording import said, said_instance
-from porcheck.prover.logic.background import schedule_conditions
 from porcheck.prover.logic.closed_sums import with_closed_sums
 from porcheck.prover.logic.linear import collected
 from porcheck.prover.logic.session import Session

@@ -3,9 +3,9 @@
 from fractions import Fraction
 from itertools import islice, permutations, product
 
-from porcheck.model.logic import at_most, conjunction
-from porcheck.model.terms import (
-    COMPARISONS,
+from porcheck.kernel.formulas import at_most, conjunction
+from porcheck.kernel.operators import COMPARISONS, Type
+from porcheck.kernel.terms import (
     FALSE,
     ONE,
     TRUE,
@@ -17,13 +17,12 @@ from porcheck.model.terms import (
     Role,
     StepValue,
     Term,
-    Type,
     Var,
     map_children,
     substitute,
     subterms,
 )
-from porcheck.prover.logic.background import defined
+from porcheck.meaning.definedness import defined
 from porcheck.prover.logic.linear import collected, folded
 
 _MAX_POINTS = 48

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from functools import cached_property
 from itertools import islice
 
-from porcheck.model.reductions import Reduction
-from porcheck.model.terms import FALSE
+from porcheck.kernel.terms import FALSE
+from porcheck.language.reductions import Reduction
 from porcheck.obligations import admissibility, causality, embedding, law, overhead, regime, transfer
 from porcheck.obligations.coupling.mixtures import with_mixtures_split
 from porcheck.obligations.coupling.search import Search

@@ -1,6 +1,6 @@
 """`threshold.regime`: the threshold map takes A's regime into B's."""
 
-from porcheck.model.terms import Role
+from porcheck.kernel.terms import Role
 from porcheck.obligations.demands import Demand, Result, discharge
 from porcheck.obligations.setting import Setting
 from porcheck.obligations.wording import said, said_map

@@ -12,10 +12,9 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import permutations
 
-from porcheck.model.logic import between, conjunction, equal, implies, ite, less
-from porcheck.model.paradigms import Show, introduced, terms_of
-from porcheck.model.reductions import Answer, Binding, Handler
-from porcheck.model.terms import (
+from porcheck.kernel.formulas import between, conjunction, equal, implies, ite, less
+from porcheck.kernel.operators import Type
+from porcheck.kernel.terms import (
     ONE,
     TRUE,
     Call,
@@ -24,18 +23,18 @@ from porcheck.model.terms import (
     Role,
     StepValue,
     Term,
-    Type,
     Var,
     map_children,
     substitute,
 )
+from porcheck.language.paradigms import Show, introduced, terms_of
+from porcheck.language.reductions import Answer, Binding, Handler
+from porcheck.meaning.definedness import conditions, defined, schedule_conditions
+from porcheck.meaning.goals import Universal
 from porcheck.obligations.setting import Setting
 from porcheck.obligations.side import QUANTIFIED, Instance, Side, before, possible
-from porcheck.prover.definedness import conditions
-from porcheck.prover.logic.background import defined, schedule_conditions
 from porcheck.prover.logic.closed_sums import with_closed_sums
 from porcheck.prover.logic.linear import collected, folded, total
-from porcheck.prover.logic.matching import Universal
 
 PRIVATE = "handler"  # with the handler's number, the side of its private draws and coins
 

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable, Iterator
 
-from porcheck.model.paradigms import terms_of
-from porcheck.model.reductions import Reduction
-from porcheck.model.terms import Field, Item, Role, Term, Var, subterms
-from porcheck.model.verdicts import Witness
-from porcheck.syntax.term_printer import term_text
+from porcheck.kernel.terms import Field, Item, Role, Term, Var, subterms
+from porcheck.language.paradigms import terms_of
+from porcheck.language.reductions import Reduction
+from porcheck.language.term_printer import term_text
+from porcheck.verdicts import Witness
 
 _WORDS = {
     Role.BUDGET: "the budget",

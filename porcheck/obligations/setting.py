@@ -3,14 +3,14 @@
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 
-from porcheck.model.logic import between
-from porcheck.model.paradigms import Assignment, Paradigm
-from porcheck.model.reductions import Reduction
-from porcheck.model.terms import BUDGET, ZERO, Role, Term, Var
-from porcheck.model.theory import Catalog
+from porcheck.kernel.formulas import between
+from porcheck.kernel.terms import BUDGET, ZERO, Role, Term, Var
+from porcheck.language.paradigms import Assignment, Paradigm
+from porcheck.language.reductions import Reduction
+from porcheck.language.theory import Catalog
+from porcheck.meaning.definedness import schedule_conditions
 from porcheck.obligations.demands import Demand, is_defined
 from porcheck.obligations.side import Side
-from porcheck.prover.logic.background import schedule_conditions
 from porcheck.prover.logic.linear import folded
 
 

@@ -8,21 +8,17 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from porcheck.model.logic import at_most, between, conjunction, disjunction, equal, implies, less, negation
-from porcheck.model.paradigms import (
-    Assignment,
-    Choose,
-    Coin,
-    Draw,
-    Loop,
-    Paradigm,
-    Statement,
-    Step,
-    Uniform,
-    introduced,
-    terms_of,
+from porcheck.kernel.formulas import (
+    at_most,
+    between,
+    conjunction,
+    disjunction,
+    equal,
+    implies,
+    less,
+    negation,
 )
-from porcheck.model.terms import (
+from porcheck.kernel.terms import (
     BUDGET,
     FALSE,
     TRUE,
@@ -37,9 +33,22 @@ from porcheck.model.terms import (
     map_children,
     substitute,
 )
+from porcheck.language.paradigms import (
+    Assignment,
+    Choose,
+    Coin,
+    Draw,
+    Loop,
+    Paradigm,
+    Statement,
+    Step,
+    Uniform,
+    introduced,
+    terms_of,
+)
+from porcheck.meaning.goals import Universal
 from porcheck.prover.logic.background import is_point_mass, point_of
 from porcheck.prover.logic.linear import total
-from porcheck.prover.logic.matching import Universal
 
 # Positions in the protocol's text alternate with indices; times compare lexicographically.
 Time = tuple[int | Term, ...]

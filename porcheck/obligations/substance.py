@@ -7,12 +7,12 @@ So no image is trivial if, in all of A's regime, some coordinate is below a valu
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
-from porcheck.model.logic import at_most, equal, negation
-from porcheck.model.terms import FALSE, INF, TRUE, Number, Role, Term, Var, as_term
+from porcheck.kernel.formulas import at_most, equal, negation
+from porcheck.kernel.terms import FALSE, INF, TRUE, Number, Role, Term, Var, as_term
+from porcheck.meaning.goals import Goal
 from porcheck.obligations.objectives import Coordinate, coordinates
 from porcheck.obligations.probes import Point, at_point, extreme, is_steady
 from porcheck.obligations.setting import Setting
-from porcheck.prover.goal import Goal
 from porcheck.prover.logic.atoms import at_values, atoms, pinned
 from porcheck.prover.logic.decide import Question
 from porcheck.prover.logic.examples import example

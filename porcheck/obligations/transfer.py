@@ -1,7 +1,7 @@
 """`threshold.transfer`: under a coupling that meets the law, A's objective implies B's on every run."""
 
-from porcheck.model.logic import conjunction
-from porcheck.model.terms import OUTPUT, StepValue, subterms
+from porcheck.kernel.formulas import conjunction
+from porcheck.kernel.terms import OUTPUT, StepValue, subterms
 from porcheck.obligations.coupling.pairings import Coupling
 from porcheck.obligations.demands import Demand, Result, discharge, is_defined
 from porcheck.obligations.objectives import Coordinate, coordinates

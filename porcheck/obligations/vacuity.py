@@ -6,25 +6,25 @@ Both answers are shown: `needs` proves that it says nothing, and `substance` tha
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from porcheck.model.declarations import Assumption
-from porcheck.model.logic import conjunction, negation
-from porcheck.model.paradigms import terms_of
-from porcheck.model.terms import (
+from porcheck.kernel.formulas import conjunction, negation
+from porcheck.kernel.terms import (
     TRUE,
     Term,
 )
+from porcheck.language.declarations import Assumption
+from porcheck.language.paradigms import terms_of
 from porcheck.obligations.attempts import attempts
 from porcheck.obligations.needs import Need, impossible, needs_of
 from porcheck.obligations.probes import Point
 from porcheck.obligations.scopes import compiler_terms
 from porcheck.obligations.setting import Setting
 from porcheck.obligations.wording import said
-from porcheck.prover.goal import Proof
 from porcheck.prover.logic.background import bearing_on
 from porcheck.prover.logic.consistency import contradiction
 from porcheck.prover.logic.definitions import recursive_functions, with_definitions
 from porcheck.prover.logic.examples import written_out
 from porcheck.prover.logic.session import Session
+from porcheck.prover.proof import Proof
 
 _ROUNDS = 3
 

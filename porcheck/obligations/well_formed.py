@@ -7,15 +7,14 @@ before it, so a value cannot vouch for its own law.
 from collections.abc import Iterable, Iterator
 from functools import partial
 
-from porcheck.model.logic import at_most, between, conjunction, implies
-from porcheck.model.paradigms import Charge, Choose, Uniform, terms_of
-from porcheck.model.terms import BUDGET, TRUE, ZERO, Op, Role, StepValue, Term, subterms
-from porcheck.model.theory import Catalog
+from porcheck.kernel.formulas import at_most, between, conjunction, implies
+from porcheck.kernel.terms import BUDGET, TRUE, ZERO, Op, Role, StepValue, Term, subterms
+from porcheck.language.paradigms import Charge, Choose, Uniform, terms_of
+from porcheck.language.theory import Catalog
+from porcheck.meaning.definedness import EMPTY_MEAN, Extra, convergence, defined, schedule_conditions
 from porcheck.obligations.demands import Demand, Result, discharge, is_defined, needed
 from porcheck.obligations.objectives import coordinates
 from porcheck.obligations.side import Instance, Side, Time, before, has_a_law, instance_of
-from porcheck.prover.definedness import EMPTY_MEAN, Extra, convergence
-from porcheck.prover.logic.background import defined, schedule_conditions
 from porcheck.prover.logic.linear import total
 from porcheck.prover.logic.session import Session
 

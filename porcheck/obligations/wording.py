@@ -2,13 +2,14 @@
 
 from dataclasses import replace
 
-from porcheck.model.paradigms import Assignment
-from porcheck.model.terms import ONE, Call, Number, Over, StepValue, Term, Type, Var, as_term, map_children
+from porcheck.kernel.operators import Type
+from porcheck.kernel.terms import ONE, Call, Number, Over, StepValue, Term, Var, as_term, map_children
+from porcheck.language.paradigms import Assignment
+from porcheck.language.term_printer import indexed_text, term_text
 from porcheck.obligations.routing import PRIVATE
 from porcheck.obligations.side import Instance, instance_of
 from porcheck.prover.logic.closed_sums import PREFIX
 from porcheck.prover.logic.linear import folded
-from porcheck.syntax.term_printer import indexed_text, term_text
 
 
 def said(term: Term) -> str:

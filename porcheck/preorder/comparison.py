@@ -2,20 +2,20 @@
 
 from dataclasses import dataclass, replace
 
-from porcheck.checker.algebra import fresh, variables_of
-from porcheck.checker.chains import Chain, Link
-from porcheck.checker.conditions import Conditions, pins, solved, spelled_out, unproved
-from porcheck.model.declarations import Separation
-from porcheck.model.logic import equal
-from porcheck.model.paradigms import Use
-from porcheck.model.terms import FALSE, Term, Var, substitute
-from porcheck.model.verdicts import Status, Verdict
+from porcheck.check.algebra import fresh, variables_of
+from porcheck.check.chains import Chain, Link
+from porcheck.check.conditions import Conditions, pins, solved, spelled_out, unproved
+from porcheck.kernel.formulas import equal
+from porcheck.kernel.terms import FALSE, Term, Var, substitute
+from porcheck.language.declarations import Separation
+from porcheck.language.paradigms import Use
 from porcheck.preorder.differences import Difference, differences
 from porcheck.preorder.flatten import flattened
 from porcheck.preorder.graph import Barrier, Preorder
 from porcheck.preorder.questions import Question
 from porcheck.preorder.search import BRIEF, THOROUGH, Attempt, Search
 from porcheck.preorder.sources import Source, name_for
+from porcheck.verdicts import Status, Verdict
 
 
 @dataclass(frozen=True)

@@ -10,14 +10,15 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import product
 
-from porcheck.checker.algebra import as_scalars, boundaries, constant, fresh, variables_of
-from porcheck.checker.chains import term_at
-from porcheck.checker.conditions import Conditions, Values, instantiated, spelled_out
-from porcheck.checker.growth import outgrows
-from porcheck.checker.side_conditions import Reasoner
-from porcheck.evaluate.point import Result, UndecidedError, UndefinedError, evaluate
-from porcheck.model.logic import at_most, less
-from porcheck.model.terms import FALSE, ONE, Over, Role, Term, Type, Var, as_term, subterms
+from porcheck.check.algebra import as_scalars, boundaries, constant, fresh, variables_of
+from porcheck.check.chains import term_at
+from porcheck.check.conditions import Conditions, Values, instantiated, spelled_out
+from porcheck.check.growth import outgrows
+from porcheck.check.side_conditions import Reasoner
+from porcheck.kernel.formulas import at_most, less
+from porcheck.kernel.operators import Type
+from porcheck.kernel.terms import FALSE, ONE, Over, Role, Term, Var, as_term, subterms
+from porcheck.language.evaluation import Result, UndecidedError, UndefinedError, evaluate
 from porcheck.preorder.transport import CarriedBound
 
 _INTEGERS = (1, 0, 2, 3, 10, 1000)

@@ -3,11 +3,11 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 
-from porcheck.checker.chains import with_values
-from porcheck.model.paradigms import Charge, Loop, Paradigm, Step, Use, steps_of
-from porcheck.model.theory import Catalog
-from porcheck.syntax.printer import objective_text, step_text, unknown_text
-from porcheck.syntax.term_printer import term_text, terms_text
+from porcheck.check.chains import with_values
+from porcheck.language.paradigms import Charge, Loop, Paradigm, Step, Use, steps_of
+from porcheck.language.printer import objective_text, step_text, unknown_text
+from porcheck.language.term_printer import term_text, terms_text
+from porcheck.language.theory import Catalog
 
 
 @dataclass(frozen=True)

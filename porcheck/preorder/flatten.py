@@ -10,13 +10,12 @@ from functools import reduce
 from itertools import product
 from typing import Any
 
-from porcheck.checker.algebra import fresh, simplified
-from porcheck.checker.chains import Chain, with_values
-from porcheck.checker.declaration import check_declaration
-from porcheck.model.logic import conjunction
-from porcheck.model.paradigms import Assignment, Random, Show, introduced
-from porcheck.model.reductions import Answer, Binding, Handler, Reduction
-from porcheck.model.terms import (
+from porcheck.check.algebra import fresh, simplified
+from porcheck.check.chains import Chain, with_values
+from porcheck.check.declaration import check_declaration
+from porcheck.kernel.formulas import conjunction
+from porcheck.kernel.operators import Type
+from porcheck.kernel.terms import (
     BUDGET,
     FALSE,
     ONE,
@@ -28,13 +27,14 @@ from porcheck.model.terms import (
     Role,
     StepValue,
     Term,
-    Type,
     Var,
     map_children,
     substitute,
     subterms,
 )
-from porcheck.model.theory import Catalog
+from porcheck.language.paradigms import Assignment, Random, Show, introduced
+from porcheck.language.reductions import Answer, Binding, Handler, Reduction
+from porcheck.language.theory import Catalog
 from porcheck.obligations.routing import Routing
 from porcheck.obligations.setting import Setting
 from porcheck.obligations.side import Instance

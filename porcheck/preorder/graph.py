@@ -15,21 +15,21 @@ from itertools import count
 
 import networkx as nx
 
-from porcheck.checker.algebra import plainly_at_most, size, typical_size, variables_of
-from porcheck.checker.chains import Chain, Edge
-from porcheck.checker.conditions import Conditions, spelled_out, unproved, witness
-from porcheck.checker.settings import Settings
-from porcheck.checker.side_conditions import Reasoner
-from porcheck.model.declarations import Obstruction, Separation
-from porcheck.model.logic import at_most
-from porcheck.model.paradigms import Use
-from porcheck.model.reductions import Reduction
-from porcheck.model.terms import FALSE, ONE, Term, Var
-from porcheck.model.theory import Catalog, kind_of
-from porcheck.model.verdicts import Status, Verdict
+from porcheck.check.algebra import plainly_at_most, size, typical_size, variables_of
+from porcheck.check.chains import Chain, Edge
+from porcheck.check.conditions import Conditions, spelled_out, unproved, witness
+from porcheck.check.settings import Settings
+from porcheck.check.side_conditions import Reasoner
+from porcheck.kernel.formulas import at_most
+from porcheck.kernel.terms import FALSE, ONE, Term, Var
+from porcheck.language.declarations import Obstruction, Separation
+from porcheck.language.paradigms import Use
+from porcheck.language.reductions import Reduction
+from porcheck.language.theory import Catalog, kind_of
 from porcheck.obligations.vacuity import Vacuity
 from porcheck.preorder.questions import Question, top_level_names
 from porcheck.preorder.vacuity import chain_vacuity
+from porcheck.verdicts import Status, Verdict
 
 # A search keeps this many chains to a paradigm; past that, only the first at each of this many arguments.
 MAX_CHAINS_FOR_EACH_PARADIGM = 32

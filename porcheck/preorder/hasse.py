@@ -9,11 +9,11 @@ from itertools import islice
 
 import networkx as nx
 
-from porcheck.checker.algebra import fresh, mentions, variables_of
-from porcheck.checker.chains import Chain, Edge, Link
-from porcheck.checker.conditions import Conditions, instantiated, spelled_out
-from porcheck.model.paradigms import Use
-from porcheck.model.terms import Term, Var
+from porcheck.check.algebra import fresh, mentions, variables_of
+from porcheck.check.chains import Chain, Edge, Link
+from porcheck.check.conditions import Conditions, instantiated, spelled_out
+from porcheck.kernel.terms import Term, Var
+from porcheck.language.paradigms import Use
 from porcheck.preorder.graph import Allowed, Barrier, Preorder, cost
 from porcheck.preorder.questions import Question, general_use, top_level_names
 

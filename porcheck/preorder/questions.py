@@ -3,15 +3,16 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
-from porcheck.checker.algebra import fresh
-from porcheck.checker.conditions import Conditions
-from porcheck.model.paradigms import Use
-from porcheck.model.source import InputError
-from porcheck.model.terms import BUDGET, OUTPUT, Role, Term, Type, Var
-from porcheck.model.theory import Catalog
-from porcheck.syntax.resolve_reductions import resolve_use
-from porcheck.syntax.scopes import BUILT_IN, EULER, HIDEABLE, Scope, lookup
-from porcheck.syntax.spelling import refuse_if_pasted
+from porcheck.check.algebra import fresh
+from porcheck.check.conditions import Conditions
+from porcheck.kernel.operators import Type
+from porcheck.kernel.terms import BUDGET, OUTPUT, Role, Term, Var
+from porcheck.language.errors import InputError
+from porcheck.language.paradigms import Use
+from porcheck.language.resolve_reductions import resolve_use
+from porcheck.language.scopes import BUILT_IN, EULER, HIDEABLE, Scope, lookup
+from porcheck.language.spelling import refuse_if_pasted
+from porcheck.language.theory import Catalog
 
 
 @dataclass(frozen=True)

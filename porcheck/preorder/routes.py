@@ -8,10 +8,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import combinations, islice, product
 
-from porcheck.model.logic import at_most, less
-from porcheck.model.paradigms import Assignment, Paradigm, Random, Show, Step, Uniform, introduced, terms_of
-from porcheck.model.reductions import Answer, Binding, Handler
-from porcheck.model.terms import (
+from porcheck.kernel.formulas import at_most, less
+from porcheck.kernel.terms import (
     BUDGET,
     Field,
     Item,
@@ -23,6 +21,17 @@ from porcheck.model.terms import (
     substitute,
     subterms,
 )
+from porcheck.language.paradigms import (
+    Assignment,
+    Paradigm,
+    Random,
+    Show,
+    Step,
+    Uniform,
+    introduced,
+    terms_of,
+)
+from porcheck.language.reductions import Answer, Binding, Handler
 from porcheck.preorder.sources import with_terms
 from porcheck.preorder.templates import NoGuessError, likeliest
 

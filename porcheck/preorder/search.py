@@ -10,22 +10,22 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import islice, product
 
-from porcheck.checker.algebra import Map, typical_size, variables_of
-from porcheck.checker.conditions import Conditions, pins, spelled_out
-from porcheck.checker.declaration import check_declaration
-from porcheck.checker.reductions import unproved
-from porcheck.checker.suggestions import suggest_overhead
-from porcheck.model.logic import at_most
-from porcheck.model.paradigms import Use
-from porcheck.model.reductions import Reduction
-from porcheck.model.terms import FALSE, ONE, ZERO, Term
-from porcheck.model.verdicts import Status, Verdict
+from porcheck.check.algebra import Map, typical_size, variables_of
+from porcheck.check.conditions import Conditions, pins, spelled_out
+from porcheck.check.declaration import check_declaration
+from porcheck.check.reductions import unproved
+from porcheck.check.suggestions import suggest_overhead
+from porcheck.kernel.formulas import at_most
+from porcheck.kernel.terms import FALSE, ONE, ZERO, Term
+from porcheck.language.paradigms import Use
+from porcheck.language.reductions import Reduction
 from porcheck.preorder.differences import paradigm_at
 from porcheck.preorder.graph import Preorder
 from porcheck.preorder.routes import Handlers, compilers
 from porcheck.preorder.sources import Source, source_of
 from porcheck.preorder.templates import NoGuessError, embeddings, outputs, threshold_maps
-from porcheck.solvers.budget import Budget, OutOfTimeError
+from porcheck.runtime.budget import Budget, OutOfTimeError
+from porcheck.verdicts import Status, Verdict
 
 _FEW_COMPILERS, _MAX_MAPS_TRIED = 3, 24
 # In the order in which a guess meets them. The further it gets, the nearer it is.

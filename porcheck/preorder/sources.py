@@ -6,12 +6,9 @@ What gets checked is what is parsed back from the text, so the source that a use
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from porcheck.checker.algebra import Map, fresh, simplified, variables_of
-from porcheck.checker.conditions import Values
-from porcheck.model.paradigms import Assignment, Coin, Draw, Random, Show, Uniform, introduced, terms_of
-from porcheck.model.reductions import Answer, Binding, Handler, Reduction
-from porcheck.model.source import InputError
-from porcheck.model.terms import (
+from porcheck.check.algebra import Map, fresh, simplified, variables_of
+from porcheck.check.conditions import Values
+from porcheck.kernel.terms import (
     Field,
     Item,
     Over,
@@ -23,11 +20,14 @@ from porcheck.model.terms import (
     substitute,
     subterms,
 )
-from porcheck.model.theory import Catalog
+from porcheck.language.errors import InputError
+from porcheck.language.paradigms import Assignment, Coin, Draw, Random, Show, Uniform, introduced, terms_of
+from porcheck.language.parser import parse_declarations
+from porcheck.language.printer import declaration_text
+from porcheck.language.reductions import Answer, Binding, Handler, Reduction
+from porcheck.language.resolve import resolve_statement
+from porcheck.language.theory import Catalog
 from porcheck.preorder.questions import top_level_names
-from porcheck.syntax.parser import parse_declarations
-from porcheck.syntax.printer import declaration_text
-from porcheck.syntax.resolve import resolve_statement
 
 
 @dataclass(frozen=True)

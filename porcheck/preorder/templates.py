@@ -9,25 +9,14 @@ import heapq
 from collections.abc import Iterator, Sequence
 from typing import TypeVar
 
-from porcheck.checker.algebra import Map, boundaries
-from porcheck.model.logic import at_most, conjuncts, ite
-from porcheck.model.paradigms import (
+from porcheck.check.algebra import Map, boundaries
+from porcheck.kernel.formulas import at_most, conjuncts, ite
+from porcheck.kernel.operators import Type
+from porcheck.kernel.terms import FALSE, ONE, TRUE, ZERO, Item, Op, Role, StepValue, Term, Var
+from porcheck.language.paradigms import (
     Assignment,
     Paradigm,
     Unknown,
-)
-from porcheck.model.terms import (
-    FALSE,
-    ONE,
-    TRUE,
-    ZERO,
-    Item,
-    Op,
-    Role,
-    StepValue,
-    Term,
-    Type,
-    Var,
 )
 
 _Option = TypeVar("_Option")

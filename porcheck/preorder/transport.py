@@ -9,28 +9,18 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from porcheck.checker.algebra import MEMBER, Map, fresh, isolate, simplified, through, variables_of
-from porcheck.checker.chains import Chain, use_at
-from porcheck.checker.conditions import Conditions, instantiated, spelled_out, unproved, witness
-from porcheck.checker.side_conditions import at_use, confidence_range
-from porcheck.model.declarations import Bound
-from porcheck.model.logic import at_most, conjunction, ite
-from porcheck.model.paradigms import Assignment, Use
-from porcheck.model.terms import (
-    DELTA,
-    TRUE,
-    Item,
-    Over,
-    Role,
-    Term,
-    Type,
-    Var,
-    substitute,
-    subterms,
-)
-from porcheck.model.verdicts import Status
+from porcheck.check.algebra import MEMBER, Map, fresh, isolate, simplified, through, variables_of
+from porcheck.check.chains import Chain, use_at
+from porcheck.check.conditions import Conditions, instantiated, spelled_out, unproved, witness
+from porcheck.check.side_conditions import at_use, confidence_range
+from porcheck.kernel.formulas import at_most, conjunction, ite
+from porcheck.kernel.operators import Type
+from porcheck.kernel.terms import DELTA, TRUE, Item, Over, Role, Term, Var, substitute, subterms
+from porcheck.language.declarations import Bound
+from porcheck.language.paradigms import Assignment, Use
 from porcheck.preorder.graph import Preorder
 from porcheck.preorder.questions import Question
+from porcheck.verdicts import Status
 
 Side = Literal["lower", "upper"]
 

@@ -1,11 +1,11 @@
 """A chain of reductions that each say something may itself say nothing."""
 
-from porcheck.checker.chains import Chain
-from porcheck.checker.reductions import vacuity
-from porcheck.checker.side_conditions import Reasoner
-from porcheck.model.reductions import Reduction
+from porcheck.check.chains import Chain
+from porcheck.check.reductions import vacuity
+from porcheck.check.side_conditions import Reasoner
+from porcheck.language.reductions import Reduction
 from porcheck.obligations.vacuity import Vacuity
-from porcheck.solvers.budget import Budget, OutOfTimeError
+from porcheck.runtime.budget import Budget, OutOfTimeError
 
 
 def chain_vacuity(chain: Chain, reasoner: Reasoner) -> Vacuity:

@@ -8,18 +8,18 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
-from porcheck.model.logic import conjunction, conjuncts, disjunction, negation
-from porcheck.model.terms import COMPARISONS, FALSE, Op, Over, Term, Var, subterms
+from porcheck.kernel.formulas import conjunction, conjuncts, disjunction, inside, negation
+from porcheck.kernel.operators import COMPARISONS
+from porcheck.kernel.terms import FALSE, Op, Over, Term, Var, subterms
+from porcheck.meaning.goals import Goal
 from porcheck.prover.algebra.convert import Converter
 from porcheck.prover.algebra.expr import ONE, Expr, Kind, UnsupportedError
 from porcheck.prover.algebra.isolate import log_ratio, sides
 from porcheck.prover.algebra.signs import CaseSplitError, Fact, above
-from porcheck.prover.definedness import inside
 from porcheck.prover.domain import Domain
-from porcheck.prover.goal import Goal
 
 MAX_CASES = 200
 _MAX_SPLIT_DEPTH = 14
@@ -28,13 +28,65 @@ IMPOSSIBLE = above(-ONE)
 
 
 @dataclass(frozen=True)
+class Split:
+    fact: Fact
+
+
+@dataclass(frozen=True)
+class Read:
+    """On the domain, a comparison that `is_given`, or is to be proved, says the same as the fact."""
+
+    domain: Domain
+    comparison: Term
+    fact: Fact
+    is_given: bool
+
+
+@dataclass(frozen=True)
+class Decided:
+    domain: Domain
+    condition: Term
+    holds: bool
+
+
+@dataclass(frozen=True)
+class Restated:
+    domain: Domain
+    fact: Fact
+    logs: Fact
+
+
+@dataclass(frozen=True)
+class Member:
+    """If the `all` fails, it fails at the variable."""
+
+    over: Over
+    var: Var
+
+
+@dataclass(frozen=True)
+class Closed:
+    """The fact holds on the domain. Without one, the domain is empty."""
+
+    domain: Domain
+    fact: Fact | None = None
+
+
+Event = Split | Read | Decided | Restated | Member | Closed
+
+
+@dataclass(frozen=True)
 class Case:
-    """`choices` are hypotheses that need a further split. `size` has the two sides as written."""
+    """`choices` are hypotheses that need a further split. `size` has the two sides as written.
+
+    The cases of one goal share their `events`, from which its theorem is made.
+    """
 
     domain: Domain
     choices: tuple[Term, ...] = ()
     goal: Fact = IMPOSSIBLE
     size: tuple[Expr, ...] = ()
+    events: list[Event] = field(default_factory=list, compare=False)
 
     def refined(self) -> list[Case]:
         """By the first choice."""
@@ -46,11 +98,11 @@ class Case:
         ]
 
 
-def cases_of(goal: Goal, domain: Domain) -> list[Case]:
+def cases_of(goal: Goal, domain: Domain, events: list[Event]) -> list[Case]:
     found: list[Case] = []
     taken = [var for term in (*goal.hypotheses, goal.conclusion) for var in term.free_variables]
-    for hypotheses, comparison in _parts(goal.conclusion, taken):
-        for case in assuming(Case(domain), [*goal.hypotheses, *hypotheses]):
+    for hypotheses, comparison in _parts(goal.conclusion, taken, events):
+        for case in assuming(Case(domain, events=events), [*goal.hypotheses, *hypotheses]):
             found += _aiming_at(case, comparison)
             _limit(found)
     return found
@@ -67,10 +119,12 @@ def fully_refined(cases: Iterable[Case], limit: int) -> Iterator[Case]:
             yield case
 
 
-def split(domain: Domain, read: Callable[[Domain], _Value], depth: int = 0) -> list[tuple[Domain, _Value]]:
+def split(
+    domain: Domain, read: Callable[[Domain], _Value], events: list[Event], depth: int = 0
+) -> list[tuple[Domain, _Value]]:
     """Cuts the domain until `read` has an answer on each part."""
     domain.session.budget.check()
-    if domain.is_plainly_empty:
+    if _is_dropped(domain, events):
         return []
     try:
         return [(domain, read(domain))]
@@ -78,7 +132,13 @@ def split(domain: Domain, read: Callable[[Domain], _Value], depth: int = 0) -> l
         if depth > _MAX_SPLIT_DEPTH:
             raise UnsupportedError("there are too many cases") from None
         facts = (undecided.fact, undecided.fact.opposite)
-    return _limit([part for fact in facts for part in split(domain.assume(fact), read, depth + 1)])
+    events.append(Split(facts[0]))
+    return _limit([part for fact in facts for part in split(domain.assume(fact), read, events, depth + 1)])
+
+
+def _is_dropped(domain: Domain, events: list[Event]) -> bool:
+    events += [Closed(domain)] * domain.is_plainly_empty
+    return domain.is_plainly_empty
 
 
 def _limit(cases: list[_Value]) -> list[_Value]:
@@ -116,19 +176,21 @@ def _is_comparison(term: Term) -> bool:
     return isinstance(term, Op) and term.op in COMPARISONS and term.args[0].type.is_number
 
 
-def _parts(conclusion: Term, taken: list[Var]) -> Iterator[tuple[list[Term], Term]]:
+def _parts(conclusion: Term, taken: list[Var], events: list[Event]) -> Iterator[tuple[list[Term], Term]]:
     match _pushed(conclusion):
         case Op("and", args):
             for arg in args:
-                yield from _parts(arg, taken)
+                yield from _parts(arg, taken, events)
         case Op("or", args):
-            for hypotheses, last in _parts(args[-1], taken):
+            for hypotheses, last in _parts(args[-1], taken, events):
                 yield [*map(negation, args[:-1]), *hypotheses], last
         case Over("all") as over:
             var = over.var
             while var in taken:
                 var = replace(var, name=var.name + "'")
-            for hypotheses, last in _parts(over.at(var), [*taken, var]):
+            taken.append(var)
+            events.append(Member(over, var))
+            for hypotheses, last in _parts(over.at(var), taken, events):
                 yield [*inside(over, var), *hypotheses], last
         case term:
             yield ([], term) if _is_comparison(term) else ([negation(term)], FALSE)
@@ -153,18 +215,24 @@ def assuming(case: Case, hypotheses: Iterable[Term]) -> list[Case]:
     choices = tuple(term for term in literals if len(_alternatives(term)) > 1)
     domains = [case.domain]
     for term in (term for term in literals if term not in choices):
-        domains = _limit([part for domain in domains for part in _where(domain, term)])
-    return [replace(case, domain=_with_logs(domain), choices=choices + case.choices) for domain in domains]
+        domains = _limit([part for domain in domains for part in _where(domain, term, case.events)])
+    return [
+        replace(case, domain=_with_logs(domain, case.events), choices=choices + case.choices)
+        for domain in domains
+    ]
 
 
-def _where(domain: Domain, term: Term) -> list[Domain]:
+def _where(domain: Domain, term: Term, events: list[Event]) -> list[Domain]:
     if isinstance(term, Op) and _is_comparison(term):
-        parts = [part.assume(fact) for part, fact in split(domain, lambda d: Converter(d).fact(term))]
-        return [part for part in parts if not part.is_plainly_empty]
-    return [part for part, holds in split(domain, lambda d: Converter(d).truth(term)) if holds]
+        facts = split(domain, lambda d: Converter(d).fact(term), events)
+        events += [Read(part, term, fact, True) for part, fact in facts]
+        return [part for part in (part.assume(fact) for part, fact in facts) if not _is_dropped(part, events)]
+    truths = split(domain, lambda d: Converter(d).truth(term), events)
+    events += [Decided(part, term, holds) for part, holds in truths if not holds]
+    return [part for part, holds in truths if holds]
 
 
-def _with_logs(domain: Domain) -> Domain:
+def _with_logs(domain: Domain, events: list[Event]) -> Domain:
     """A comparison of two products of powers is restated between their logs."""
     facts = []
     for fact in domain.facts:
@@ -174,6 +242,7 @@ def _with_logs(domain: Domain) -> Domain:
                 groups = fact.expr.collect(lambda a: a.kind == Kind.EXP and bool(a.symbols))
                 if len(groups) == 2 and min(len(side.terms) for side in sides(fact.expr, domain)) == 1:
                     facts.append(Fact(log_ratio(fact.expr, domain), fact.relation))
+                    events.append(Restated(domain, fact, facts[-1]))
     return domain.with_facts(*facts)
 
 
@@ -185,4 +254,6 @@ def _aiming_at(case: Case, comparison: Term) -> list[Case]:
         converter = Converter(domain)
         return converter.fact(comparison), tuple(map(converter.number, comparison.args))
 
-    return [Case(_with_logs(part), case.choices, *found) for part, found in split(case.domain, read)]
+    parts = split(case.domain, read, case.events)
+    case.events.extend(Read(part, comparison, fact, False) for part, (fact, _) in parts)
+    return [Case(_with_logs(part, case.events), case.choices, *found, case.events) for part, found in parts]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from porcheck.model.terms import Term
+from porcheck.kernel.terms import Term
 from porcheck.prover.algebra.convert import Converter
 from porcheck.prover.algebra.expr import UnsupportedError
 from porcheck.prover.algebra.signs import CaseSplitError

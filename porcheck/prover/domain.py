@@ -7,9 +7,10 @@ from fractions import Fraction
 from functools import cached_property
 from random import Random
 
+from porcheck.kernel.ranges import NONNEGATIVE, POSITIVE, Range, closed
+from porcheck.prover.algebra.boxes import Box
 from porcheck.prover.algebra.expr import ZERO, Atom, Expr, Kind, Rational, UnsupportedError, monomial
 from porcheck.prover.algebra.factor import factors
-from porcheck.prover.algebra.ranges import NONNEGATIVE, POSITIVE, Box, Range, closed
 from porcheck.prover.algebra.signs import Fact, Signs, above
 from porcheck.prover.problem import Problem
 from porcheck.prover.sampling import FAR_REACH, Sample, draw
@@ -144,28 +145,40 @@ class Domain(Signs):
             self._known[expr, strict] = (
                 self.is_plainly_empty
                 or self._directly(expr, strict)
-                or self._by_factors(expr, strict)
-                or self._by_groups(expr, strict)
+                or self.knows_by_factors(expr, strict)
+                or bool(self.signed_groups(expr, strict))
             )
         return self._known[expr, strict]
 
+    def forget(self, problem: Problem) -> None:
+        """So that a new search may find another proof."""
+        self.session.proved.pop(problem, None)
+        self._known.pop((problem.expr, problem.strict), None)
+
     def _directly(self, expr: Expr, strict: bool) -> bool:
+        return bool(
+            self.support(expr, strict) or (strict and self.excludes(expr) and self.support(expr, False))
+        )
+
+    def support(self, expr: Expr, strict: bool) -> tuple[Fact, Rational] | None:
+        """A fact, and a multiple of it that leaves a rest whose range lies above 0. The multiple may be 0."""
         if self.box(expr).is_above(strict):
-            return True
+            return above(ZERO), 0
         if "samples" in vars(self) and not self.is_plausible(above(expr)):
-            return False
+            return None
         for fact in self.facts:
             ratios = {c / fact.expr.terms[m] for m, c in expr.terms.items() if m and m in fact.expr.terms}
             for ratio in ratios:
                 usable = fact.relation == "==" or (fact.is_order and ratio > 0)
                 if usable and self.box(expr - fact.expr * ratio).is_above(strict and not fact.strict):
-                    return True
-        return strict and self._is_excluded(expr) and self._directly(expr, False)
+                    return fact, ratio
+        return None
 
-    def _is_excluded(self, expr: Expr) -> bool:
+    def excludes(self, expr: Expr) -> bool:
+        """Whether a fact says that it is not 0."""
         return any(f.relation == "!=" and expr.primitive in (f.expr, -f.expr) for f in self.facts)
 
-    def _by_factors(self, expr: Expr, strict: bool) -> bool:
+    def knows_by_factors(self, expr: Expr, strict: bool) -> bool:
         try:
             number, parts = factors(expr)
         except UnsupportedError:
@@ -176,7 +189,7 @@ class Domain(Signs):
             needed = strict and k > 0
             if k.denominator > 1 or k % 2 == 0:
                 if needed and not (
-                    self._is_excluded(base) or any(self._directly(b, True) for b in (base, -base))
+                    self.excludes(base) or any(self._directly(b, True) for b in (base, -base))
                 ):
                     return False
             elif not self._directly(base, needed):
@@ -185,12 +198,14 @@ class Domain(Signs):
                 number = -number
         return number > 0
 
-    def _by_groups(self, expr: Expr, strict: bool) -> bool:
+    def signed_groups(self, expr: Expr, strict: bool) -> list[Expr]:
+        """The summands with each product of transcendental atoms, if each is known to be at least 0."""
         groups = expr.collect(lambda a: a.kind not in (Kind.SYMBOL, Kind.GROUP) and bool(a.symbols))
         if not 1 < len(groups) < len(expr.terms):
-            return False
+            return []
         parts = [monomial(m) * c for m, c in groups.items()]
-        return all(map(self.knows, parts)) and (not strict or any(self.knows(part, True) for part in parts))
+        is_signed = all(map(self.knows, parts)) and (not strict or any(self.knows(p, True) for p in parts))
+        return parts if is_signed else []
 
     def shows(self, expr: Expr, strict: bool = False) -> bool:
         from porcheck.prover.search import prove_side_condition
@@ -211,10 +226,10 @@ class Domain(Signs):
         return super().sign(expr, strict)
 
     def nonzero(self, expr: Expr) -> bool:
-        if self._is_excluded(expr) or self.sign(expr):
+        if self.excludes(expr) or self.sign(expr):
             return True
         number, parts = factors(expr)
-        return bool(number) and all(k < 0 or self._is_excluded(base) or self.sign(base) for base, k in parts)
+        return bool(number) and all(k < 0 or self.excludes(base) or self.sign(base) for base, k in parts)
 
     def range_facts(self, x: Atom) -> list[Fact]:
         low, high, low_open, high_open = self.box.of_atom(x)

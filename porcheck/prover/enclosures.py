@@ -12,13 +12,14 @@ from fractions import Fraction
 
 from flint import arb
 
+from porcheck.kernel.ranges import Ball, Range, ball, closed, enclosing
+from porcheck.prover.algebra.boxes import Box
 from porcheck.prover.algebra.expr import HALF, ONE, ZERO, Atom, Expr, Kind, UnsupportedError, as_expr
 from porcheck.prover.algebra.factor import inverse
 from porcheck.prover.algebra.functions import power
 from porcheck.prover.algebra.limits import Approach
-from porcheck.prover.algebra.numeric import MAX_SUMMED, NAN, Ball, Point, ball
+from porcheck.prover.algebra.numeric import MAX_SUMMED, NAN, Point
 from porcheck.prover.algebra.quadrature import NEGLIGIBLE, quadrature
-from porcheck.prover.algebra.ranges import Box, Range, closed, enclosing
 from porcheck.prover.algebra.rewrite import opened, substitute
 from porcheck.prover.algebra.signs import CaseSplitError, above
 from porcheck.prover.algebra.spans import Span

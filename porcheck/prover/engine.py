@@ -1,31 +1,41 @@
 """Proves goals case by case. Its searches can be taken up again with more work."""
 
+import logging
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from flint import ctx
 
-from porcheck.model.terms import Term
+from porcheck.kernel.smt import oracle
+from porcheck.kernel.structure import hole
+from porcheck.kernel.terms import Term
+from porcheck.kernel.theorem import Theorem
+from porcheck.meaning.goals import Goal
 from porcheck.prover.algebra.expr import UnsupportedError
 from porcheck.prover.algebra.factor import is_zero
 from porcheck.prover.algebra.numeric import PRECISION
 from porcheck.prover.algebra.printing import condition_of, text
-from porcheck.prover.cases import IMPOSSIBLE, Case, cases_of
+from porcheck.prover.cases import IMPOSSIBLE, Case, Closed, Event, cases_of
+from porcheck.prover.certify.certifier import Certifier
+from porcheck.prover.certify.context import FAILURES
+from porcheck.prover.certify.goals import theorem_of
 from porcheck.prover.domain import Domain
 from porcheck.prover.explanation import explanation
-from porcheck.prover.goal import Goal, NoProof, Proof
 from porcheck.prover.problem import Problem
-from porcheck.prover.rules.contradiction import ways_to_show
+from porcheck.prover.proof import NoProof, Proof
 from porcheck.prover.search import Search
 from porcheck.prover.session import Session
-from porcheck.solvers.budget import Budget
-from porcheck.solvers.smt import solve
+from porcheck.prover.solvers.smt import solve
+from porcheck.prover.tactics.contradiction import ways_to_show
+from porcheck.runtime.budget import Budget, OutOfTimeError
 
 _MAX_REFINEMENTS = 40
 _WORK_BEFORE_REFINING = 25
 _WORK_OF_LAST_RESORT = 1_000  # asked for only after a counterexample was sought in vain
 _MAX_SHOWN_CASES = 6
 _LOGIC_STEPS = 30_000
+_SHARE_FOR_THEOREMS = 1 / 2  # of the time that is left
+_log = logging.getLogger(__name__)
 
 
 class _StuckError(Exception):
@@ -38,11 +48,12 @@ class Engine:
         self.everywhere = Domain.everywhere(self.session)
         self._searches: dict[Problem, Search] = {}
         self._cases: dict[Goal, list[Case]] = {}
+        self._events: dict[Goal, list[Event]] = {}
         self._refinements = 0
 
     def cases(self, goal: Goal) -> list[Case]:
         if goal not in self._cases:
-            self._cases[goal] = cases_of(goal, self.everywhere)
+            self._cases[goal] = cases_of(goal, self.everywhere, self._events.setdefault(goal, []))
         return self._cases[goal]
 
     def prove(self, goal: Goal, work: int) -> Proof | NoProof:
@@ -53,7 +64,21 @@ class Engine:
                 proved = [pair for case in self.cases(goal) for pair in self._closed(case, work)]
         except (_StuckError, UnsupportedError, OverflowError) as error:
             return NoProof(str(error))
-        return Proof(tuple(_steps(proved)))
+        return Proof(tuple(_steps(proved)), certify=lambda: self._theorem(goal))
+
+    def _theorem(self, goal: Goal) -> Theorem:
+        """If some step has no theorem, the whole is a hole."""
+        budget = self.session.budget
+        self.session.budget = Budget(budget.remaining * _SHARE_FOR_THEOREMS)
+        try:
+            with ctx.workprec(PRECISION), oracle(seconds=self.session.budget.seconds / 4):
+                return theorem_of(goal, self._events[goal], Certifier(self.everywhere).at(self.everywhere))
+        except (*FAILURES, OutOfTimeError) as error:
+            _log.debug("a hole", exc_info=True)
+            tactic = getattr(error, "tactic", "") or "algebra"
+            return hole(tactic, (*goal.hypotheses, *goal.lemmas), goal.conclusion)
+        finally:
+            self.session.budget = budget
 
     def scripts(self) -> tuple[str, ...]:
         """All that z3 found impossible so far, side conditions included."""
@@ -66,6 +91,7 @@ class Engine:
 
     def _closed(self, case: Case, work: int) -> list[tuple[Case, Sequence[Problem]]]:
         if case.goal.relation == "==" and is_zero(case.goal.expr):
+            case.events.append(Closed(case.domain, case.goal))
             return [(case, ())]
         can_refine = bool(case.choices) and self._refinements > 0
         ways = [*ways_to_show(case.domain, case.goal)]
@@ -77,6 +103,7 @@ class Engine:
             plausible = all(need.domain.is_plausible(need.fact) for need in needs)
             allowed = min(work, _WORK_BEFORE_REFINING) if can_refine else work
             if plausible and all(self._search(need).run(allowed) for need in needs):
+                case.events.append(Closed(case.domain, None if case.goal == IMPOSSIBLE else case.goal))
                 return [(case, needs)]
         if self._is_illogical(case):
             return []

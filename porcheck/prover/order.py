@@ -8,12 +8,12 @@ from fractions import Fraction
 from functools import cached_property
 from random import Random
 
-from porcheck.model.terms import Op, Term, Var
+from porcheck.kernel.terms import Op, Term, Var
+from porcheck.meaning.goals import Goal
 from porcheck.prover.algebra.convert import Converter
 from porcheck.prover.algebra.expr import Atom, Expr, UnsupportedError
 from porcheck.prover.cases import Case, assuming, fully_refined, split
 from porcheck.prover.domain import Domain
-from porcheck.prover.goal import Goal
 from porcheck.prover.prove import Prover, is_abstract
 from porcheck.prover.refute.paths import Path, confirmed_path, likely_paths
 from porcheck.prover.sampling import draw
@@ -43,7 +43,7 @@ class Order:
         known = self.prover.with_background(goal, self.prover.relevant_assumptions(goal)).hypotheses
         try:
             cases = fully_refined(assuming(Case(self.prover.engine.everywhere), known), _MAX_REFINEMENTS)
-            return [piece for case in cases for piece in split(case.domain, read)]
+            return [piece for case in cases for piece in split(case.domain, read, [])]
         except UnsupportedError:
             return []
 

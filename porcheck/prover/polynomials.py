@@ -6,11 +6,12 @@ from fractions import Fraction
 from functools import reduce
 from itertools import combinations
 
-from porcheck.model.logic import at_most, equal, less, negation
-from porcheck.model.terms import Op, Term, Type, Var, as_term
+from porcheck.kernel.formulas import at_most, equal, less, negation
+from porcheck.kernel.operators import Type
+from porcheck.kernel.ranges import NONNEGATIVE, Range
+from porcheck.kernel.terms import Op, Term, Var, as_term
 from porcheck.prover.algebra.expr import ONE, Atom, Expr, Kind, Rational
 from porcheck.prover.algebra.factor import over_denominator
-from porcheck.prover.algebra.ranges import NONNEGATIVE, Range
 from porcheck.prover.algebra.signs import Fact, above
 from porcheck.prover.domain import Domain
 
@@ -29,14 +30,17 @@ class Constraints:
 
     def __init__(self, domain: Domain, facts: Sequence[Fact], integers: bool = False) -> None:
         self._domain, self._integers = domain, integers
-        self._variables: dict[tuple[Atom, Rational], Term] = {}
+        self.variables: dict[tuple[Atom, Rational], Var] = {}
         atoms = list(dict.fromkeys(a for fact in facts for a in fact.expr.all_atoms))
         exprs = [*(fact.expr for fact in facts), *(arg for a in atoms for arg in a.args[a.has_range :])]
         self._roots: dict[Atom, int] = {}
         for a, k in (pair for expr in exprs for m in expr.terms for pair in m):
             self._roots[a] = math.lcm(self._roots.get(a, 1), k.denominator)
         self.formulas: list[Term] = []
-        for fact in (*facts, *(lemma for a in atoms for lemma in _lemmas(a))):
+        self.facts: dict[Term, Fact] = {}  # what a comparison says, before its denominators were cleared
+        self.lemmas = {lemma: a for a in atoms for lemma in _lemmas(a)}
+        self.orders: dict[Term, tuple[Atom, Atom]] = {}
+        for fact in (*facts, *self.lemmas):
             self.formulas.append(self._formula(fact))
         for kind in (Kind.LOG, Kind.EXP):
             alike = [a for a in atoms if a.kind == kind]
@@ -45,10 +49,7 @@ class Constraints:
                 for u, v in ((a, b), (b, a)):
                     inner, outer = (self._formula(above(d)) for d in (u.arg - v.arg, u.expr - v.expr))
                     self.formulas.append(equal(inner, outer))
-
-    @property
-    def variable_count(self) -> int:
-        return len(self._variables)
+                    self.orders[self.formulas[-1]] = u, v
 
     def _formula(self, fact: Fact) -> Term:
         numerator, below = over_denominator(fact.expr)
@@ -57,7 +58,8 @@ class Constraints:
             self.formulas.append(negation(equal(self._term(a.expr), 0)))
             if k.denominator == 1 and k % 2 and not self._domain.knows(a.expr):
                 value = -value if self._domain.knows(-a.expr) else value * self._term(a.expr)
-        return Op(fact.relation, (value, as_term(0)))
+        self.facts.setdefault(formula := Op(fact.relation, (value, as_term(0))), fact)
+        return formula
 
     def _term(self, expr: Expr) -> Term:
         parts = [reduce(Term.__mul__, (self._power(a, k) for a, k in m), as_term(c)) for m, c in expr.ordered]
@@ -74,15 +76,15 @@ class Constraints:
         return base if degree == 1 else base ** as_term(degree)
 
     def _variable(self, a: Atom, k: Rational, defined: bool) -> Term:
-        if (a, k) not in self._variables:
+        if (a, k) not in self.variables:
             sort = Type.INT if self._integers and a.is_integer and k == 1 else Type.REAL
-            variable = self._variables[a, k] = Var(f"v{len(self._variables)}", sort)
+            variable = self.variables[a, k] = Var(f"v{len(self.variables)}", sort)
             values = self._domain.box.of_atom(a).power(k)
             if defined and a.kind == Kind.GROUP:
                 self.formulas.append(equal(variable ** as_term(k.denominator), self._term(a.arg)))
                 values = values if a.symbols else NONNEGATIVE if k != 1 else Range()
             self.formulas += _bounds(variable, values)
-        return self._variables[a, k]
+        return self.variables[a, k]
 
 
 def _balanced_sum(parts: list[Term]) -> Term:

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
+from porcheck.kernel.theorem import Theorem
 from porcheck.prover.algebra.expr import Atom, Expr, Rational
 from porcheck.prover.algebra.printing import text
 from porcheck.prover.algebra.signs import Fact, above
@@ -57,6 +59,8 @@ class Step:
     cost: float = 1.0
     supersedes: bool = False  # the needs are plainly simpler, so other rules for the problem can wait
     roles: tuple[str, ...] = ()
+    certify: Callable[[Any, Problem], Theorem] | None = None  # given the `Context` of the problem's domain
+    tactic: str = ""  # set by the search
 
     @property
     def words(self) -> str:

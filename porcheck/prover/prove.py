@@ -5,24 +5,17 @@ from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from porcheck.model.declarations import Assumption
-from porcheck.model.logic import conjunction, conjuncts, implies
-from porcheck.model.terms import Over, Term, Var, subterms
-from porcheck.model.theory import Catalog
-from porcheck.prover.definedness import inside
-from porcheck.prover.goal import Goal, NoProof, Proof
-from porcheck.prover.logic.background import (
-    as_universal,
-    bearing_on,
-    best_is_attained,
-    built_in_facts,
-    where_defined,
-)
-from porcheck.prover.logic.decide import decide
+from porcheck.kernel.formulas import conjunction, conjuncts, implies, inside
+from porcheck.kernel.smtlib import is_transcendental, symbol_of
+from porcheck.kernel.terms import Over, Term, Var, subterms
+from porcheck.language.declarations import Assumption
+from porcheck.language.theory import Catalog
+from porcheck.meaning.goals import Goal, Universal, as_universal
+from porcheck.prover.logic.background import bearing_on, best_is_attained, built_in_facts, where_defined
+from porcheck.prover.logic.decide import decide, unchecked
 from porcheck.prover.logic.expansion import Expansion
-from porcheck.prover.logic.matching import Universal
-from porcheck.solvers.budget import Budget
-from porcheck.solvers.smtlib import is_transcendental, symbol_of
+from porcheck.prover.proof import NoProof, Proof
+from porcheck.runtime.budget import Budget
 
 if TYPE_CHECKING:
     from porcheck.prover.engine import Engine
@@ -68,6 +61,7 @@ class Prover:
         return self._decided[goal]
 
     def prove(self, goal: Goal, work: int) -> Proof | NoProof:
+        goal = goal.total
         terms = (*goal.hypotheses, goal.conclusion)
         if (is_abstract(*terms) or not is_analytic(*terms)) and (found := self.decide(goal)):
             return found
@@ -87,6 +81,8 @@ class Prover:
             without = self.engine.prove(self.with_background(goal, others), min(work, QUICK_WORK))
             if isinstance(without, Proof):
                 used, result = others, without
+        if self.with_background(goal, used) != goal:
+            result = replace(result, certify=unchecked(goal, used, self.catalog))
         return replace(result, assumptions=tuple(a.name for a in used))
 
     def _facts(self, assumptions: Sequence[Assumption]) -> tuple[Universal, ...]:
@@ -106,7 +102,7 @@ class Prover:
             expansion.formulas()
         extra = [*expansion.instances, *_members(goal)][:_MAX_BACKGROUND]
         extra += built_in_facts(ground_terms(*terms, *extra), self.catalog)
-        return Goal((*goal.hypotheses, *map(where_defined, extra)), goal.conclusion)
+        return Goal((*goal.hypotheses, *map(where_defined, extra)), goal.conclusion, (), goal.lemmas)
 
 
 def is_abstract(*terms: Term) -> bool:

@@ -9,10 +9,11 @@ from random import Random
 
 from flint import arb
 
+from porcheck.kernel.ranges import Ball, ball
+from porcheck.prover.algebra.boxes import Box
 from porcheck.prover.algebra.expr import Atom, Expr, Kind, Rational
 from porcheck.prover.algebra.isolate import likely_roots
-from porcheck.prover.algebra.numeric import Ball, Point, ball, fraction
-from porcheck.prover.algebra.ranges import Box
+from porcheck.prover.algebra.numeric import Point, fraction
 from porcheck.prover.algebra.signs import Fact
 
 _SIMPLE = tuple(

@@ -4,14 +4,14 @@ A problem is proved when all the needs of one of its steps are, so a circle of s
 """
 
 import heapq
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import count
 
 from porcheck.prover.algebra.calculus import is_elementary
 from porcheck.prover.algebra.expr import Kind, UnsupportedError
 from porcheck.prover.algebra.signs import CaseSplitError
 from porcheck.prover.problem import PLAIN, Problem, Step
-from porcheck.prover.rules import RULES
+from porcheck.prover.tactics import RULES
 
 _SIDE_WORK = (40, 8, 4)  # by nesting
 _MAX_SIZE = 1_500
@@ -86,8 +86,10 @@ class Search:
 
     def _apply(self, rule: int, problem: Problem) -> None:
         try:
-            for step in RULES[rule].steps(problem):
-                if all(map(self._is_worth_trying, step.needs)):
+            for found in RULES[rule].steps(problem):
+                step = replace(found, tactic=RULES[rule].name)
+                is_ruled_out = (problem, step.tactic, step.needs) in self._session.uncertified
+                if not is_ruled_out and all(map(self._is_worth_trying, step.needs)):
                     self._session.methods[RULES[rule].method] = None
                     if step.supersedes and not any(self._leads_to(problem, need) for need in step.needs):
                         self._nodes[problem].delay = _SUPERSEDED

@@ -6,7 +6,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 
-from porcheck.model.terms import Type, Var
+from porcheck.kernel.operators import Type
+from porcheck.kernel.terms import Var
 from porcheck.prover.algebra.expr import ONE, Atom, Expr, UnsupportedError, fresh_symbol
 from porcheck.prover.algebra.isolate import isolate
 from porcheck.prover.algebra.limits import Approach

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
+from porcheck.kernel.ranges import Range
+from porcheck.kernel.smtlib import Script
 from porcheck.prover.algebra.expr import Atom
-from porcheck.prover.algebra.ranges import Range
 from porcheck.prover.algebra.signs import Fact
-from porcheck.solvers.budget import Budget
-from porcheck.solvers.smtlib import Script
+from porcheck.runtime.budget import Budget
 
 if TYPE_CHECKING:
     from porcheck.prover.domain import Domain
@@ -27,6 +27,8 @@ class Session:
     domains: dict[frozenset[Fact], Domain] = field(default_factory=dict)
     extents: dict[tuple[Domain, Atom], Extent] = field(default_factory=dict)
     proved: dict[Problem, Step] = field(default_factory=dict)
+    uncertified: set[tuple[Problem, str, tuple[Problem, ...]]] = field(default_factory=set)  # tactic, needs
+    contexts: dict[Domain, Any] = field(default_factory=dict)  # of `certify`
     enclosures: dict[Atom, Range] = field(default_factory=dict)
     answers: dict[tuple[str, int], bool] = field(default_factory=dict)
     methods: dict[str, None] = field(default_factory=dict)  # those that gave a step, in order

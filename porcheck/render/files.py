@@ -5,7 +5,7 @@ import os
 import shutil
 from pathlib import Path
 
-from porcheck.model.source import InputError
+from porcheck.language.errors import InputError
 
 
 def write_whole(path: str | os.PathLike[str], contents: bytes) -> None:

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from porcheck.model.source import Span
-from porcheck.model.verdicts import Finding, Report, Verdict, Witness
+from porcheck.kernel.located import Span
+from porcheck.verdicts import Finding, Report, Verdict, Witness
 
 JSON_FORMAT = 1
 

@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from html import escape
 
-from porcheck.model.verdicts import Report, Status, Verdict
 from porcheck.render.terminal import Detail, argument_lines, finding_lines, remark_lines, summary_text
+from porcheck.verdicts import Report, Status, Verdict
 
 _COLOURS = {
     Status.PROVED: "#1a7f37",

@@ -3,14 +3,15 @@
 from collections.abc import Iterable
 from itertools import accumulate
 
-from porcheck.checker.chains import Chain, Link
-from porcheck.model.declarations import Separation
-from porcheck.model.logic import conjunction
-from porcheck.model.paradigms import Assignment, Use
-from porcheck.model.terms import COMPARISONS, Op, Term, Var
+from porcheck.check.chains import Chain, Link
+from porcheck.kernel.formulas import conjunction
+from porcheck.kernel.operators import COMPARISONS
+from porcheck.kernel.terms import Op, Term, Var
+from porcheck.language.declarations import Separation
+from porcheck.language.paradigms import Assignment, Use
+from porcheck.language.printer import assignment_text, use_text
+from porcheck.language.term_printer import term_text, terms_text
 from porcheck.preorder.graph import Barrier
-from porcheck.syntax.printer import assignment_text, use_text
-from porcheck.syntax.term_printer import term_text, terms_text
 
 UNBROKEN = "\0"  # stands for a space at which a line must not break
 

@@ -6,13 +6,13 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from enum import IntEnum
 
-from porcheck.model.declarations import Bound, Minimax, Obstruction, Separation
-from porcheck.model.reductions import Reduction
-from porcheck.model.source import Span
-from porcheck.model.theory import Checkable
-from porcheck.model.verdicts import Finding, Report, Status, Verdict, Witness
-from porcheck.syntax.loader import BUNDLED_FOLDER
-from porcheck.syntax.printer import use_text
+from porcheck.kernel.located import Span
+from porcheck.language.declarations import Bound, Minimax, Obstruction, Separation
+from porcheck.language.loader import BUNDLED_FOLDER
+from porcheck.language.printer import use_text
+from porcheck.language.reductions import Reduction
+from porcheck.language.theory import Checkable
+from porcheck.verdicts import Finding, Report, Status, Verdict, Witness
 
 Paint = Callable[[Status], str]
 ONLY_THIS_DATA = (

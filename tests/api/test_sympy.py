@@ -12,10 +12,10 @@ import sympy as sp
 import porcheck as pc
 from porcheck.api.from_sympy import declared_symbol
 from porcheck.api.terms import to_term
-from porcheck.evaluate.point import evaluate
-from porcheck.model.terms import as_term
-from porcheck.model.theory import Catalog
-from porcheck.syntax.scopes import Scope
+from porcheck.kernel.terms import as_term
+from porcheck.language.evaluation import evaluate
+from porcheck.language.scopes import Scope
+from porcheck.language.theory import Catalog
 
 x, y, k = sp.symbols("x y k")
 n = sp.Symbol("n", integer=True, nonnegative=True)

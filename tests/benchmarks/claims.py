@@ -20,12 +20,12 @@ import sympy
 import z3
 from pebble import ProcessPool
 
-from porcheck.checker.claims import check_claim
-from porcheck.checker.settings import Settings
-from porcheck.model.logic import conjuncts, equal, implies, less, negation
-from porcheck.model.terms import Op, as_term
-from porcheck.solvers.smtlib import Script
-from porcheck.solvers.symbolic import Translation
+from porcheck.check.claims import check_claim
+from porcheck.check.settings import Settings
+from porcheck.kernel.formulas import conjuncts, equal, implies, less, negation
+from porcheck.kernel.smtlib import Script
+from porcheck.kernel.terms import Op, as_term
+from porcheck.prover.solvers.symbolic import Translation
 from tests.benchmarks.processes import measure_python
 from tests.expectations import cases, catalog_of
 

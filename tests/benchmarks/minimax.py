@@ -12,9 +12,9 @@ from fractions import Fraction
 from itertools import count
 from math import comb
 
-from porcheck.checker.settings import Settings
-from porcheck.checker.worlds import check_minimax
-from porcheck.solvers.budget import DEFAULT_SECONDS, Budget, OutOfTimeError
+from porcheck.check.settings import Settings
+from porcheck.check.worlds import check_minimax
+from porcheck.runtime.budget import DEFAULT_SECONDS, Budget, OutOfTimeError
 from tests.games.plain import Tree, TreeTooLargeError
 from tests.games.support import catalog_of, posed
 

@@ -9,15 +9,15 @@ import random
 import sys
 import time
 
-from porcheck.checker.declaration import check_declaration
-from porcheck.checker.settings import Settings
+from porcheck.check.declaration import check_declaration
+from porcheck.check.settings import Settings
+from porcheck.language.loader import parse_theory
+from porcheck.language.resolve import resolve
 from porcheck.preorder.comparison import compare
 from porcheck.preorder.graph import Preorder
 from porcheck.preorder.hasse import hasse
 from porcheck.preorder.questions import general_use
 from porcheck.render.diagrams.formats import rendered
-from porcheck.syntax.loader import parse_theory
-from porcheck.syntax.resolve import resolve
 
 PER_LEVEL = 10
 REACH = 40  # a reduction joins paradigms whose numbers are at most this far apart

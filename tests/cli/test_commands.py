@@ -11,8 +11,8 @@ import pytest
 from typer.testing import CliRunner
 
 from porcheck.cli import build_app
-from porcheck.model.reductions import OBLIGATIONS
-from porcheck.syntax.loader import bundled_theories
+from porcheck.language.loader import bundled_theories
+from porcheck.language.reductions import OBLIGATIONS
 
 GOOD = "import canonical\nreduction good(m: nat): One <= All(m)\n"
 BAD = "reduction bad(m: nat): All(m) <= One\n"

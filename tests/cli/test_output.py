@@ -63,7 +63,7 @@ def test_a_file_is_written_whole_or_not_at_all(tmp_path):
 # One worker is stuck on `slow`. The other has sent its verdict on `later` by the time it begins `last`.
 STUCK = """
 import os, signal, time
-from porcheck.checker import pool
+from porcheck.check import pool
 from porcheck.cli import main
 
 def check(declaration, *rest, check=pool.check_declaration):

@@ -6,9 +6,9 @@ from functools import partial
 from itertools import chain, islice
 from multiprocessing import Pool
 
-from porcheck.model.verdicts import Status
-from porcheck.prover.goal import Proof
 from porcheck.prover.logic import session
+from porcheck.prover.proof import Proof
+from porcheck.verdicts import Status
 from tests.differential.batches import batch
 from tests.differential.oracle import compare
 from tests.differential.tally import Tally

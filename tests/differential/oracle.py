@@ -10,24 +10,24 @@ from textwrap import indent
 from traceback import format_exc
 from unittest.mock import patch
 
-from porcheck.checker import evidence
-from porcheck.checker.evidence.landmarks import Landmarks, terms_in
-from porcheck.checker.evidence.sampling import Sample, world_for
-from porcheck.checker.reductions import check_paradigm, check_reduction
-from porcheck.evaluate.point import UndecidedError, UndefinedError, evaluate
+from porcheck.check import evidence
+from porcheck.check.evidence.landmarks import Landmarks, terms_in
+from porcheck.check.evidence.sampling import Sample, world_for
+from porcheck.check.reductions import check_paradigm, check_reduction
 from porcheck.finite.compiler import LAW, OVERHEAD, TRANSFER, Compilation, CompiledRun, FaultError
 from porcheck.finite.effort import Effort, ExhaustedError
 from porcheck.finite.law import cells_of, exact_law, given_transcript, own_transcript
 from porcheck.finite.paths import paths
 from porcheck.finite.questions import WELL_FORMED, Question, questions
 from porcheck.finite.world import Interpretation
-from porcheck.model.source import InputError
-from porcheck.model.terms import BUDGET, Field, Item, Role, Var, subterms
-from porcheck.model.values import Lead
-from porcheck.model.verdicts import Status
-from porcheck.solvers.budget import Budget
-from porcheck.syntax.loader import parse_theory
-from porcheck.syntax.resolve import resolve
+from porcheck.kernel.terms import BUDGET, Field, Item, Role, Var, subterms
+from porcheck.language.errors import InputError
+from porcheck.language.evaluation import UndecidedError, UndefinedError, evaluate
+from porcheck.language.loader import parse_theory
+from porcheck.language.resolve import resolve
+from porcheck.language.values import Lead
+from porcheck.runtime.budget import Budget
+from porcheck.verdicts import Status
 from tests.differential.cases import Case
 from tests.expectations import PATIENT
 

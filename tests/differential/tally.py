@@ -3,8 +3,8 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
-from porcheck.model.reductions import OBLIGATIONS
-from porcheck.model.verdicts import Status
+from porcheck.language.reductions import OBLIGATIONS
+from porcheck.verdicts import Status
 
 _CASES_FOR_A_REFUTATION = 100  # of each obligation
 _CASES_FOR_A_PROOF = 5

@@ -5,9 +5,9 @@ from itertools import chain, islice
 
 import pytest
 
-from porcheck.checker import evidence
-from porcheck.model.reductions import OBLIGATIONS
-from porcheck.model.verdicts import Status, Witness
+from porcheck.check import evidence
+from porcheck.language.reductions import OBLIGATIONS
+from porcheck.verdicts import Status, Witness
 from tests.differential.batches import batch
 from tests.differential.cases import Case
 from tests.differential.oracle import Outcome, compare

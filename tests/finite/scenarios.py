@@ -7,10 +7,10 @@ from porcheck.finite.effort import Effort
 from porcheck.finite.questions import WELL_FORMED, Question
 from porcheck.finite.scenario import Scenario
 from porcheck.finite.world import Interpretation
-from porcheck.model.terms import Type
-from porcheck.model.values import Element
-from porcheck.syntax.loader import parse_theory
-from porcheck.syntax.resolve import resolve
+from porcheck.kernel.operators import Type
+from porcheck.language.loader import parse_theory
+from porcheck.language.resolve import resolve
+from porcheck.language.values import Element
 from tests.expectations import CASES
 
 # SKEWED gives label 1 with probability 1/4. In PAIRED, input 1 has label 0 and input 2 has label 1.

@@ -2,8 +2,8 @@
 
 import pytest
 
-from porcheck.checker.evidence import refute_reduction
-from porcheck.solvers.budget import Budget
+from porcheck.check.evidence import refute_reduction
+from porcheck.runtime.budget import Budget
 from tests.expectations import PATIENT
 from tests.finite.scenarios import catalog_with
 

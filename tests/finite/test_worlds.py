@@ -6,7 +6,7 @@ from porcheck.finite.effort import Effort, ExhaustedError
 from porcheck.finite.law import exact_law, joint_law
 from porcheck.finite.paths import SOLVER, Key, paths
 from porcheck.finite.protocol import Instance, Protocol
-from porcheck.model.source import InputError
+from porcheck.language.errors import InputError
 from tests.finite.scenarios import MEANING, catalog_with, world_from
 
 

@@ -7,8 +7,8 @@ from scipy.optimize import linprog
 from scipy.sparse import coo_array
 
 from porcheck.finite.protocol import Run
-from porcheck.model.paradigms import Charge, Choose, Show, introduced, terms_of
-from porcheck.model.terms import Type
+from porcheck.kernel.operators import Type
+from porcheck.language.paradigms import Charge, Choose, Show, introduced, terms_of
 
 EMPTY = 0  # the sequence of no choices
 

@@ -7,15 +7,15 @@ from functools import cache
 from itertools import product
 from pathlib import Path
 
-from porcheck.checker.settings import Settings
-from porcheck.checker.worlds import check_minimax, check_obstruction
+from porcheck.check.settings import Settings
+from porcheck.check.worlds import check_minimax, check_obstruction
 from porcheck.games.posing import problem_of, thresholds_of, world_of
 from porcheck.games.solve import Solver
-from porcheck.model.declarations import Minimax, World
-from porcheck.model.paradigms import Paradigm
-from porcheck.solvers.budget import Budget
-from porcheck.syntax.loader import parse_theory
-from porcheck.syntax.resolve import resolve
+from porcheck.language.declarations import Minimax, World
+from porcheck.language.loader import parse_theory
+from porcheck.language.paradigms import Paradigm
+from porcheck.language.resolve import resolve
+from porcheck.runtime.budget import Budget
 
 CASES = Path(__file__).parents[1] / "cases" / "paradigms"
 SECONDS = 600

@@ -10,7 +10,7 @@ from porcheck.games import solve, symmetry
 from porcheck.games.game import Certificate, best_response, guarantee
 from porcheck.games.relabellings import Candidate
 from porcheck.games.simplex import improvements
-from porcheck.model.verdicts import Status
+from porcheck.verdicts import Status
 from tests.games.support import catalog_of, posed, verdict_of
 
 UNEVEN = "minimax it: Agnostic in UnevenCoin at eps = 1/10, M = 1"

@@ -16,10 +16,11 @@ from porcheck.games.problem import Problem, all_terms, tables_of
 from porcheck.games.risks import TabulatedMeaning
 from porcheck.games.search import Search
 from porcheck.games.solve import Solver
-from porcheck.model.reductions import Reduction
-from porcheck.model.terms import Call, Op, Type, subterms
-from porcheck.solvers.budget import Budget
-from porcheck.syntax.loader import bundled_theories
+from porcheck.kernel.operators import Type
+from porcheck.kernel.terms import Call, Op, subterms
+from porcheck.language.loader import bundled_theories
+from porcheck.language.reductions import Reduction
+from porcheck.runtime.budget import Budget
 from tests.games.support import SECONDS, catalog_of, posed, random_minimax, random_world
 
 LIBRARY = catalog_of("\n".join(f"import {name}" for name in bundled_theories()), imports=None)

@@ -4,14 +4,14 @@ from fractions import Fraction
 
 import pytest
 
-from porcheck.checker import declaration
+from porcheck.check import declaration
 from porcheck.games import ending, estimate, merging, moves, solve
 from porcheck.games.means import horizons
 from porcheck.games.oracles import limit_solver
 from porcheck.games.saturation import saturation
-from porcheck.model.source import InputError
-from porcheck.model.verdicts import Status, Verdict
-from porcheck.solvers.budget import OutOfTimeError
+from porcheck.language.errors import InputError
+from porcheck.runtime.budget import OutOfTimeError
+from porcheck.verdicts import Status, Verdict
 from tests.games.support import catalog_of, posed, verdict_of
 
 

@@ -12,8 +12,8 @@ import hedging
 import porcheck
 from hedging import bounds
 from hedging.bounds import polynomial_covering
-from porcheck.evaluate.point import evaluate
-from porcheck.syntax.resolve import resolve
+from porcheck.language.evaluation import evaluate
+from porcheck.language.resolve import resolve
 
 CLAIMS = resolve(porcheck.load("hedging_bounds")).statements
 GUARANTEES = {

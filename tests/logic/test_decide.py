@@ -2,11 +2,11 @@
 
 import pytest
 
-from porcheck.prover.goal import Goal
+from porcheck.language.loader import parse_theory
+from porcheck.language.resolve import resolve
+from porcheck.meaning.goals import Goal
 from porcheck.prover.logic.decide import decide
-from porcheck.solvers.budget import Budget
-from porcheck.syntax.loader import parse_theory
-from porcheck.syntax.resolve import resolve
+from porcheck.runtime.budget import Budget
 
 PRELUDE = """
 schedule alloc

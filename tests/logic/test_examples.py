@@ -4,13 +4,13 @@ from fractions import Fraction
 
 import pytest
 
-from porcheck.model.terms import INF, as_term
+from porcheck.kernel.terms import INF, as_term
+from porcheck.language.loader import parse_theory
+from porcheck.language.resolve import resolve
 from porcheck.prover.logic.decide import Question
 from porcheck.prover.logic.examples import example
 from porcheck.prover.logic.suprema import heights
-from porcheck.solvers.budget import Budget
-from porcheck.syntax.loader import parse_theory
-from porcheck.syntax.resolve import resolve
+from porcheck.runtime.budget import Budget
 
 
 def asked(given, term="x"):

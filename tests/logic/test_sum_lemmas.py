@@ -8,12 +8,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from porcheck.evaluate.point import UndefinedError, evaluate
-from porcheck.model.logic import less
-from porcheck.model.terms import Var
+from porcheck.kernel.formulas import less
+from porcheck.kernel.terms import Var
+from porcheck.language.evaluation import UndefinedError, evaluate
+from porcheck.language.loader import parse_theory
+from porcheck.language.resolve import resolve
 from porcheck.prover.logic import shaped_sums, sum_lemmas
-from porcheck.syntax.loader import parse_theory
-from porcheck.syntax.resolve import resolve
 
 BODIES = [
     *("f(j)", "f(j)^2", "f(n + 1 - j)", "f(j) * g(j)", "f(j) / j", "r * f(j) / 3", "f(j) * g(j) * j"),

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from porcheck.model.terms import TRUE
+from porcheck.kernel.terms import TRUE
 from porcheck.obligations import causality, law, memory, overhead, proving, well_formed
 from porcheck.obligations.coupling import pairings, search, sources
 from porcheck.obligations.coupling.pairings import Coupling

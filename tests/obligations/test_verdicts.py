@@ -2,15 +2,15 @@
 
 import pytest
 
-from porcheck.checker.assumptions import assumption_warnings
-from porcheck.checker.declaration import check_declaration
-from porcheck.checker.settings import Settings
-from porcheck.model.reductions import OBLIGATIONS
-from porcheck.model.theory import Checkable
+from porcheck.check.assumptions import assumption_warnings
+from porcheck.check.declaration import check_declaration
+from porcheck.check.settings import Settings
+from porcheck.language.loader import parse_theory
+from porcheck.language.reductions import OBLIGATIONS
+from porcheck.language.resolve import resolve
+from porcheck.language.theory import Checkable
 from porcheck.obligations import cautions
-from porcheck.solvers.budget import OutOfTimeError
-from porcheck.syntax.loader import parse_theory
-from porcheck.syntax.resolve import resolve
+from porcheck.runtime.budget import OutOfTimeError
 from tests.expectations import CASES, PATIENT, verdict_of, verdict_on
 
 

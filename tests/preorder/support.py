@@ -7,9 +7,9 @@ import pytest
 
 import porcheck
 from porcheck.api.preorder import Inquiry
-from porcheck.checker.declaration import check_declaration
-from porcheck.model.declarations import Separation
-from porcheck.syntax.resolve import resolve
+from porcheck.check.declaration import check_declaration
+from porcheck.language.declarations import Separation
+from porcheck.language.resolve import resolve
 from tests.expectations import CASES, PATIENT
 
 BASE = CASES / "paradigms" / "base.por"

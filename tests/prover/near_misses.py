@@ -6,9 +6,10 @@ from fractions import Fraction
 
 from flint import ctx
 
-from porcheck.evaluate.point import UndecidedError, UndefinedError, ball, evaluate
-from porcheck.model.source import InputError
-from porcheck.model.terms import Number, Op, Over, Term, Type, as_term, map_children, subterms
+from porcheck.kernel.operators import Type
+from porcheck.kernel.terms import Number, Op, Over, Term, as_term, map_children, subterms
+from porcheck.language.errors import InputError
+from porcheck.language.evaluation import UndecidedError, UndefinedError, ball, evaluate
 from porcheck.prover.algebra.numeric import fraction
 from tests.prover.support import points, posed, state_at
 

@@ -6,13 +6,13 @@ from random import Random
 
 import mpmath
 from flint import ctx
-
 from porcheck.evaluate.point import UndecidedError, ball, evaluate
 from porcheck.model.terms import COMPARISONS, FALSE, INF, Op, Over, as_term, map_children, subterms
 from porcheck.prover.goal import Goal
+from porcheck.solvers.budget import Budget
+
 from porcheck.prover.prove import Prover
 from porcheck.prover.refute.refuter import Effort, Refuter
-from porcheck.solvers.budget import Budget
 from tests.prover.support import points, state_at
 
 _POINTS, _WITH_ENDLESS_SUMS = 150, 12

@@ -6,15 +6,16 @@ from fractions import Fraction
 
 from flint import ctx
 
-from porcheck.evaluate.point import UndecidedError, UndefinedError, evaluate
-from porcheck.model.terms import Number, Op, Type, subterms
+from porcheck.kernel.operators import Type
+from porcheck.kernel.terms import Number, Op, subterms
+from porcheck.language.evaluation import UndecidedError, UndefinedError, evaluate
+from porcheck.language.loader import parse_theory
+from porcheck.language.resolve import resolve
 from porcheck.prover.algebra.convert import Converter
 from porcheck.prover.cases import Case, assuming
 from porcheck.prover.domain import Domain
 from porcheck.prover.session import Session
-from porcheck.solvers.budget import Budget
-from porcheck.syntax.loader import parse_theory
-from porcheck.syntax.resolve import resolve
+from porcheck.runtime.budget import Budget
 
 NAMES = "x: real, y: real, n: nat, k: nat"
 _VALUES = (

@@ -8,12 +8,12 @@ import mpmath
 import pytest
 from flint import arb, ctx
 
-from porcheck.evaluate.point import UndecidedError, UndefinedError, ball, evaluate
+from porcheck.language.evaluation import UndecidedError, UndefinedError, ball, evaluate
+from porcheck.prover.algebra.boxes import Box
 from porcheck.prover.algebra.convert import Converter
 from porcheck.prover.algebra.expr import UnsupportedError, symbol
 from porcheck.prover.algebra.far import far_range
 from porcheck.prover.algebra.numeric import PRECISION, Point
-from porcheck.prover.algebra.ranges import Box
 from porcheck.prover.algebra.taylor import ball_of, taylor_range
 from porcheck.prover.cases import split
 from tests.prover.near_misses import random_term
@@ -34,7 +34,7 @@ def may_hold(values, value):
 def values_in_parts(claim, rng):
     """The left side's value at a point, the point, and the part of the domain and the form there."""
     term, everywhere = claim.conclusion.args[0], normal_form("0")[0]
-    parts = split(everywhere, lambda domain: Converter(domain, opaque=False).number(term))
+    parts = split(everywhere, lambda domain: Converter(domain, opaque=False).number(term), [])
     for values in points(claim, rng, 12):
         with suppress(UndefinedError, UndecidedError):
             value, point = ball(evaluate(term, values)), Point({symbol(v): n for v, n in values.items()})

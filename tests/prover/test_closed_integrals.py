@@ -2,7 +2,7 @@
 
 import pytest
 
-from porcheck.checker.settings import Settings
+from porcheck.check.settings import Settings
 from tests.expectations import verdict_on
 
 

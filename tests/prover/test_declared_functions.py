@@ -7,14 +7,14 @@ from random import Random
 
 import pytest
 
-from porcheck.checker.declaration import check_declaration
-from porcheck.checker.settings import Settings
-from porcheck.evaluate.point import UndecidedError, UndefinedError, evaluate
-from porcheck.model.terms import Call, as_term, subterms
+from porcheck.check.declaration import check_declaration
+from porcheck.check.settings import Settings
+from porcheck.kernel.terms import Call, as_term, subterms
+from porcheck.language.evaluation import UndecidedError, UndefinedError, evaluate
+from porcheck.language.loader import parse_theory
+from porcheck.language.resolve import resolve
 from porcheck.prover.logic import matching
 from porcheck.prover.refute.tables import Interpretation
-from porcheck.syntax.loader import parse_theory
-from porcheck.syntax.resolve import resolve
 
 # Each assumption, with some functions that meet it wherever it is defined.
 MODELS = {

@@ -6,11 +6,11 @@ from random import Random
 
 import pytest
 
-from porcheck.checker import claims
-from porcheck.model.verdicts import Status
+from porcheck.check import claims
+from porcheck.language.loader import bundled_theories
 from porcheck.prover.refute.refuter import Effort, Refuter
 from porcheck.prover.sampling import Sample
-from porcheck.syntax.loader import bundled_theories
+from porcheck.verdicts import Status
 from tests.expectations import PATIENT, catalog_of
 from tests.prover.near_misses import perturbed, random_claim
 from tests.prover.support import objection, points, posed

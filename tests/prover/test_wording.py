@@ -1,7 +1,7 @@
 """What a reader is told with each verdict."""
 
-from porcheck.checker import claims
-from porcheck.checker.settings import Settings
+from porcheck.check import claims
+from porcheck.check.settings import Settings
 from porcheck.prover.refute.refuter import Effort
 from tests.expectations import PATIENT
 from tests.prover.support import posed

@@ -6,8 +6,8 @@ import typer
 
 from porcheck.cli.inquiry import Given, inquiry_into
 from porcheck.cli.shared import AsJson, Jobs, Source, Timeout, exit_for, print_json
-from porcheck.model.verdicts import Status
-from porcheck.solvers.budget import DEFAULT_SECONDS
+from porcheck.runtime.budget import DEFAULT_SECONDS
+from porcheck.verdicts import Status
 
 
 def command(

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from porcheck.cli.shared import AsJson, Jobs, SmtFolder, Sources, Timeout
-from porcheck.solvers.budget import DEFAULT_SECONDS
+from porcheck.runtime.budget import DEFAULT_SECONDS
 
 
 def command(
@@ -24,11 +24,11 @@ def command(
 
     What the files import is not reported. `porcheck theories` lists the bundled theories.
     """
-    from porcheck.checker.theory import select
+    from porcheck.check.theory import select
     from porcheck.cli.checking import check_and_exit
+    from porcheck.language.loader import load_theory
+    from porcheck.language.resolve import resolve
     from porcheck.render.terminal import Detail
-    from porcheck.syntax.loader import load_theory
-    from porcheck.syntax.resolve import resolve
 
     theories = {theory.file: theory for theory in map(load_theory, sources)}
     selections = select([resolve(theory) for theory in theories.values()], only or ())

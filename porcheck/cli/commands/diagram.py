@@ -6,7 +6,7 @@ import typer
 
 from porcheck.cli.inquiry import Given, inquiry_into
 from porcheck.cli.shared import Jobs, Sources, Timeout
-from porcheck.solvers.budget import DEFAULT_SECONDS
+from porcheck.runtime.budget import DEFAULT_SECONDS
 
 
 def command(

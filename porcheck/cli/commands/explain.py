@@ -6,7 +6,7 @@ import typer
 
 from porcheck.cli.inquiry import inquiry_into
 from porcheck.cli.shared import Source, Timeout, exit_for
-from porcheck.solvers.budget import DEFAULT_SECONDS
+from porcheck.runtime.budget import DEFAULT_SECONDS
 
 
 def command(

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from porcheck.cli.shared import AsJson, Source, exit_for, print_json
-from porcheck.solvers.budget import DEFAULT_SECONDS
+from porcheck.runtime.budget import DEFAULT_SECONDS
 
 
 def command(

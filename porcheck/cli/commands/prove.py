@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from porcheck.cli.shared import AsJson, SmtFolder, Timeout
-from porcheck.solvers.budget import DEFAULT_SECONDS
+from porcheck.runtime.budget import DEFAULT_SECONDS
 
 # With no short option to mistake it for, a statement may start with a minus sign.
 CONTEXT_SETTINGS = {"ignore_unknown_options": True, "help_option_names": ["--help"]}
@@ -42,9 +42,9 @@ def command(
         return
     from porcheck.api.checking import posed_claim
     from porcheck.cli.checking import check_and_exit
+    from porcheck.language.parser import parse_list
+    from porcheck.language.printer import declaration_text
     from porcheck.render.terminal import Detail
-    from porcheck.syntax.parser import parse_list
-    from porcheck.syntax.printer import declaration_text
 
     declared = list(variables or ())
     for sort, texts in (("nat", nat), ("int", integer)):

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from porcheck.cli.shared import AsJson, print_json
-from porcheck.model.source import InputError, likely_spelling
+from porcheck.language.errors import InputError, likely_spelling
 
 
 def command(
@@ -14,8 +14,8 @@ def command(
     as_json: AsJson = False,
 ) -> None:
     """List the bundled theories, or print one of them."""
-    from porcheck.model.theory import kind_of
-    from porcheck.syntax.loader import bundled_theories, load_theory
+    from porcheck.language.loader import bundled_theories, load_theory
+    from porcheck.language.theory import kind_of
 
     paths = bundled_theories()
     if name is not None:

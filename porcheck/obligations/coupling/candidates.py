@@ -4,9 +4,9 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import islice, product
 
-from porcheck.model.logic import at_most, between, conjunction, disjunction, equal, ite, negation
-from porcheck.model.paradigms import Coin, Random, Uniform, introduced, terms_of
-from porcheck.model.terms import TRUE, Op, Role, StepValue, Term, Var, substitute, subterms
+from porcheck.kernel.formulas import at_most, between, conjunction, disjunction, equal, ite, negation
+from porcheck.kernel.terms import TRUE, Op, Role, StepValue, Term, Var, substitute, subterms
+from porcheck.language.paradigms import Coin, Random, Uniform, introduced, terms_of
 from porcheck.obligations.coupling.pairings import Pairing, Partner, Seed, Slot
 from porcheck.obligations.coupling.sources import ANSWERS, Source, Sources, values_in
 from porcheck.obligations.objectives import coordinates

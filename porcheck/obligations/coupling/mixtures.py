@@ -5,8 +5,8 @@ The law of every run is the same, and no draw depends on the mixing coin any mor
 
 from dataclasses import replace
 
-from porcheck.model.paradigms import Charge, Draw, Loop, Paradigm, Show, Statement, Step, terms_of
-from porcheck.model.terms import Op, Role, Term, Var, substitute
+from porcheck.kernel.terms import Op, Role, Term, Var, substitute
+from porcheck.language.paradigms import Charge, Draw, Loop, Paradigm, Show, Statement, Step, terms_of
 from porcheck.obligations.coupling.sources import values_in
 
 

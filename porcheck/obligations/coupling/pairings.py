@@ -6,14 +6,14 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from porcheck.model.logic import conjunction, implies, negation
-from porcheck.model.terms import FALSE, TRUE, Term, substitute
+from porcheck.kernel.formulas import conjunction, implies, negation
+from porcheck.kernel.terms import FALSE, TRUE, Term, substitute
+from porcheck.meaning.goals import Universal
 from porcheck.obligations.coupling.sources import ANSWERS, Family, Source, Sources
 from porcheck.obligations.demands import Demand
 from porcheck.obligations.routing import Routing, Served
 from porcheck.obligations.side import QUANTIFIED, Instance, Time, before, same
 from porcheck.obligations.wording import said_instance
-from porcheck.prover.logic.matching import Universal
 
 
 @dataclass(frozen=True)

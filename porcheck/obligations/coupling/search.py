@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from porcheck.model.logic import equal
-from porcheck.model.paradigms import Random, introduced
-from porcheck.model.terms import Term
+from porcheck.kernel.formulas import equal
+from porcheck.kernel.terms import Term
+from porcheck.language.paradigms import Random, introduced
 from porcheck.obligations.coupling.candidates import Candidates
 from porcheck.obligations.coupling.pairings import Coupling, Pairing, Slot
 from porcheck.obligations.coupling.sources import Sources, values_in

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from porcheck.model.paradigms import Coin, Draw, Random, Uniform, introduced, terms_of
-from porcheck.model.terms import Number, StepValue, Term, subterms
+from porcheck.kernel.terms import Number, StepValue, Term, subterms
+from porcheck.language.paradigms import Coin, Draw, Random, Uniform, introduced, terms_of
 from porcheck.obligations.routing import PRIVATE, Routing
 from porcheck.obligations.side import Instance, instance_of
 from porcheck.prover.logic.linear import folded

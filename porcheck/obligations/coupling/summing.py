@@ -11,9 +11,10 @@ from functools import reduce
 from itertools import product
 from math import prod
 
-from porcheck.model.logic import conjunction, equal, ite
-from porcheck.model.paradigms import Random, Statement, Step, introduced, terms_of
-from porcheck.model.terms import ONE, TRUE, Role, Term, Type, Var, as_term, widest
+from porcheck.kernel.formulas import conjunction, equal, ite
+from porcheck.kernel.operators import Type, widest
+from porcheck.kernel.terms import ONE, TRUE, Role, Term, Var, as_term
+from porcheck.language.paradigms import Random, Statement, Step, introduced, terms_of
 from porcheck.obligations.coupling.candidates import compiled
 from porcheck.obligations.coupling.pairings import Coupling, Partner, Seed, Summing
 from porcheck.obligations.coupling.sources import Family, Source, Sources, values_in

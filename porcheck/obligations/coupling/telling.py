@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from porcheck.model.logic import conjunction, conjuncts
-from porcheck.model.terms import TRUE
+from porcheck.kernel.formulas import conjunction, conjuncts
+from porcheck.kernel.terms import TRUE
 from porcheck.obligations.coupling.pairings import Coupling, Pairing, Partner, Seed
 from porcheck.obligations.coupling.sources import Source
 from porcheck.obligations.routing import PRIVATE

@@ -11,21 +11,9 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
-from porcheck.model.terms import (
-    COMPARISONS,
-    INF,
-    Call,
-    Number,
-    Op,
-    Over,
-    Term,
-    Truth,
-    Type,
-    Var,
-    substitute,
-    subterms,
-)
-from porcheck.model.terms import ZERO as ZERO_TERM
+from porcheck.kernel.operators import COMPARISONS, CONVERGENCE, Type
+from porcheck.kernel.terms import INF, Number, Op, Over, Term, Truth, Var, substitute, subterms
+from porcheck.kernel.terms import ZERO as ZERO_TERM
 from porcheck.prover.algebra import functions
 from porcheck.prover.algebra.expr import (
     HALF,
@@ -49,10 +37,10 @@ from porcheck.prover.algebra.limits import DivergentError
 from porcheck.prover.algebra.signs import NO_SIGNS, CaseSplitError, Fact, Signs, above
 from porcheck.prover.algebra.spans import Span
 from porcheck.prover.algebra.sums import MAX_WRITTEN_OUT, aligned, summed
-from porcheck.prover.definedness import CONVERGES
 
 _MAX_CUTS = 5
 _MAX_COUNTED_DEGREE = 4
+_TOTALS = {converges: total for total, converges in CONVERGENCE.items()}
 
 
 @dataclass(frozen=True)
@@ -92,11 +80,10 @@ class Converter:
                 return self.truth(then if self.truth(condition) else otherwise)
             case Over("all") if not self.opaque and (members := self._members(term)) is not None:
                 return all(member.truth(term.body) for member in members)
-            case Call(name, args=(whole,)) if name == CONVERGES:
-                with suppress(
-                    UnsupportedError
-                ):  # A total has a normal form only once it is shown to converge.
-                    replace(self, opaque=False).number(whole)
+            case Over(op) if op in _TOTALS:
+                # A total has a normal form only once it is shown to converge.
+                with suppress(UnsupportedError):
+                    replace(self, opaque=False).number(replace(term, op=_TOTALS[op]))
                     return True
         return self.signs.decide(indicator(self._symbol(term)))
 

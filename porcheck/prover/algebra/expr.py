@@ -13,7 +13,8 @@ from enum import StrEnum
 from fractions import Fraction
 from functools import cached_property
 
-from porcheck.model.terms import Role, Term, Type, Var
+from porcheck.kernel.operators import Type
+from porcheck.kernel.terms import Role, Term, Var
 
 Rational = Fraction | int
 _MAX_EXPANDED_POWER = 12

@@ -9,6 +9,8 @@ from collections.abc import Callable, Iterable
 from fractions import Fraction
 from functools import reduce
 
+from porcheck.kernel.ranges import POSITIVE, Range, ball, closed, enclosing
+from porcheck.prover.algebra.boxes import Box
 from porcheck.prover.algebra.expr import (
     ZERO,
     Atom,
@@ -20,8 +22,7 @@ from porcheck.prover.algebra.expr import (
     exponent_of,
     monomial,
 )
-from porcheck.prover.algebra.numeric import Point, ball
-from porcheck.prover.algebra.ranges import POSITIVE, Box, Range, closed, enclosing
+from porcheck.prover.algebra.numeric import Point
 
 NEAREST_START = 16  # from here on, log(log(x)) is above 1
 _MAX_TERMS = 6

@@ -3,11 +3,11 @@
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 
-from porcheck.model.terms import Term
+from porcheck.kernel.terms import Term
 from porcheck.prover.algebra.expr import Atom, Expr, UnsupportedError
 from porcheck.prover.algebra.printing import to_term
 from porcheck.prover.algebra.signs import NO_SIGNS, CaseSplitError, Signs
-from porcheck.solvers import symbolic
+from porcheck.prover.solvers import symbolic
 
 _MAX_SIZE = 24
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
+from typing import NamedTuple
 
 from porcheck.prover.algebra import functions
 from porcheck.prover.algebra.expr import (
@@ -14,15 +15,30 @@ from porcheck.prover.algebra.expr import (
     Kind,
     Rational,
     UnsupportedError,
+    atom,
     monomial,
     product,
     total,
 )
-from porcheck.prover.algebra.factor import factors, quotient
+from porcheck.prover.algebra.factor import factors, inverse, quotient
 from porcheck.prover.algebra.signs import NO_SIGNS, Signs
 
 _MAX_STEPS = 8
 _MAX_LOG_MULTIPLE = 6
+
+Function = str | Fraction  # "log", "exp", or a positive power
+
+
+class Undoing(NamedTuple):
+    """An expression has the sign of side*simpler.
+
+    With a `function`, it compares the two `ends`, and `simpler` their images. Else they differ by a factor.
+    """
+
+    side: int
+    simpler: Expr
+    function: Function | None = None
+    ends: tuple[Expr, Expr] = (ZERO, ZERO)
 
 
 def isolate(expr: Expr, x: Atom, signs: Signs) -> tuple[int, Expr] | None:
@@ -31,6 +47,11 @@ def isolate(expr: Expr, x: Atom, signs: Signs) -> tuple[int, Expr] | None:
         return _Solver(x, signs, trusting=False).solve(expr, _MAX_STEPS)
     except UnsupportedError:
         return None
+
+
+def undoings(expr: Expr, x: Atom, signs: Signs) -> list[Undoing]:
+    """The steps of `isolate`. Each `side` is that of all the steps so far."""
+    return _Solver(x, signs, trusting=False).steps(expr, _MAX_STEPS)
 
 
 @lru_cache(maxsize=20_000)
@@ -90,25 +111,29 @@ class _Solver:
         if not (self.trusting or self.signs.shows(expr, strict)):
             raise UnsupportedError("a sign is not known")
 
-    def solve(self, expr: Expr, steps: int) -> tuple[int, Expr]:
-        if expr.by_dependence(self.x).keys() <= {()} or not steps:
-            raise UnsupportedError("the variable cannot be isolated")
-        side, simpler = self._undone(expr)
-        groups = simpler.by_dependence(self.x)
-        if groups.keys() <= {((self.x, 1),), ()} and groups.get(((self.x, 1),)) == ONE:
-            return side, self.x.expr - simpler
-        inner, root = self.solve(simpler, steps - 1)
-        return side * inner, root
+    def solve(self, expr: Expr, most: int) -> tuple[int, Expr]:
+        last = self.steps(expr, most)[-1]
+        return last.side, self.x.expr - last.simpler
 
-    def _undone(self, expr: Expr) -> tuple[int, Expr]:
+    def steps(self, expr: Expr, most: int, side: int = 1) -> list[Undoing]:
+        if expr.by_dependence(self.x).keys() <= {()} or not most:
+            raise UnsupportedError("the variable cannot be isolated")
+        step = self._undone(expr)
+        step = step._replace(side=step.side * side)
+        groups = step.simpler.by_dependence(self.x)
+        if groups.keys() <= {((self.x, 1),), ()} and groups.get(((self.x, 1),)) == ONE:
+            return [step]
+        return [step, *self.steps(step.simpler, most - 1, step.side)]
+
+    def _undone(self, expr: Expr) -> Undoing:
         groups = expr.by_dependence(self.x)
         rest = groups.pop((), ZERO)
         (first, scale), *others = groups.items()
         if not others and len(first) == 1 and rest:
-            side, simpler = self._undone_power(*first[0], quotient(-rest, scale))
-            return side * self._side(scale), simpler
+            step = self._undone_power(*first[0], quotient(-rest, scale))
+            return step._replace(side=step.side * self._side(scale))
         if not others and first == ((self.x, 1),):
-            return self._side(scale), self.x.expr
+            return Undoing(self._side(scale), self.x.expr)
         if all(len(m) == 1 and m[0][0].kind == Kind.LOG and m[0][1] == 1 for m in groups):
             return self._without_logs({m[0][0].arg: c for m, c in groups.items()}, rest)
         number, parts = factors(expr)
@@ -119,34 +144,39 @@ class _Solver:
             right = quotient(left * scale - expr, scale)
             self._need(left, True)
             self._need(right, True)
-            return self._side(scale), functions.log(left, self.signs) - functions.log(right, self.signs)
+            logs = functions.log(left, self.signs) - functions.log(right, self.signs)
+            return Undoing(self._side(scale), logs, "log", (left, right))
         raise UnsupportedError("the variable cannot be isolated")
 
-    def _undone_power(self, a: Atom, k: Rational, value: Expr) -> tuple[int, Expr]:
+    def _undone_power(self, a: Atom, k: Rational, value: Expr) -> Undoing:
         """For a^k - value."""
         if a.kind == Kind.EXP:
             self._need(value, True)
-            return 1, a.arg * k - functions.log(value, self.signs)
+            return Undoing(1, a.arg * k - functions.log(value, self.signs), "log", (monomial({a: k}), value))
         if k != 1:
             self._need(a.expr, False)
             self._need(value, k < 0)
-            return (1 if k > 0 else -1), a.expr - functions.power(value, 1 / Fraction(k), self.signs)
+            simpler = a.expr - functions.power(value, 1 / Fraction(k), self.signs)
+            ends = monomial({a: max(k, -k)}), value if k > 0 else inverse(value)
+            return Undoing(1 if k > 0 else -1, simpler, 1 / abs(Fraction(k)), ends)
         if a.kind == Kind.LOG:
-            return 1, a.arg - functions.exp(value)
+            return Undoing(1, a.arg - functions.exp(value), "exp", (a.expr, value))
         if a.kind != Kind.SYMBOL:
             raise UnsupportedError("a function has no inverse")
-        return 1, a.expr - value
+        return Undoing(1, a.expr - value)
 
-    def _without_logs(self, logs: dict[Expr, Expr], rest: Expr) -> tuple[int, Expr]:
+    def _without_logs(self, logs: dict[Expr, Expr], rest: Expr) -> Undoing:
         scale = next(iter(logs.values()))
         powers = {arg: quotient(c, scale).rational for arg, c in logs.items()}
         if any(k is None or abs(k) > _MAX_LOG_MULTIPLE for k in powers.values()):
             raise UnsupportedError("the logs do not combine")
         top = product(arg**k for arg, k in powers.items() if k and k > 0)
         bottom = product(arg**-k for arg, k in powers.items() if k and k < 0)
-        return self._side(scale), top - bottom * functions.exp(quotient(-rest, scale))
+        value = quotient(-rest, scale)
+        left = total(atom(Kind.LOG, arg).expr * k for arg, k in powers.items() if k)
+        return Undoing(self._side(scale), top - bottom * functions.exp(value), "exp", (left, value))
 
-    def _one_factor(self, side: int, parts: list[tuple[Expr, Rational]]) -> tuple[int, Expr]:
+    def _one_factor(self, side: int, parts: list[tuple[Expr, Rational]]) -> Undoing:
         if self.trusting:
             signs = {b: int(k < 0 or self.x not in b.symbols or _is_exponential(b)) for b, k in parts}
         else:
@@ -163,7 +193,7 @@ class _Solver:
                 side *= known
         if len(unsigned) != 1 or not (self.trusting or unsigned[0][1].numerator % 2):
             raise UnsupportedError("several factors change sign")
-        return side, unsigned[0][0]
+        return Undoing(side, unsigned[0][0])
 
 
 def _is_exponential(expr: Expr) -> bool:

@@ -7,9 +7,9 @@ from typing import Any
 
 from flint import arb, ctx, fmpq
 
+from porcheck.kernel.ranges import Ball, ball
 from porcheck.prover.algebra.expr import Atom, Expr, Kind, Rational
 
-Ball = Any
 PRECISION = 192  # bits, while searching
 PRECISIONS = (PRECISION, 1024, 16_384)  # for settling one number
 NAN = arb("nan")
@@ -19,10 +19,6 @@ _ROUGH_TERMS = 120
 _ROUGH_NODES = 48
 _GENTLE = 16
 _JUMPING = (Kind.FLOOR, Kind.PARITY, Kind.BINOMIAL, Kind.SUM)
-
-
-def ball(value: Rational) -> Ball:
-    return arb(value.numerator if value.denominator == 1 else fmpq(value.numerator, value.denominator))
 
 
 def fraction(exact: Ball) -> Fraction:

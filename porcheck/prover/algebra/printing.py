@@ -3,11 +3,12 @@
 from fractions import Fraction
 from functools import reduce
 
-from porcheck.model.logic import negation
-from porcheck.model.terms import INF, Number, Op, Over, Term, Type, Var, as_term
+from porcheck.kernel.formulas import negation
+from porcheck.kernel.operators import Type
+from porcheck.kernel.terms import INF, Number, Op, Over, Term, Var, as_term
+from porcheck.language.term_printer import term_text
 from porcheck.prover.algebra.expr import HALF, ONE, Atom, Expr, Kind, Monomial, Rational, exponent_of, total
 from porcheck.prover.algebra.signs import Fact
-from porcheck.syntax.term_printer import term_text
 
 _FLIPPED = {">": "<", ">=": "<=", "==": "==", "!=": "!="}
 

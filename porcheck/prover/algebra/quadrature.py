@@ -5,8 +5,9 @@ from typing import Any
 
 from flint import acb
 
+from porcheck.kernel.ranges import Ball, ball
 from porcheck.prover.algebra.expr import Atom, Expr, Kind
-from porcheck.prover.algebra.numeric import NAN, Ball, Point, ball
+from porcheck.prover.algebra.numeric import NAN, Point
 
 NEGLIGIBLE = Fraction(1, 2**90)
 _EVALUATIONS = 3_000

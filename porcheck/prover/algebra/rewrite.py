@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from porcheck.model.terms import Type
+from porcheck.kernel.operators import Type
 from porcheck.prover.algebra import functions
 from porcheck.prover.algebra.expr import (
     ONE,

@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 
-from porcheck.model.terms import Role, Type, Var
+from porcheck.kernel.operators import Type
+from porcheck.kernel.terms import Role, Var
 from porcheck.prover.algebra.expr import ONE, Atom, Expr, Kind, atom, monomial, product, symbol, total
 from porcheck.prover.algebra.signs import Fact, above
 

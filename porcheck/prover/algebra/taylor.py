@@ -5,9 +5,10 @@ from typing import Any
 
 from flint import arb, arb_series, ctx
 
+from porcheck.kernel.ranges import Ball, Range, ball, enclosing
+from porcheck.prover.algebra.boxes import Box
 from porcheck.prover.algebra.expr import Atom, Expr, Kind, Rational
-from porcheck.prover.algebra.numeric import NAN, Ball, ball, ball_power
-from porcheck.prover.algebra.ranges import Box, Range, enclosing
+from porcheck.prover.algebra.numeric import NAN, ball_power
 
 _ORDER = 9  # by default, flint caps a series at 10 terms
 MAX_ZERO_ORDER = _ORDER

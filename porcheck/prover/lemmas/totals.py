@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import NamedTuple
 
-from porcheck.model.terms import Type
+from porcheck.kernel.operators import Type
 from porcheck.prover.algebra.calculus import derivative, is_elementary, is_smooth
 from porcheck.prover.algebra.expr import (
     HALF,

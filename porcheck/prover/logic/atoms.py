@@ -2,11 +2,12 @@
 
 from collections.abc import Iterable, Mapping
 
-from porcheck.model.logic import equal
-from porcheck.model.terms import COMPARISONS, Op, Over, Term, Type, Var
+from porcheck.kernel.formulas import equal
+from porcheck.kernel.operators import COMPARISONS, Type
+from porcheck.kernel.smtlib import symbol_of
+from porcheck.kernel.terms import Op, Over, Term, Var
 from porcheck.prover.logic.closed_sums import replaced
 from porcheck.prover.logic.linear import folded
-from porcheck.solvers.smtlib import symbol_of
 
 
 def is_atom(term: Term) -> bool:

@@ -1,19 +1,29 @@
 """What the checker knows of the built-in functions and schedules, and which assumptions bear on a goal."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from fractions import Fraction
 
-from porcheck.evaluate.point import UndecidedError, UndefinedError, ball, evaluate
-from porcheck.model.declarations import Assumption
-from porcheck.model.logic import at_most, between, conjunction, disjunction, equal, implies, less, negation
-from porcheck.model.terms import BINARY, INF, Call, Op, Over, Term, Type, Var, subterms
-from porcheck.model.theory import Catalog
-from porcheck.prover.definedness import Condition, Extra, conditions, convergence
+from porcheck.kernel.formulas import (
+    at_most,
+    between,
+    conjunction,
+    disjunction,
+    equal,
+    implies,
+    less,
+    negation,
+)
+from porcheck.kernel.operators import Type
+from porcheck.kernel.smtlib import is_transcendental
+from porcheck.kernel.terms import BINARY, Call, Op, Term, Var, subterms
+from porcheck.language.declarations import Assumption
+from porcheck.language.evaluation import UndecidedError, UndefinedError, ball, evaluate
+from porcheck.language.theory import Catalog
+from porcheck.meaning.definedness import defined, schedule_conditions
+from porcheck.meaning.goals import Universal
 from porcheck.prover.logic.closed_sums import PREFIX
 from porcheck.prover.logic.linear import collected
-from porcheck.prover.logic.matching import Universal
-from porcheck.solvers.smtlib import is_transcendental
 
 _SCALE, _LARGEST_ENCLOSED = 10**8, 10**6
 
@@ -118,34 +128,6 @@ def _label_facts(labels: list[Term]) -> Iterator[Term]:
         one, other = labels[0], Op("flip", (labels[0],))
         either = (disjunction(equal(label, one), equal(label, other)) for label in labels[1:])
         yield implies(BINARY, conjunction(negation(equal(one, other)), *either))
-
-
-def schedule_conditions(term: Term, catalog: Catalog) -> Iterator[tuple[Term, str]]:
-    if isinstance(term, Call) and term.name in catalog.schedules:
-        yield between(1, term.args[0], term.args[1]), f"a part that `{term.name}` does not have"
-
-
-def defined(term: Term, extra: Extra | None = None, wanted: Callable[[Condition], bool] = bool) -> Term:
-    """One formula for the `wanted` conditions under which a term has a value, fit to be a hypothesis."""
-    formulas = []
-    for condition in filter(wanted, conditions(term, extra)):
-        formula = condition.formula
-        for var in condition.bound:
-            if var in formula.free_variables:
-                formula = Over("all", var, -INF, INF, formula)
-        formulas.append(formula)
-    return conjunction(*formulas)
-
-
-def as_universal(assumption: Assumption, catalog: Catalog) -> Universal:
-    """What a proof may use: the assumption where it is defined, which is only where its totals converge."""
-
-    def extra(term: Term) -> Iterable[tuple[Term, str]]:
-        return *schedule_conditions(term, catalog), *convergence(term)
-
-    return Universal(
-        assumption.parameters, implies(defined(assumption.condition, extra), assumption.condition)
-    )
 
 
 def as_requirement(assumption: Assumption, catalog: Catalog) -> Universal:

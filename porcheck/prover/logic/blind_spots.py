@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable
 
-from porcheck.evaluate.point import UndecidedError, UndefinedError, evaluate
-from porcheck.model.logic import conjunction
-from porcheck.model.terms import Op, Over, Term, Var, map_children, subterms
+from porcheck.kernel.formulas import conjunction
+from porcheck.kernel.smtlib import is_transcendental
+from porcheck.kernel.terms import Op, Over, Term, Var, map_children, subterms
+from porcheck.language.evaluation import UndecidedError, UndefinedError, evaluate
 from porcheck.prover.logic.closed_sums import is_finite_sum
-from porcheck.solvers.smt import Model
-from porcheck.solvers.smtlib import is_transcendental
+from porcheck.prover.solvers.smt import Model
 
 
 def has_transcendental(*terms: Term) -> bool:

@@ -6,20 +6,9 @@ A body may be a cubic in the index, a part of a schedule, or a choice among such
 from collections.abc import Container
 from fractions import Fraction
 
-from porcheck.model.logic import at_most, ite, less
-from porcheck.model.terms import (
-    COMPARISONS,
-    ZERO,
-    Call,
-    Number,
-    Op,
-    Over,
-    Term,
-    Type,
-    Var,
-    map_children,
-    subterms,
-)
+from porcheck.kernel.formulas import at_most, ite, less
+from porcheck.kernel.operators import COMPARISONS, Type
+from porcheck.kernel.terms import ZERO, Call, Number, Op, Over, Term, Var, map_children, subterms
 from porcheck.prover.logic.linear import collected, folded, size_of, slope_and_rest
 
 PREFIX = "#prefix "  # before a schedule's name: the sum of its parts 1..k

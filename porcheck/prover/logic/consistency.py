@@ -2,14 +2,16 @@
 
 from collections.abc import Sequence
 
-from porcheck.model.declarations import Assumption
-from porcheck.model.terms import Term, Type, Var, widest
-from porcheck.model.theory import Catalog
-from porcheck.prover.logic.background import as_universal, best_is_attained, built_in_facts
+from porcheck.kernel.operators import Type, widest
+from porcheck.kernel.terms import Term, Var
+from porcheck.language.declarations import Assumption
+from porcheck.language.theory import Catalog
+from porcheck.meaning.goals import as_universal
+from porcheck.prover.logic.background import best_is_attained, built_in_facts
 from porcheck.prover.logic.decide import Question
 from porcheck.prover.logic.matching import GroundTerms
-from porcheck.solvers.budget import Budget
-from porcheck.solvers.smt import DEFAULT_STEPS, solve
+from porcheck.prover.solvers.smt import DEFAULT_STEPS, solve
+from porcheck.runtime.budget import Budget
 
 
 def contradiction(

@@ -1,20 +1,23 @@
 """Decides a goal with z3, from the built-in facts and as few of the theory's assumptions as will do."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
-from porcheck.model.declarations import Assumption
-from porcheck.model.logic import negation
-from porcheck.model.terms import FALSE, Term
-from porcheck.model.theory import Catalog
-from porcheck.prover.goal import Goal, NoProof, Proof
-from porcheck.prover.logic.background import as_universal, bearing_on
+from porcheck.kernel.formulas import negation
+from porcheck.kernel.smt import Strategy
+from porcheck.kernel.smtlib import Script
+from porcheck.kernel.structure import hole
+from porcheck.kernel.terms import FALSE, Term
+from porcheck.kernel.theorem import Theorem
+from porcheck.language.declarations import Assumption
+from porcheck.language.theory import Catalog
+from porcheck.meaning.goals import Goal, Universal, as_universal
+from porcheck.prover.logic.background import bearing_on
 from porcheck.prover.logic.expansion import Expansion
 from porcheck.prover.logic.linear import folded
-from porcheck.prover.logic.matching import Universal
-from porcheck.solvers.budget import Budget
-from porcheck.solvers.smt import DEFAULT_STEPS, Outcome, Strategy, solve
-from porcheck.solvers.smtlib import Script
+from porcheck.prover.proof import NoProof, Proof
+from porcheck.prover.solvers.smt import DEFAULT_STEPS, Outcome, solve
+from porcheck.runtime.budget import Budget
 
 _ATTEMPTS = ((Strategy.CORE, 1), (Strategy.PORTFOLIO, 2), (Strategy.REALS, 2))
 
@@ -30,7 +33,7 @@ class Question:
 
     @staticmethod
     def against(goal: Goal, catalog: Catalog, budget: Budget, facts: Sequence[Universal] = ()) -> "Question":
-        return Question((*goal.hypotheses, negation(goal.conclusion)), tuple(facts), catalog, budget)
+        return Question((*goal.hypotheses, negation(goal.conclusion)), (*goal.facts, *facts), catalog, budget)
 
     def relevant_assumptions(self) -> list[Assumption]:
         return bearing_on([*self.formulas, *(fact.formula for fact in self.facts)], self.catalog)
@@ -61,7 +64,7 @@ class Question:
 def decide(goal: Goal, catalog: Catalog, budget: Budget, facts: Sequence[Universal] = ()) -> Proof | NoProof:
     question = Question.against(goal, catalog, budget, facts)
     if folded(question.formulas[-1]) == FALSE:
-        return Proof()
+        return Proof(certify=unchecked(goal, (), catalog))
     outcome = question.ask()
     used = [] if outcome.impossible else question.relevant_assumptions()
     if used:
@@ -72,4 +75,13 @@ def decide(goal: Goal, catalog: Catalog, budget: Budget, facts: Sequence[Univers
         others = [other for other in used if other is not assumption]
         if others and (without := question.assuming(others).ask()).impossible:
             used, outcome = others, without
-    return Proof(assumptions=tuple(a.name for a in used), smt=(outcome.script.exported(),))
+    return Proof(
+        assumptions=tuple(a.name for a in used),
+        smt=(outcome.script.exported(),),
+        certify=unchecked(goal, used, catalog),
+    )
+
+
+def unchecked(goal: Goal, used: Sequence[Assumption], catalog: Catalog) -> Callable[[], Theorem]:
+    assumed = tuple(as_universal(assumption, catalog).closed for assumption in used)
+    return lambda: hole("logic", (*goal.premises, *assumed), goal.total.conclusion)

@@ -5,29 +5,16 @@ from dataclasses import replace
 from fractions import Fraction
 from itertools import islice, product
 
-from porcheck.model.declarations import Assumption, Function
-from porcheck.model.logic import conjuncts, equal
-from porcheck.model.terms import (
-    COMPARISONS,
-    FALSE,
-    ONE,
-    TRUE,
-    ZERO,
-    Call,
-    Op,
-    Term,
-    Type,
-    Var,
-    as_term,
-    substitute,
-    subterms,
-)
-from porcheck.prover.goal import Goal
+from porcheck.kernel.formulas import conjuncts, equal
+from porcheck.kernel.operators import COMPARISONS, Type
+from porcheck.kernel.smtlib import symbol_of
+from porcheck.kernel.terms import FALSE, ONE, TRUE, ZERO, Call, Op, Term, Var, as_term, substitute, subterms
+from porcheck.language.declarations import Assumption, Function
+from porcheck.meaning.goals import Goal
 from porcheck.prover.logic.background import as_requirement, bearing_on
 from porcheck.prover.logic.closed_sums import replaced
 from porcheck.prover.logic.consistency import contradiction
 from porcheck.prover.logic.session import Session
-from porcheck.solvers.smtlib import symbol_of
 
 _MAX_CANDIDATES = 30
 _SMALL = as_term(Fraction(1, 100))

@@ -8,26 +8,15 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import lru_cache
 
-from porcheck.model.declarations import Assumption
-from porcheck.model.logic import at_most
-from porcheck.model.terms import (
-    COMPARISONS,
-    ONE,
-    ZERO,
-    Call,
-    Op,
-    Term,
-    Type,
-    Var,
-    map_children,
-    substitute,
-    subterms,
-)
-from porcheck.model.theory import Catalog
-from porcheck.prover.goal import Goal
+from porcheck.kernel.formulas import at_most
+from porcheck.kernel.operators import COMPARISONS, Type
+from porcheck.kernel.terms import ONE, ZERO, Call, Op, Term, Var, map_children, substitute, subterms
+from porcheck.language.declarations import Assumption
+from porcheck.language.theory import Catalog
+from porcheck.meaning.goals import Goal
 from porcheck.prover.logic.background import as_requirement, called
 from porcheck.prover.logic.decide import decide
-from porcheck.solvers.budget import Budget
+from porcheck.runtime.budget import Budget
 
 _HYPOTHESIS, _TASK = Var("#hypothesis", Type.HYPOTHESIS), Var("#task", Type.TASK)
 _BEST = Op("best", (_TASK,))

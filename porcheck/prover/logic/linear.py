@@ -5,22 +5,10 @@ from collections.abc import Iterable
 from fractions import Fraction
 from functools import reduce
 
-from porcheck.evaluate.point import UndecidedError, UndefinedError, evaluate
-from porcheck.model.logic import conjunction, disjunction, implies, ite, negation
-from porcheck.model.terms import (
-    COMPARISONS,
-    ONE,
-    ZERO,
-    Number,
-    Op,
-    Over,
-    Term,
-    Truth,
-    Type,
-    Var,
-    as_term,
-    map_children,
-)
+from porcheck.kernel.formulas import conjunction, disjunction, implies, ite, negation
+from porcheck.kernel.operators import COMPARISONS, Type
+from porcheck.kernel.terms import ONE, ZERO, Number, Op, Over, Term, Truth, Var, as_term, map_children
+from porcheck.language.evaluation import UndecidedError, UndefinedError, evaluate
 
 _MAX_UNROLLED = 64
 _RATIONAL = ("+", "-", "*", "/", "neg", "min", "max", "abs", "floor", "ceil", "nat", *COMPARISONS)
@@ -142,7 +130,7 @@ def _value(term: Term) -> Term:
 
 def _over(term: Over, room: int, longest: int) -> Term:
     low, high = folded(term.low, room), folded(term.high, room)
-    if term.op != "integral" and isinstance(low, Number) and isinstance(high, Number):
+    if term.var.type.is_integer and isinstance(low, Number) and isinstance(high, Number):
         count = max(0, int(high.value - low.value) + 1)
         if count <= min(room, longest) and (count or term.op != "mean"):
             members = [folded(term.at(low.value + n), room // count, longest) for n in range(count)]

@@ -5,32 +5,16 @@ Any instance is true, so a poor choice can lose a proof but never make a wrong o
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator
-from dataclasses import dataclass
 from itertools import islice, product
 
-from porcheck.model.logic import at_most, conjunction, implies
-from porcheck.model.terms import FALSE, TRUE, Op, Over, Role, Term, Type, Var, substitute, subterms
-from porcheck.prover.logic.linear import collected, is_natural, slope_and_rest
-from porcheck.solvers.smtlib import symbol_of
+from porcheck.kernel.operators import Type
+from porcheck.kernel.smtlib import symbol_of
+from porcheck.kernel.terms import FALSE, TRUE, Op, Over, Role, Term, Var, substitute, subterms
+from porcheck.meaning.goals import Universal
+from porcheck.prover.logic.linear import collected, slope_and_rest
 
 _MAX_CANDIDATES = 12
 _MAX_INSTANCES = 100
-
-
-@dataclass(frozen=True)
-class Universal:
-    """`formula` holds for all `variables`. With a `trigger`, it is used only where that term occurs."""
-
-    variables: tuple[Var, ...]
-    formula: Term
-    trigger: Term | None = None
-
-    def at(self, values: tuple[Term, ...]) -> Term:
-        pairs = list(zip(self.variables, values, strict=True))
-        naturals = (
-            at_most(0, value) for var, value in pairs if var.type == Type.NAT and not is_natural(value)
-        )
-        return implies(conjunction(*naturals), substitute(self.formula, dict(pairs)))
 
 
 class GroundTerms:

@@ -5,10 +5,11 @@ from contextlib import suppress
 from fractions import Fraction
 from itertools import combinations, islice, product
 
-from porcheck.evaluate.point import UndecidedError, UndefinedError, evaluate
-from porcheck.model.logic import conjunction, conjuncts
-from porcheck.model.terms import Number, Op, Over, Term, Type, Var, as_term, subterms
-from porcheck.model.values import Value
+from porcheck.kernel.formulas import conjunction, conjuncts
+from porcheck.kernel.operators import Type
+from porcheck.kernel.terms import Number, Op, Over, Term, Var, as_term, subterms
+from porcheck.language.evaluation import UndecidedError, UndefinedError, evaluate
+from porcheck.language.values import Value
 from porcheck.prover.logic.atoms import at_values, atoms, varies_along_a_range
 from porcheck.prover.logic.background import built_in_facts
 from porcheck.prover.logic.blind_spots import has_transcendental
@@ -17,8 +18,8 @@ from porcheck.prover.logic.decide import Question
 from porcheck.prover.logic.expansion import Expansion
 from porcheck.prover.logic.linear import folded
 from porcheck.prover.logic.matching import GroundTerms
-from porcheck.solvers.budget import Budget
-from porcheck.solvers.smt import Model
+from porcheck.prover.solvers.smt import Model
+from porcheck.runtime.budget import Budget
 
 _SAMPLES = tuple(
     map(Fraction, ("1", "1/4", "2", "1/100", "0", "1/2", "10", "-1", "3/4", "1000", "1e-6", "1e6", "1e30"))

@@ -6,11 +6,13 @@ A proof may leave instances out. An example may not, for the one left out may be
 from collections.abc import Iterator
 from itertools import islice, product
 
-from porcheck.model.logic import conjunction
-from porcheck.model.terms import FALSE, TRUE, Term, Type, Var
+from porcheck.kernel.formulas import conjunction
+from porcheck.kernel.operators import Type
+from porcheck.kernel.terms import FALSE, TRUE, Term, Var
+from porcheck.meaning.goals import Universal
 from porcheck.prover.logic.decide import Question
 from porcheck.prover.logic.linear import folded
-from porcheck.prover.logic.matching import GroundTerms, Universal
+from porcheck.prover.logic.matching import GroundTerms
 
 _ROUNDS = 3
 _MAX_INSTANCES = 2_000

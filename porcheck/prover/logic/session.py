@@ -1,18 +1,20 @@
 """The prover as the obligations use it: many small goals of one declaration, under one budget."""
 
+from dataclasses import replace
 from enum import IntEnum
 
-from porcheck.model.logic import ite
-from porcheck.model.terms import Over, Term, map_children, subterms
-from porcheck.model.theory import Catalog
-from porcheck.prover.goal import Goal, NoProof, Proof
-from porcheck.prover.logic.background import defined, where_defined
+from porcheck.kernel.formulas import ite
+from porcheck.kernel.terms import Over, Term, map_children, subterms
+from porcheck.language.theory import Catalog
+from porcheck.meaning.definedness import defined
+from porcheck.meaning.goals import Goal, Universal
+from porcheck.prover.logic.background import where_defined
 from porcheck.prover.logic.blind_spots import has_transcendental, is_genuine, needs_calculus
 from porcheck.prover.logic.closed_sums import with_closed_sums
-from porcheck.prover.logic.decide import decide
+from porcheck.prover.logic.decide import decide, unchecked
 from porcheck.prover.logic.expansion import Expansion
-from porcheck.prover.logic.matching import Universal
-from porcheck.solvers.budget import Budget
+from porcheck.prover.proof import NoProof, Proof
+from porcheck.runtime.budget import Budget
 
 
 class Reach(IntEnum):
@@ -56,11 +58,15 @@ class Session:
     def _by_calculus(self, goal: Goal, facts: tuple[Universal, ...]) -> Proof | NoProof:
         from porcheck.prover.prove import prove
 
-        expansion = Expansion((*goal.hypotheses, goal.conclusion), facts, self.catalog)
+        expansion = Expansion((*goal.hypotheses, goal.conclusion), (*goal.facts, *facts), self.catalog)
         expansion.formulas()
         terms = (*goal.hypotheses, *map(where_defined, expansion.instances), goal.conclusion)
         *hypotheses, conclusion = map(_closed_where_defined, terms)
-        return prove(Goal(tuple(hypotheses), conclusion), self.catalog, self.budget)
+        found = prove(Goal(tuple(hypotheses), conclusion), self.catalog, self.budget)
+        if isinstance(found, NoProof):
+            return found
+        used = [self.catalog.assumptions[name] for name in found.assumptions]
+        return replace(found, certify=unchecked(goal, used, self.catalog))
 
 
 def _closed_where_defined(term: Term) -> Term:

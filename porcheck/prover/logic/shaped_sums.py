@@ -7,11 +7,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import reduce
 
-from porcheck.model.logic import at_most, between, conjunction, disjunction, equal, implies, less
-from porcheck.model.terms import ONE, ZERO, Op, Over, Role, Term, Type, Var, map_children, subterms
+from porcheck.kernel.formulas import at_most, between, conjunction, disjunction, equal, implies, less
+from porcheck.kernel.operators import Type
+from porcheck.kernel.smtlib import symbol_of
+from porcheck.kernel.terms import ONE, ZERO, Op, Over, Role, Term, Var, map_children, subterms
 from porcheck.prover.logic.linear import slope_and_rest
 from porcheck.prover.logic.sum_lemmas import Fresh, about_affine
-from porcheck.solvers.smtlib import symbol_of
 
 
 def about_shape(over: Over, fresh: Fresh) -> Iterator[Term]:

@@ -7,12 +7,12 @@ from fractions import Fraction
 from functools import cache
 from itertools import pairwise
 
-from porcheck.model.logic import at_most, conjunction, equal, negation
-from porcheck.model.terms import Op, Over, Term, Var, as_term, substitute, subterms
-from porcheck.prover.goal import NoProof
+from porcheck.kernel.formulas import at_most, conjunction, equal, negation
+from porcheck.kernel.terms import Op, Over, Term, Var, as_term, substitute, subterms
 from porcheck.prover.logic.decide import Question
 from porcheck.prover.logic.linear import total
-from porcheck.solvers.smt import Model, Outcome, solve
+from porcheck.prover.proof import NoProof
+from porcheck.prover.solvers.smt import Model, Outcome, solve
 
 _TRIES = 6
 _LENGTHS = (0, 4, 8, 16, 32, 64)

@@ -7,11 +7,12 @@ single indices, so it lies between its values at two of them. Those two are new 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
-from porcheck.model.logic import at_most, between, conjunction, equal, implies, less
-from porcheck.model.terms import ONE, Op, Over, Role, Term, Type, Var, subterms
+from porcheck.kernel.formulas import at_most, between, conjunction, equal, implies, less
+from porcheck.kernel.operators import Type
+from porcheck.kernel.smtlib import symbol_of
+from porcheck.kernel.terms import ONE, Op, Over, Role, Term, Var, subterms
 from porcheck.prover.logic.closed_sums import is_finite_sum, replaced
 from porcheck.prover.logic.linear import collected, linear_form
-from porcheck.solvers.smtlib import symbol_of
 
 Fresh = Callable[[Type], Var]
 _MAX_PEELED = 2

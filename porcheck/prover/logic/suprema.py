@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 from fractions import Fraction
 
-from porcheck.model.logic import at_most, equal
-from porcheck.model.terms import INF, Number, Op, Term, Type, Var, as_term, subterms
+from porcheck.kernel.formulas import at_most, equal
+from porcheck.kernel.operators import Type
+from porcheck.kernel.terms import INF, Number, Op, Term, Var, as_term, subterms
 from porcheck.prover.logic.decide import Question
 from porcheck.prover.logic.examples import example
 from porcheck.prover.logic.linear import folded
-from porcheck.solvers.smt import supremum
+from porcheck.prover.solvers.smt import supremum
 
 _LEVELS = tuple(map(Fraction, ("1e6", "100", "10", "2", "1", "3/4", "1/2", "1/4", "1/10", "1/100", "0")))
 _HUGE = Fraction(10**30)

@@ -5,8 +5,8 @@ from fractions import Fraction
 
 from flint import ctx
 
-from porcheck.evaluate.point import UndecidedError, UndefinedError, ball, evaluate
-from porcheck.model.terms import Over, Term, subterms
+from porcheck.kernel.terms import Over, Term, subterms
+from porcheck.language.evaluation import UndecidedError, UndefinedError, ball, evaluate
 from porcheck.prover.algebra.convert import Converter
 from porcheck.prover.algebra.expr import UnsupportedError
 from porcheck.prover.algebra.limits import DivergentError

@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterator
 from fractions import Fraction
 from itertools import combinations
 
+from porcheck.kernel.ranges import Ball
 from porcheck.prover.algebra.expr import Atom
 from porcheck.prover.algebra.isolate import likely_roots
-from porcheck.prover.algebra.numeric import Ball
 from porcheck.prover.domain import Domain
 from porcheck.prover.sampling import Sample, nearby
 

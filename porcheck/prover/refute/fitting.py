@@ -6,19 +6,19 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import islice, product
 
-from porcheck.model.declarations import Assumption
-from porcheck.model.logic import conjunction, disjunction, equal, ite, negation
-from porcheck.model.terms import Call, Term, Type, Var, as_term, map_children
+from porcheck.kernel.formulas import conjunction, disjunction, equal, ite, negation
+from porcheck.kernel.operators import Type
+from porcheck.kernel.smtlib import symbol_of
+from porcheck.kernel.terms import Call, Term, Var, as_term, map_children
+from porcheck.language.declarations import Assumption
+from porcheck.meaning.goals import Goal, Universal
 from porcheck.prover.algebra.expr import UnsupportedError
-from porcheck.prover.goal import Goal
 from porcheck.prover.logic.atoms import pinned
 from porcheck.prover.logic.decide import Question
-from porcheck.prover.logic.matching import Universal
 from porcheck.prover.prove import Prover, ground_terms
 from porcheck.prover.refute.requirements import is_element, requirements
 from porcheck.prover.refute.shapes import PLAIN, Shapes, choices
 from porcheck.prover.refute.tables import Interpretation, from_model
-from porcheck.solvers.smtlib import symbol_of
 
 _SAMPLES = tuple(as_term(Fraction(n)) for n in ("0", "1", "3", "-1", "12", "1/2", "2", "-12", "60"))
 _MAX_SAMPLES = 27

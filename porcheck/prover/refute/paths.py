@@ -7,7 +7,9 @@ from random import Random
 
 from flint import ctx
 
-from porcheck.model.terms import Term, Type, Var
+from porcheck.kernel.operators import Type
+from porcheck.kernel.ranges import Ball
+from porcheck.kernel.terms import Term, Var
 from porcheck.prover.algebra import functions
 from porcheck.prover.algebra.convert import Converter
 from porcheck.prover.algebra.expr import (
@@ -24,7 +26,7 @@ from porcheck.prover.algebra.expr import (
 from porcheck.prover.algebra.factor import inverse
 from porcheck.prover.algebra.isolate import likely_roots
 from porcheck.prover.algebra.limits import Approach, Eventually
-from porcheck.prover.algebra.numeric import Ball, Point
+from porcheck.prover.algebra.numeric import Point
 from porcheck.prover.algebra.rewrite import substitute
 from porcheck.prover.algebra.signs import NO_SIGNS, CaseSplitError, Signs, above
 from porcheck.prover.domain import Domain

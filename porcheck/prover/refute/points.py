@@ -8,19 +8,19 @@ from random import Random
 
 from flint import arb
 
-from porcheck.model.terms import Term, as_term
+from porcheck.kernel.ranges import Ball
+from porcheck.kernel.terms import Term, as_term
 from porcheck.prover.algebra.calculus import derivative, is_differentiable
 from porcheck.prover.algebra.expr import Atom, Expr, UnsupportedError, as_expr
 from porcheck.prover.algebra.isolate import likely_roots
-from porcheck.prover.algebra.numeric import Ball
 from porcheck.prover.algebra.printing import to_term
 from porcheck.prover.algebra.rewrite import substitute
 from porcheck.prover.algebra.signs import NO_SIGNS, Fact
 from porcheck.prover.cases import Case
 from porcheck.prover.problem import Problem
 from porcheck.prover.refute.descent import descend
-from porcheck.prover.rules.rounding import without_floor
 from porcheck.prover.sampling import Sample, draw
+from porcheck.prover.tactics.rounding import without_floor
 
 Candidate = dict[Term, Term]  # a closed value for each variable and uninterpreted application
 _SHOWN = 4

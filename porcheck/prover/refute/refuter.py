@@ -8,23 +8,24 @@ from fractions import Fraction
 from functools import partial
 from itertools import islice, product
 
-from porcheck.model.declarations import Assumption
-from porcheck.model.logic import equal
-from porcheck.model.terms import FALSE, Call, Term, Var, as_term, subterms
+from porcheck.kernel.formulas import equal
+from porcheck.kernel.smtlib import is_transcendental
+from porcheck.kernel.terms import FALSE, Call, Term, Var, as_term, subterms
+from porcheck.language.declarations import Assumption
+from porcheck.meaning.goals import Goal
 from porcheck.prover.algebra.expr import UnsupportedError
 from porcheck.prover.algebra.signs import CaseSplitError
 from porcheck.prover.cases import Case, fully_refined
 from porcheck.prover.domain import Domain
-from porcheck.prover.goal import Goal, NoProof
 from porcheck.prover.logic.background import bearing_on
 from porcheck.prover.logic.linear import folded
+from porcheck.prover.proof import NoProof
 from porcheck.prover.prove import Prover, is_abstract, is_analytic
 from porcheck.prover.refute.confirm import diverges, truth
 from porcheck.prover.refute.fitting import Fitting
 from porcheck.prover.refute.points import Candidate, Hunt
 from porcheck.prover.refute.requirements import touched
 from porcheck.prover.refute.tables import Interpretation, from_model
-from porcheck.solvers.smtlib import is_transcendental
 
 _MAX_REFINEMENTS = 24
 _MAX_DEEP_CASES = 8

@@ -4,26 +4,16 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import product
 from math import prod
 
-from porcheck.model.declarations import Assumption
-from porcheck.model.logic import at_most, between, conjunction, disjunction, equal, implies, negation
-from porcheck.model.terms import (
-    BINARY,
-    FALSE,
-    TRUE,
-    WORLD_OPERATORS,
-    Op,
-    Term,
-    Type,
-    Var,
-    substitute,
-    subterms,
-)
-from porcheck.model.theory import Catalog
+from porcheck.kernel.formulas import at_most, between, conjunction, disjunction, equal, implies, negation
+from porcheck.kernel.operators import WORLD_OPERATORS, Type
+from porcheck.kernel.terms import BINARY, FALSE, TRUE, Op, Term, Var, substitute, subterms
+from porcheck.language.declarations import Assumption
+from porcheck.language.theory import Catalog
+from porcheck.meaning.goals import Universal
 from porcheck.prover.algebra.expr import UnsupportedError
 from porcheck.prover.logic.background import as_requirement, bearing_on, called
 from porcheck.prover.logic.extensions import without_makers
-from porcheck.prover.logic.matching import Universal
-from porcheck.solvers.budget import Budget
+from porcheck.runtime.budget import Budget
 
 Members = Callable[[Type], Sequence[Term]]  # all the elements of a type with equality only
 _MAX_INSTANCES = 500

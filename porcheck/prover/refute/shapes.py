@@ -8,12 +8,13 @@ from dataclasses import dataclass
 from fractions import Fraction
 from itertools import combinations, combinations_with_replacement, count
 
-from porcheck.model.declarations import Assumption, Function
-from porcheck.model.logic import at_most, ite
-from porcheck.model.terms import ONE, ZERO, Call, Op, Term, Type, Var, as_term, substitute, subterms
-from porcheck.model.theory import Catalog
-from porcheck.prover.definedness import may_diverge
-from porcheck.prover.logic.background import called, defined
+from porcheck.kernel.formulas import at_most, ite
+from porcheck.kernel.operators import Type
+from porcheck.kernel.terms import ONE, ZERO, Call, Op, Term, Var, as_term, substitute, subterms
+from porcheck.language.declarations import Assumption, Function
+from porcheck.language.theory import Catalog
+from porcheck.meaning.definedness import defined, may_diverge
+from porcheck.prover.logic.background import called
 from porcheck.prover.logic.definitions import stated_bounds
 from porcheck.prover.logic.linear import total
 

@@ -8,10 +8,10 @@ from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
-from porcheck.evaluate.point import UndecidedError, UndefinedError, evaluate
-from porcheck.model.declarations import Assumption
-from porcheck.model.logic import conjunction, disjunction, equal, ite
-from porcheck.model.terms import (
+from porcheck.kernel.formulas import conjunction, disjunction, equal, ite
+from porcheck.kernel.operators import Type
+from porcheck.kernel.smtlib import symbol_of
+from porcheck.kernel.terms import (
     FALSE,
     ONE,
     TRUE,
@@ -21,26 +21,27 @@ from porcheck.model.terms import (
     Op,
     Term,
     Truth,
-    Type,
     Var,
     as_term,
     map_children,
     substitute,
     subterms,
 )
-from porcheck.model.values import Element
+from porcheck.language.declarations import Assumption
+from porcheck.language.evaluation import UndecidedError, UndefinedError, evaluate
+from porcheck.language.term_printer import term_text
+from porcheck.language.values import Element
+from porcheck.meaning.definedness import convergence, defined
+from porcheck.meaning.goals import Goal
 from porcheck.prover.algebra.expr import UnsupportedError
-from porcheck.prover.definedness import convergence
-from porcheck.prover.goal import Goal, NoProof
-from porcheck.prover.logic.background import called, defined
+from porcheck.prover.logic.background import called
 from porcheck.prover.logic.linear import collected, folded
+from porcheck.prover.proof import NoProof
 from porcheck.prover.prove import QUICK_WORK, Prover, ground_terms, is_analytic
 from porcheck.prover.refute.points import Candidate
 from porcheck.prover.refute.requirements import is_element, requirements
 from porcheck.prover.refute.shapes import Shapes
-from porcheck.solvers.smt import Model
-from porcheck.solvers.smtlib import symbol_of
-from porcheck.syntax.term_printer import term_text
+from porcheck.prover.solvers.smt import Model
 
 _MAX_PARTS = 10_000
 

@@ -8,7 +8,8 @@ from textwrap import wrap
 
 import networkx as nx
 
-from porcheck.model.paradigms import Use
+from porcheck.language.paradigms import Use
+from porcheck.language.printer import use_text
 from porcheck.preorder.graph import Barrier
 from porcheck.preorder.hasse import Arrow, Hasse, Node
 from porcheck.render.phrases import (
@@ -21,7 +22,6 @@ from porcheck.render.phrases import (
     unbroken_in_brackets,
 )
 from porcheck.render.terminal import printable
-from porcheck.syntax.printer import use_text
 
 _SYMBOLS = {"<=": "≤", ">=": "≥", "==": "=", "!=": "≠", "*": "·", " - ": " − "}
 _LABEL_WIDTH, _RELATION_WIDTH = 32, 44  # characters

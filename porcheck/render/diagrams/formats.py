@@ -1,6 +1,6 @@
 """Which format a file's name asks for, and its contents."""
 
-from porcheck.model.source import InputError
+from porcheck.language.errors import InputError
 from porcheck.preorder.graph import Preorder
 from porcheck.preorder.hasse import Hasse
 from porcheck.render.diagrams import sources

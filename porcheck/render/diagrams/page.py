@@ -8,9 +8,9 @@ from importlib.resources import files
 from string import Template
 from typing import Any
 
-from porcheck.checker.chains import Chain
-from porcheck.model.paradigms import Use
-from porcheck.model.verdicts import Verdict
+from porcheck.check.chains import Chain
+from porcheck.language.paradigms import Use
+from porcheck.language.printer import declaration_text, use_text
 from porcheck.preorder.contradictions import contradictions
 from porcheck.preorder.graph import Barrier, Preorder
 from porcheck.preorder.hasse import Hasse, Node
@@ -19,7 +19,7 @@ from porcheck.preorder.transport import carried_bounds
 from porcheck.render.phrases import barrier_text, chain_text, condition_texts
 from porcheck.render.preorder.bounds import bound_lines, contradiction_text, inequality_text
 from porcheck.render.terminal import printable
-from porcheck.syntax.printer import declaration_text, use_text
+from porcheck.verdicts import Verdict
 
 # A page is a title and sections; an entry of a section has text, and may have code, details and links.
 Entry = dict[str, Any]

@@ -7,11 +7,11 @@ from typing import Any
 
 import networkx as nx
 
+from porcheck.language.printer import use_text
 from porcheck.preorder.hasse import Arrow, Hasse
 from porcheck.render.diagrams.figure import Figure, Kind, Style, homes, legend, style_of
 from porcheck.render.phrases import condition_texts
 from porcheck.render.preorder.parts import barrier_json, chain_json
-from porcheck.syntax.printer import use_text
 
 
 def dot(figure: Figure) -> str:

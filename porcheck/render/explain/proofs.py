@@ -4,23 +4,23 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from porcheck.checker.algebra import Map, simplified
-from porcheck.checker.chains import Chain, Link
-from porcheck.checker.side_conditions import at_use
-from porcheck.model.declarations import Separation
-from porcheck.model.logic import conjuncts
-from porcheck.model.paradigms import Paradigm, Use
-from porcheck.model.reductions import Reduction
-from porcheck.model.terms import BUDGET, Var
-from porcheck.model.theory import Catalog, Checkable, Declaration, kind_of
-from porcheck.model.verdicts import Finding, Status, Verdict
+from porcheck.check.algebra import Map, simplified
+from porcheck.check.chains import Chain, Link
+from porcheck.check.side_conditions import at_use
+from porcheck.kernel.formulas import conjuncts
+from porcheck.kernel.terms import BUDGET, Var
+from porcheck.language.declarations import Separation
+from porcheck.language.paradigms import Paradigm, Use
+from porcheck.language.printer import assignment_text, declaration_text, handler_text, use_text
+from porcheck.language.reductions import Reduction
+from porcheck.language.term_printer import term_text
+from porcheck.language.theory import Catalog, Checkable, Declaration, kind_of
 from porcheck.preorder.graph import Barrier
 from porcheck.preorder.sources import written_out
 from porcheck.render.explain.documents import Block, Document, Entry, Listing, Math, Name, Words, typeset
 from porcheck.render.phrases import condition_texts, overhead_text, relation_text
 from porcheck.render.terminal import ONLY_THIS_DATA
-from porcheck.syntax.printer import assignment_text, declaration_text, handler_text, use_text
-from porcheck.syntax.term_printer import term_text
+from porcheck.verdicts import Finding, Status, Verdict
 
 Section = tuple[str, Iterable[Block]]
 

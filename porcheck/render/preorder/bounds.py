@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 
-from porcheck.model.paradigms import Use
-from porcheck.model.theory import Catalog
-from porcheck.model.verdicts import Verdict
+from porcheck.language.paradigms import Use
+from porcheck.language.printer import use_text
+from porcheck.language.term_printer import term_text
+from porcheck.language.theory import Catalog
 from porcheck.preorder.contradictions import Contradiction
 from porcheck.preorder.differences import paradigm_at
 from porcheck.preorder.transport import CarriedBound
@@ -24,8 +25,7 @@ from porcheck.render.preorder.parts import (
     link_lines,
     with_left_out,
 )
-from porcheck.syntax.printer import use_text
-from porcheck.syntax.term_printer import term_text
+from porcheck.verdicts import Verdict
 
 
 def embedded_class(bound: CarriedBound, catalog: Catalog) -> str:

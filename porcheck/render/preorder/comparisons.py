@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from porcheck.checker.chains import Chain
+from porcheck.check.chains import Chain
+from porcheck.language.printer import use_text
 from porcheck.preorder.comparison import Answer, Equivalence
 from porcheck.preorder.search import Attempt
 from porcheck.render.phrases import (
@@ -25,7 +26,6 @@ from porcheck.render.preorder.parts import (
     link_lines,
     with_left_out,
 )
-from porcheck.syntax.printer import use_text
 
 
 def comparison_json(answer: Answer) -> Json:

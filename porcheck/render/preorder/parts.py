@@ -4,19 +4,19 @@ from collections.abc import Iterable, Iterator, Sequence
 from textwrap import indent
 from typing import Any
 
-from porcheck.checker.chains import Chain
-from porcheck.model.declarations import Separation
-from porcheck.model.paradigms import Assignment
-from porcheck.model.theory import kind_of
-from porcheck.model.verdicts import Verdict
+from porcheck.check.chains import Chain
+from porcheck.language.declarations import Separation
+from porcheck.language.paradigms import Assignment
+from porcheck.language.printer import assignment_text, use_text
+from porcheck.language.term_printer import term_text
+from porcheck.language.theory import kind_of
 from porcheck.preorder.graph import Barrier
 from porcheck.render.phrases import (
     condition_texts,
     link_text,
 )
 from porcheck.render.terminal import printable
-from porcheck.syntax.printer import assignment_text, use_text
-from porcheck.syntax.term_printer import term_text
+from porcheck.verdicts import Verdict
 
 Json = dict[str, Any]
 

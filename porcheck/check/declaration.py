@@ -1,0 +1,90 @@
+"""One declaration to its verdict, in this process. Each kind's machinery loads on first use."""
+
+import time
+from contextlib import suppress
+from dataclasses import replace
+
+from porcheck.check.settings import Settings
+from porcheck.language.declarations import Bound, Claim, Minimax, Obstruction, Separation
+from porcheck.language.limits import make_room_for_depth
+from porcheck.language.paradigms import Paradigm
+from porcheck.language.reductions import Reduction
+from porcheck.language.term_printer import terms_text
+from porcheck.language.theory import Catalog, Checkable, kind_of
+from porcheck.prover.solvers.smt import recording
+from porcheck.runtime.budget import Budget, OutOfTimeError
+from porcheck.runtime.defaults import library_defaults
+from porcheck.verdicts import Status, Verdict
+
+SIDE_GOAL = "side goal"  # the label of a goal that is no step of a claim, and no obligation
+
+
+@library_defaults()
+def check_declaration(declaration: Checkable, catalog: Catalog, settings: Settings) -> Verdict:
+    if not settings.keep_smt:
+        return replace(_checked(declaration, catalog, settings), smt=())
+    with recording() as settled:
+        verdict = _checked(declaration, catalog, settings)
+    labelled = {script for _, script in verdict.smt}
+    others = ((SIDE_GOAL, script) for script in dict.fromkeys(settled) if script not in labelled)
+    return verdict if verdict.status == Status.UNKNOWN else replace(verdict, smt=(*verdict.smt, *others))
+
+
+def _checked(declaration: Checkable, catalog: Catalog, settings: Settings) -> Verdict:
+    make_room_for_depth()
+    started = time.monotonic()
+    try:
+        verdict = _by_kind(declaration, catalog, settings)
+        if verdict and verdict.assumes and isinstance(declaration, Paradigm | Separation):
+            from porcheck.check.assumptions import unless_contradictory, unless_unmet
+
+            budget = Budget(settings.timeout, started)
+            if isinstance(declaration, Paradigm):
+                verdict = unless_contradictory(verdict, catalog, budget)
+            verdict = unless_unmet(verdict, (), catalog, budget)
+    except OutOfTimeError as error:
+        verdict = Verdict(kind_of(declaration), declaration.name, Status.UNKNOWN, reason=str(error))
+    return replace(verdict, seconds=time.monotonic() - started, span=declaration.span)
+
+
+def _by_kind(declaration: Checkable, catalog: Catalog, settings: Settings) -> Verdict:
+    match declaration:
+        case Paradigm():
+            from porcheck.check.reductions import check_paradigm
+
+            return check_paradigm(declaration, catalog, Budget(settings.timeout))
+        case Reduction():
+            return _reduction(declaration, catalog, Budget(settings.timeout))
+        case Claim():
+            from porcheck.check.claims import check_claim
+
+            return check_claim(declaration, catalog, settings)
+        case Minimax():
+            from porcheck.check.worlds import check_minimax
+
+            return check_minimax(declaration, catalog, settings)
+        case Obstruction():
+            from porcheck.check.worlds import check_obstruction
+
+            return check_obstruction(declaration, catalog, settings)
+        case Bound():
+            from porcheck.check.bounds import check_bound
+
+            return check_bound(declaration, catalog, settings)
+        case Separation():
+            from porcheck.check.separations import check_separation
+
+            return check_separation(declaration, catalog, settings)
+
+
+def _reduction(reduction: Reduction, catalog: Catalog, budget: Budget) -> Verdict:
+    from porcheck.check.reductions import check_reduction
+    from porcheck.check.suggestions import suggest_overhead
+
+    verdict = check_reduction(reduction, catalog, budget)
+    with suppress(OutOfTimeError):
+        if verdict.failed == ("overhead",) and (pair := suggest_overhead(reduction, catalog, budget)):
+            return replace(
+                verdict, warnings=(f"with `overhead ({terms_text(pair)})`, every obligation holds",)
+            )
+    return verdict

@@ -1,0 +1,173 @@
+"""The order in which scenarios are tried.
+
+Each stage has a fixed allowance of work, so the outcome does not depend on the machine.
+"""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import partial
+from itertools import chain, count, cycle, islice
+
+from porcheck.check.evidence.fitting import Fitting
+from porcheck.check.evidence.landmarks import Landmarks, Sizes
+from porcheck.check.evidence.merging import merged
+from porcheck.check.evidence.sampling import Sample, world_for
+from porcheck.check.evidence.worlds import separated_world, world_of_lead
+from porcheck.finite.compiler import TRANSFER
+from porcheck.finite.effort import Effort
+from porcheck.finite.questions import EMBEDDING, REGIME, Question
+from porcheck.finite.scenario import Scenario
+from porcheck.finite.world import FiniteWorld
+from porcheck.kernel.operators import Type
+from porcheck.kernel.terms import BUDGET
+from porcheck.language.evaluation import UndecidedError, UndefinedError
+from porcheck.language.values import Lead
+from porcheck.runtime.budget import Budget
+
+_ABOUT_NUMBERS = (EMBEDDING, REGIME, TRANSFER)
+_MAX_LEADS = 8
+_MAX_FITTED_TASKS = 64
+
+
+@dataclass(frozen=True)
+class Allowance:
+    """Units of work for a whole stage, and for each attempt in it."""
+
+    stage: int
+    each: int
+
+
+_FIRST = Allowance(25_000, 8_000)
+_MODEST = Allowance(35_000, 15_000)
+_LEAD = Allowance(150_000, 120_000)
+_WIDER = Allowance(50_000, 10_000)
+_FITTED = Allowance(100_000, 80_000)
+_LARGE = Allowance(100_000, 50_000)
+_GROWING = Allowance(60_000, 25_000)
+_VAST = Allowance(15_000, 1_000)
+
+
+@dataclass(frozen=True)
+class Attempt:
+    """A way to make a scenario, at these sizes or at smaller ones."""
+
+    question: Question
+    landmarks: Landmarks
+    sizes: Sizes
+    seed: int
+    lead: Lead = Lead()  # noqa: RUF009 (it is frozen)
+    world: FiniteWorld | None = None
+    fitted: bool = False
+
+    def scenario(self, budget: Budget, effort: Effort) -> Scenario | None:
+        lead, world = self.lead, self.world or world_for(self.landmarks, self.sizes, self.seed)
+        if self.fitted:
+            fitting = Fitting(
+                self.question, self.landmarks, self._open_world(world), self.seed % 2 == 0, effort
+            )
+            try:
+                solved = fitting.solve(self.sizes, budget)
+            except (UndecidedError, UndefinedError):
+                solved = None
+            if solved is None:
+                return None
+            lead, world = solved
+        return Sample(self.question, self.landmarks, world, self.seed, lead, effort).scenario(self.sizes)
+
+    def variants(self) -> Iterator["Attempt"]:
+        """Itself, then others at the same sizes."""
+        yield self
+        if not self.fitted:
+            yield from (Attempt(self.question, self.landmarks, self.sizes, seed) for seed in (1, 3, 0, 2))
+        if self.question.kind in _ABOUT_NUMBERS:
+            yield Attempt(
+                self.question, self.landmarks, self.sizes, self.seed + 1 if self.fitted else 0, fitted=True
+            )
+
+    def _open_world(self, sampled: FiniteWorld) -> FiniteWorld:
+        """Where risks decide the matter, a world in which they can be anything."""
+        if self.question.kind not in _ABOUT_NUMBERS:
+            return sampled
+        pairs = zip(self.landmarks.variables, self.sizes, strict=True)
+        size = sum(abs(size) for var, size in pairs if var != BUDGET)
+        if self.landmarks.numbers_inputs:
+            return separated_world(2, 3, sampled.inputs, 2 + self.seed // 2 % 2)
+        has_arrays = any(u.shape for paradigm, _ in self.question.heading.uses for u in paradigm.environment)
+        is_wide = has_arrays and self.question.kind != REGIME and self.seed % 2 == 0
+        tasks = min(size + 2, _MAX_FITTED_TASKS if is_wide else 3)
+        return separated_world(tasks, 3, 1, 2 + self.seed // 2 % 2)
+
+
+_Stage = Callable[[Question, Landmarks], Iterable[Attempt]]
+
+
+def stages(leads: Iterable[Lead], quick: bool) -> Iterator[tuple[Allowance, _Stage]]:
+    yield _FIRST, _smallest
+    yield _MODEST, _modest
+    if quick:
+        return
+    for lead in islice(leads, _MAX_LEADS):
+        yield _LEAD, partial(_following, lead)
+    yield _WIDER, _varied
+    yield _FITTED, _fitted
+    yield _LARGE, _large
+    yield _GROWING, partial(_reaching, (12, 24, 64, 256, 1024))
+    yield _VAST, partial(_reaching, (2**24, 2**64))
+
+
+def _smallest(question: Question, landmarks: Landmarks) -> Iterator[Attempt]:
+    every = landmarks.small(12)
+    seeds = range(max(3, 12 // len(every)))
+    return (Attempt(question, landmarks, sizes, seed) for sizes in every for seed in seeds)
+
+
+def _modest(question: Question, landmarks: Landmarks) -> Iterator[Attempt]:
+    every = landmarks.modest(24)
+    return (Attempt(question, landmarks, sizes, seed) for seed in (1, 3, 0) for sizes in every)
+
+
+def _following(lead: Lead, question: Question, landmarks: Landmarks) -> Iterator[Attempt]:
+    wished = [
+        lead.budget if var == BUDGET else lead.parameters.get(var.name, 1) for var in landmarks.variables
+    ]
+    whole = [int(size) if isinstance(size, Fraction | int) else 1 for size in wished]
+    sizes = tuple(
+        size if var.type == Type.INT else abs(size)
+        for var, size in zip(landmarks.variables, whole, strict=True)
+    )
+    attempt = Attempt(question, landmarks, sizes, 0, lead)
+    fewer = merged(lead)
+    for variant in (fewer, lead) if fewer != lead else (lead,):
+        if world := world_of_lead(variant):
+            yield replace(attempt, lead=variant, world=world)
+    sampled = [replace(attempt, seed=seed) for seed in (1, 3, 0, 2, *range(4, 8))]
+    fitted = [replace(attempt, seed=seed, fitted=True) for seed in range(2)]
+    first = 1 if question.kind in _ABOUT_NUMBERS else 3
+    yield from (*sampled[:first], *fitted, *sampled[first:])
+
+
+def _varied(question: Question, landmarks: Landmarks) -> Iterator[Attempt]:
+    every = landmarks.small(28 if len(landmarks.variables) > 1 else 6)
+    return (Attempt(question, landmarks, sizes, seed) for sizes, seed in zip(cycle(every), count(3)))
+
+
+def _fitted(question: Question, landmarks: Landmarks) -> Iterator[Attempt]:
+    level = [(size,) * len(landmarks.variables) for size in (1, 2, 3)]
+    every = dict.fromkeys([*level, *landmarks.large()[:2], *landmarks.small(4)])
+    for seeds in ((0, 1), (2, 3)):
+        yield from (
+            Attempt(question, landmarks, sizes, seed, fitted=True) for sizes in every for seed in seeds
+        )
+
+
+def _large(question: Question, landmarks: Landmarks) -> Iterator[Attempt]:
+    every = landmarks.large()
+    # Point masses first: they cost least, and hide nothing that depends on indices alone.
+    plain = ((sizes, seed) for seed in (1, 3, 0) for sizes in every)
+    return (Attempt(question, landmarks, *pair) for pair in chain(plain, zip(cycle(every), count(4))))
+
+
+def _reaching(values: Sequence[int], question: Question, landmarks: Landmarks) -> Iterator[Attempt]:
+    every = landmarks.reaching(values)
+    return (Attempt(question, landmarks, sizes, seed) for seed in (1, 3, 9, 17) for sizes in every)

@@ -1,0 +1,88 @@
+"""Reads places to look for a counterexample off the goals that were not proved."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from fractions import Fraction
+from itertools import islice
+
+from porcheck.kernel.smtlib import symbol_of
+from porcheck.kernel.terms import BUDGET, OUTPUT, Call, Item, Op, Role, StepValue, Term, Var
+from porcheck.language.values import Lead, Value
+from porcheck.obligations.demands import Demand
+from porcheck.obligations.side import instance_of
+from porcheck.prover.logic.decide import Question
+from porcheck.prover.logic.matching import GroundTerms
+from porcheck.prover.logic.session import Session
+from porcheck.prover.logic.small_models import small_models
+from porcheck.prover.proof import NoProof
+from porcheck.prover.solvers.smt import Model
+
+_GAPS, _MODELS = 4, 2
+
+
+def leads(gaps: Iterable[Demand], parameters: tuple[Var, ...], session: Session) -> Iterator[Lead]:
+    sizes = (*(parameter for parameter in parameters if parameter.type.is_integer), BUDGET)
+    for gap in islice(gaps, _GAPS):
+        question = Question.against(gap.goal, session.catalog, session.budget, gap.facts)
+        known = session.prove(gap.goal, gap.facts, calculus=False)
+        if not isinstance(known, NoProof):
+            continue
+        for model in islice(small_models(question, sizes, known), _MODELS):
+            yield _lead(model, gap, parameters)
+
+
+def _lead(model: Model, gap: Demand, parameters: tuple[Var, ...]) -> Lead:
+    ground = GroundTerms()
+    for assertion in model.script.assertions:
+        ground.add(assertion)
+    atoms = [term for term in ground.terms if symbol_of(term)]
+    indices = [index for instance in gap.instances for index in instance.indices]
+    asked = list(
+        dict.fromkeys([*atoms, *(a for atom in atoms for a in atom.children), *parameters, BUDGET, *indices])
+    )
+    value = dict(zip(asked, model.values(asked), strict=True))
+    tables: dict[object, dict[object, dict[tuple[Value, ...], Value]]] = defaultdict(
+        lambda: defaultdict(dict)
+    )
+    for atom in atoms:
+        if place := _place(atom):
+            tables[place[0]][place[1]][tuple(value[arg] for arg in atom.children)] = value[atom]
+
+    def named(part: object) -> dict[str, dict[tuple[Value, ...], Value]]:
+        return {str(name): table for name, table in tables[part].items()}
+
+    return Lead(
+        parameters={parameter.name: value[parameter] for parameter in parameters},
+        budget=_whole(value[BUDGET]),
+        instances=tuple(
+            (i.side, i.step, tuple(_whole(value[index]) for index in i.indices)) for i in gap.instances
+        ),
+        environment=named(Role.UNKNOWN),
+        thresholds=named(Role.THRESHOLD),
+        attributes={name: table[()] for name, table in named(Role.ATTRIBUTE).items()},
+        hypothesis=value.get(OUTPUT),
+        run={key: table for key, table in tables[StepValue].items() if isinstance(key, tuple)},
+        tables=named(Call),
+    )
+
+
+def _place(atom: Term) -> tuple[object, object] | None:
+    """The part of a lead that an atom belongs in, and its name there. The checker's own names have a #."""
+    match atom:
+        case Op():
+            return Call, atom.op
+        case Var() | Item() | Call() | StepValue() if "#" in atom.name:
+            return None
+        case Var() | Item():
+            return atom.role, atom.name
+        case StepValue():
+            instance = instance_of(atom)
+            return StepValue, (instance.side.partition(" ")[0], instance.step, atom.name)
+        case Call():
+            return Call, atom.name
+    return None
+
+
+def _whole(value: Value) -> int:
+    assert isinstance(value, Fraction)
+    return int(value)

@@ -1,0 +1,16 @@
+"""What the user chose for one run of the checker."""
+
+from dataclasses import dataclass
+
+from porcheck.language.errors import InputError
+from porcheck.runtime.budget import DEFAULT_SECONDS
+
+
+@dataclass(frozen=True)
+class Settings:
+    timeout: float = DEFAULT_SECONDS  # seconds for each declaration
+    keep_smt: bool = False  # whether a verdict carries its SMT-LIB scripts
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.timeout, int | float) or not self.timeout > 0:
+            raise InputError(f"the time limit must be above 0 seconds, not {self.timeout!r}")

@@ -1,1 +1,0 @@
-"""A term at a point, exactly or as a rigorous interval."""

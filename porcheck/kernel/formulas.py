@@ -1,0 +1,90 @@
+"""Builders of conditions. They drop what `true` and `false` decide, and simplify nothing else."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from porcheck.kernel.operators import Type
+from porcheck.kernel.terms import FALSE, INF, TRUE, Op, Operand, Over, Term, Truth, Var, as_term
+
+
+def _joined(op: str, unit: Truth, terms: Iterable[Term]) -> Term:
+    parts: dict[Term, None] = {}
+    for term in terms:
+        for part in term.args if isinstance(term, Op) and term.op == op else (term,):
+            if isinstance(part, Truth) and part != unit:
+                return part
+            if part != unit:
+                parts[part] = None
+    return Op(op, tuple(parts)) if len(parts) > 1 else next(iter(parts), unit)
+
+
+def conjunction(*terms: Term) -> Term:
+    return _joined("and", TRUE, terms)
+
+
+def disjunction(*terms: Term) -> Term:
+    return _joined("or", FALSE, terms)
+
+
+def conjuncts(*terms: Term) -> Iterator[Term]:
+    for term in terms:
+        if isinstance(term, Op) and term.op == "and":
+            yield from conjuncts(*term.args)
+        elif term != TRUE:
+            yield term
+
+
+def negation(term: Term) -> Term:
+    if isinstance(term, Truth):
+        return Truth(not term.value)
+    return term.args[0] if isinstance(term, Op) and term.op == "not" else Op("not", (term,))
+
+
+def implies(condition: Term, conclusion: Term) -> Term:
+    if condition == FALSE or conclusion == TRUE:
+        return TRUE
+    return conclusion if condition == TRUE else Op("implies", (condition, conclusion))
+
+
+def ite(condition: Term, then: Operand, otherwise: Operand) -> Term:
+    if isinstance(condition, Truth):
+        return as_term(then if condition.value else otherwise)
+    return Op("ite", (condition, as_term(then), as_term(otherwise)))
+
+
+def equal(left: Operand, right: Operand) -> Term:
+    return Op("==", (as_term(left), as_term(right)))
+
+
+def less(left: Operand, right: Operand) -> Term:
+    return Op("<", (as_term(left), as_term(right)))
+
+
+def at_most(left: Operand, right: Operand) -> Term:
+    return Op("<=", (as_term(left), as_term(right)))
+
+
+def between(low: Operand, term: Operand, high: Operand) -> Term:
+    return conjunction(at_most(low, term), at_most(term, high))
+
+
+def inside(over: Over, member: Term) -> tuple[Term, ...]:
+    """That `member` is in the range. An integral may be improper at an end, so its range is open."""
+    order = less if over.op in ("integral", "integrable") else at_most
+    low = () if over.low == -INF else (order(over.low, member),)
+    return low if over.high == INF else (*low, order(member, over.high))
+
+
+def has_type(value: Term, kind: Type) -> tuple[Term, ...]:
+    """What it takes for a value to be of a type, beyond what its own type says."""
+    if value.type.within(kind):
+        return ()
+    if not (value.type.is_number and kind.is_number):
+        return (FALSE,)
+    whole = () if value.type.is_integer else (equal(Op("floor", (value,)), value),)
+    return (*whole, at_most(0, value)) if kind == Type.NAT else whole
+
+
+def for_all(variables: Sequence[Var], body: Term) -> Term:
+    for var in reversed(variables):
+        body = Over("all", var, -INF, INF, body)
+    return body

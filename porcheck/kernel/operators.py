@@ -1,0 +1,149 @@
+"""The types, and the one table of operators."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+
+
+class Type(StrEnum):
+    NAT = "nat"
+    INT = "int"
+    REAL = "real"
+    BOOL = "bool"
+    INPUT = "input"
+    LABEL = "label"
+    HYPOTHESIS = "hypothesis"
+    TASK = "task"
+    PRIOR = "prior"
+    UNRESOLVED = "unresolved"
+
+    @property
+    def is_number(self) -> bool:
+        return self in _NUMBERS
+
+    @property
+    def is_integer(self) -> bool:
+        return self in (Type.NAT, Type.INT)
+
+    def within(self, other: Type) -> bool:
+        return self == other or (self.is_number and other.is_number and widest(self, other) == other)
+
+
+_NUMBERS = (Type.NAT, Type.INT, Type.REAL)
+_NAT, _INT, _REAL, _BOOL = Type.NAT, Type.INT, Type.REAL, Type.BOOL
+
+
+def widest(*types: Type) -> Type:
+    return max(types, key=_NUMBERS.index) if all(t.is_number for t in types) else types[0]
+
+
+@dataclass(frozen=True)
+class Operator:
+    """In `takes`, None stands for any type, the same at each place. `gives` may depend on the arguments.
+
+    The last `optional` arguments may be left out, and a `variadic` operator may repeat its last. `domain` has
+    the conditions on the arguments x, y and z under which it is defined, each with words for its failure.
+    """
+
+    takes: tuple[Type | None, ...]
+    gives: Type | Callable[[Sequence[Type]], Type]
+    domain: tuple[tuple[str, str], ...] = ()
+    optional: int = 0
+    variadic: bool = False
+
+    def wants(self, count: int) -> tuple[Type | None, ...] | None:
+        """The types of that many arguments, if it can have so many."""
+        extra = count - len(self.takes)
+        if extra < -self.optional or (extra > 0 and not self.variadic):
+            return None
+        return self.takes[:count] + self.takes[-1:] * extra
+
+
+def _widest(types: Sequence[Type]) -> Type:
+    return widest(*types)
+
+
+def _signed(types: Sequence[Type]) -> Type:
+    return widest(*types, _INT)
+
+
+_ONE, _TWO = (_REAL,), (_REAL, _REAL)
+_BY_ZERO = "a division by 0"
+_POSITIVE = (("0 < x", "the log of a number that is not positive"),)
+
+OPERATORS = {
+    "not": Operator((_BOOL,), _BOOL),
+    "and": Operator((_BOOL, _BOOL), _BOOL, variadic=True),
+    "or": Operator((_BOOL, _BOOL), _BOOL, variadic=True),
+    "implies": Operator((_BOOL, _BOOL), _BOOL),
+    "ite": Operator((_BOOL, None, None), lambda types: widest(*types[1:])),
+    "==": Operator((None, None), _BOOL),
+    "!=": Operator((None, None), _BOOL),
+    "<": Operator(_TWO, _BOOL),
+    "<=": Operator(_TWO, _BOOL),
+    ">": Operator(_TWO, _BOOL),
+    ">=": Operator(_TWO, _BOOL),
+    "+": Operator(_TWO, _widest),
+    "*": Operator(_TWO, _widest),
+    "-": Operator(_TWO, _signed),
+    "neg": Operator(_ONE, _signed),
+    "/": Operator(_TWO, _REAL, (("not y == 0", _BY_ZERO),)),
+    "^": Operator(
+        _TWO,
+        lambda types: types[0] if types[1] == _NAT else _REAL,
+        (
+            ("0 <= x or floor(y) == y", "a negative base with a fractional exponent"),
+            ("not x == 0 or 0 <= y", _BY_ZERO),
+        ),
+    ),
+    "min": Operator(_TWO, _widest, variadic=True),
+    "max": Operator(_TWO, _widest, variadic=True),
+    "abs": Operator(_ONE, lambda types: _NAT if types[0].is_integer else types[0]),
+    "floor": Operator(_ONE, _INT),
+    "ceil": Operator(_ONE, _INT),
+    "sqrt": Operator(_ONE, _REAL, (("0 <= x", "the square root of a negative number"),)),
+    "exp": Operator(_ONE, _REAL),
+    "log": Operator(_ONE, _REAL, _POSITIVE),
+    "log2": Operator(_ONE, _REAL, _POSITIVE),
+    "pi": Operator((), _REAL),
+    "factorial": Operator((_NAT,), _NAT),
+    "binomial": Operator((_NAT, _NAT), _NAT),
+    "risk": Operator((Type.HYPOTHESIS, Type.TASK, _INT), _REAL, (("1 <= z", "an input number below 1"),), 1),
+    "best": Operator((Type.TASK,), _REAL),
+    "dirac": Operator((Type.TASK,), Type.PRIOR),
+    "flip": Operator((Type.LABEL,), Type.LABEL, (("binary", "`flip` without `binary`"),)),
+    "binary": Operator((), _BOOL),
+    "zero_one": Operator((), _BOOL),
+    # These three are the language's. No rule accepts them, but for `inf` as the end of a range.
+    "inf": Operator((), _REAL),
+    "nat": Operator((_INT,), _NAT, (("0 <= x", "a negative number where a natural is needed"),)),
+    "<~": Operator(_TWO, _BOOL),
+}
+COMPARISONS = ("==", "!=", "<", "<=", ">", ">=")
+WORLD_OPERATORS = ("risk", "best", "dirac", "flip", "binary", "zero_one")
+NOT_IN_THEOREMS = ("inf", "nat", "<~")
+
+
+@dataclass(frozen=True)
+class Binder:
+    """`variable` is None if it may have any type."""
+
+    variable: Type | None
+    body: Type
+    gives: Type
+
+
+BINDERS = {
+    "all": Binder(None, _BOOL, _BOOL),
+    "sum": Binder(_INT, _REAL, _REAL),
+    "product": Binder(_INT, _REAL, _REAL),
+    "mean": Binder(_INT, _REAL, _REAL),
+    "integral": Binder(_REAL, _REAL, _REAL),
+    # That the sum, product or integral with the same parts converges. The language cannot write these.
+    "summable": Binder(_INT, _REAL, _BOOL),
+    "multipliable": Binder(_INT, _REAL, _BOOL),
+    "integrable": Binder(_REAL, _REAL, _BOOL),
+}
+CONVERGENCE = {"sum": "summable", "product": "multipliable", "integral": "integrable"}

@@ -1,0 +1,1 @@
+"""The `.por` language: declarations, their grammar, names and types, and their text."""

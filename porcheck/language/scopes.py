@@ -1,0 +1,281 @@
+"""What the names mean at one place, and the typing of terms there."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field, replace
+
+from porcheck.kernel.located import Span
+from porcheck.kernel.operators import COMPARISONS, Type
+from porcheck.kernel.terms import INF, MEMORY, Call, Item, Op, Over, Role, StepValue, Term, Var, subterms
+from porcheck.language.errors import InputError, likely_spelling
+from porcheck.language.limits import MAX_NAMES, check_term
+from porcheck.language.loader import is_bundled
+from porcheck.language.paradigms import Range, Use
+from porcheck.language.spelling import refuse_if_pasted
+from porcheck.language.theory import Catalog
+
+_REAL, _NAT, _BOOL = Type.REAL, Type.NAT, Type.BOOL
+_SIGNATURES: dict[str, tuple[tuple[Type, ...], ...]] = {
+    **dict.fromkeys(("log", "log2", "exp", "sqrt", "abs", "floor", "ceil"), ((_REAL,),)),
+    "factorial": ((_NAT,),),
+    "binomial": ((_NAT, _NAT),),
+    "risk": ((Type.HYPOTHESIS, Type.TASK), (Type.HYPOTHESIS, Type.TASK, Type.INT)),
+    "best": ((Type.TASK,),),
+    "dirac": ((Type.TASK,),),
+    "flip": ((Type.LABEL,),),
+}
+_RANGE_OPERATORS = ("sum", "product", "integral", "mean", "all")
+_CONSTANTS = ("pi", "binary")
+BUILT_IN = (*_SIGNATURES, *_RANGE_OPERATORS, *_CONSTANTS, "min", "max", "ite", "inf", MEMORY.name)
+# Built in unless the user declares the name, as a stored file may.
+HIDEABLE = ("zero_one",)
+EULER = Var("e")  # Undeclared, it is read only in a power such as e^x.
+_ROLE_WORDS = {
+    Role.BUDGET: "the budget",
+    Role.OUTPUT: "the final hypothesis",
+    Role.UNKNOWN: "the unknown",
+    Role.CONFIDENCE: "the confidence",
+    Role.BOUND: "the bound variable",
+    Role.LOCAL: "the draw, coin or choice",
+}
+
+
+class WrongTypeError(InputError):
+    pass
+
+
+def counted(count: int, one: str, many: str = "") -> str:
+    return f"{count} {one if count == 1 else many or one + 's'}"
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A local name: what it stands for, and how many indices it takes."""
+
+    term: Term
+    role: Role
+    arity: int = 0
+
+
+@dataclass(frozen=True)
+class Scope:
+    """`barred` roles are known here but may not be used, so that an error can say why."""
+
+    catalog: Catalog
+    names: Mapping[str, Entry] = field(default_factory=dict)
+    place: str = "this term"
+    barred: frozenset[Role] = frozenset()
+    dotted: Callable[[StepValue, Scope], Term] | None = None
+
+    def define(self, name: str, entry: Entry, span: Span | None) -> Scope:
+        if name in self.names:
+            raise InputError(f"there is already {self._describe(name)} here", span, "choose another name")
+        if len(self.names) >= MAX_NAMES:
+            raise InputError(f"more than {MAX_NAMES:,} names are in scope here", span)
+        return replace(self, names={**self.names, name: entry})
+
+    def declare(self, *variables: Var) -> Scope:
+        for var in variables:
+            self = self.define(var.name, Entry(var, var.role), var.span)
+        return self
+
+    def declare_array(self, name: str, sort: Type, role: Role, arity: int, span: Span | None) -> Scope:
+        term = Item(name, sort, role=role) if arity else Var(name, sort, role)
+        return self.define(name, Entry(term, role, arity), span)
+
+    def behind(self, other: Scope) -> Scope:
+        """This scope's names, wherever `other` does not have them."""
+        return replace(other, names={**self.names, **other.names})
+
+    def within(self, place: str, *allowed: Role) -> Scope:
+        always = {Role.PARAMETER, Role.INDEX, Role.BOUND}
+        return replace(self, place=place, barred=frozenset(Role) - always - set(allowed))
+
+    def term(self, written: Term, wanted: Type | None = None) -> Term:
+        resolved = self.typed(written, wanted)
+        check_term(resolved)
+        return resolved
+
+    def conditions(self, written: Iterable[Term]) -> tuple[Term, ...]:
+        return tuple(self.term(condition, _BOOL) for condition in written)
+
+    def conjunction(self, written: Iterable[Term]) -> tuple[Term, ...]:
+        parts = self.conditions(written)
+        return (Op("and", parts, span=parts[0].span),) if len(parts) > 1 else parts
+
+    def range(self, written: Range) -> Range:
+        low, high = self.term(written.low, Type.INT), self.term(written.high, Type.INT)
+        return replace(written, var=replace(written.var, sort=low.type, role=Role.INDEX), low=low, high=high)
+
+    def use(self, written: Use, parameters: tuple[Var, ...]) -> Use:
+        args = self._arguments(written.name, written.args, [[p.type for p in parameters]], written.span)
+        for arg in args:
+            check_term(arg)
+        return replace(written, args=args)
+
+    def indices(
+        self, name: str, written: tuple[Term, ...], arity: int, span: Span | None
+    ) -> tuple[Term, ...]:
+        if len(written) != arity:
+            raise InputError(f"`{name}` takes {counted(arity, 'index', 'indices')}, not {len(written)}", span)
+        return tuple(self.term(index, Type.INT) for index in written)
+
+    def typed(self, written: Term, wanted: Type | None = None) -> Term:
+        term = self._resolve(written)
+        return coerced(term, wanted, written.span) if wanted else term
+
+    def _resolve(self, term: Term) -> Term:
+        match term:
+            case Var():
+                return self._name(term, ())
+            case Item():
+                return self._name(term, term.args)
+            case Call():
+                return self._call(term)
+            case Op():
+                return self._operator(term)
+            case Over():
+                return self._over(term)
+            case StepValue():
+                if self.dotted is None:
+                    raise InputError(f"{self.place} cannot use a value of a step", term.span)
+                return self.dotted(term, self)
+        return term
+
+    def _name(self, written: Var | Item, indices: tuple[Term, ...]) -> Term:
+        name, span = written.name, written.span
+        entry = self.names.get(name) or self._top_level(name, span)
+        if entry.role in self.barred:
+            raise InputError(f"{self.place} cannot use {self._describe(name)}", span)
+        args = self.indices(name, indices, entry.arity, span)
+        return replace(entry.term.with_children(args) if args else entry.term, span=span)
+
+    def _top_level(self, name: str, span: Span | None) -> Entry:
+        if name in HIDEABLE and not self._is_hidden(name, span):
+            return Entry(Op(name), Role.PARAMETER)
+        attribute = MEMORY if name == MEMORY.name else self.catalog.attributes.get(name)
+        if attribute:
+            if Role.ATTRIBUTE in self.barred:
+                raise InputError(f"only `learners` can use the attribute `{name}`", span)
+            return Entry(Var(name, attribute.type, Role.ATTRIBUTE), Role.ATTRIBUTE)
+        if name in _CONSTANTS:
+            return Entry(Op(name), Role.PARAMETER)
+        if name == "inf":
+            raise InputError("`inf` can only end the range of a sum, a product or an integral", span)
+        if name in (*BUILT_IN, *self.catalog.functions, *self.catalog.schedules):
+            return Entry(self._call(Call(name, span=span)), Role.PARAMETER)
+        if name == EULER.name:
+            hint = (
+                "write exp(1) for the number; or declare the variable, "
+                "as a parameter `e: real`, with --var 'e: real', or with variables='e: real'"
+            )
+            raise InputError("`e` could be Euler's number or a variable", span, hint)
+        refuse_if_pasted(name, span)
+        known = [*self.names, *self.catalog.functions, *self.catalog.attributes, *_CONSTANTS, *HIDEABLE]
+        raise InputError(f"unknown name `{name}`", span, likely_spelling(name, [*known, MEMORY.name]))
+
+    def _is_hidden(self, name: str, span: Span | None) -> bool:
+        """A bundled theory shares its importer's catalog, but must keep the built-in meaning."""
+        declared = (self.catalog.functions, self.catalog.schedules, self.catalog.attributes)
+        return any(name in names for names in declared) and not is_bundled(span)
+
+    def _describe(self, name: str) -> str:
+        role = self.names[name].role
+        return f"{_ROLE_WORDS.get(role, f'the {role}')} `{name}`"
+
+    def _call(self, call: Call) -> Term:
+        name, span = call.name, call.span
+        if name in self.names and name in (*self.catalog.functions, *self.catalog.schedules):
+            raise InputError(f"here `{name}` is {self._describe(name)}, which hides the function", span)
+        if name in _SIGNATURES:
+            return Op(name, self._arguments(name, call.args, _SIGNATURES[name], span), span=span)
+        if name in ("min", "max"):
+            signature = [_REAL] * max(2, len(call.args))
+            return Op(name, self._arguments(name, call.args, [signature], span), span=span)
+        if name == "ite":
+            condition, then, otherwise = self._arguments(name, call.args, [(_BOOL, None, None)], span)
+            _check_alike(then, otherwise, "the branches of `ite`")
+            return Op(name, (condition, then, otherwise), span=span)
+        if name in self.catalog.schedules:
+            args = self._arguments(name, call.args, [(Type.INT, Type.INT, _NAT)], span)
+            return Call(name, _NAT, args, span=span)
+        if function := self.catalog.functions.get(name):
+            args = self._arguments(name, call.args, [[p.type for p in function.parameters]], span)
+            return Call(name, function.type, args, span=span)
+        if name in _RANGE_OPERATORS:
+            raise InputError(f"`{name}` needs a range", span, f"write {name}(e for j in a..b)")
+        if name in self.names:
+            raise InputError(f"{self._describe(name)} is not a function", span, "write a product with `*`")
+        if name == "ln":
+            return Op("log", self._arguments(name, call.args, _SIGNATURES["log"], span), span=span)
+        refuse_if_pasted(name, span)
+        hint = likely_spelling(name, [*BUILT_IN, *self.catalog.functions, *self.catalog.schedules])
+        raise InputError(f"unknown function `{name}`", span, hint)
+
+    def _arguments(
+        self,
+        name: str,
+        args: tuple[Term, ...],
+        signatures: Iterable[Iterable[Type | None]],
+        span: Span | None,
+    ) -> tuple[Term, ...]:
+        by_length = {len(types): types for types in map(list, signatures)}
+        if len(args) not in by_length:
+            wanted = " or ".join(counted(length, "argument") for length in by_length)
+            raise InputError(f"`{name}` takes {wanted}, not {len(args)}", span)
+        return tuple(map(self.typed, args, by_length[len(args)]))
+
+    def _operator(self, term: Op) -> Term:
+        if term.op in ("==", "!="):
+            left, right = map(self.typed, term.args)
+            _check_alike(left, right, f"the sides of `{term.op}`")
+            return term.with_children((left, right))
+        if term.op == "^" and self._is_exponential(*term.args):
+            return Op("exp", (self.typed(term.args[1], _REAL),), span=term.span)
+        numeric = term.op in (*COMPARISONS, "+", "-", "*", "/", "^", "neg", "<~")
+        return term.with_children(tuple(self.typed(arg, _REAL if numeric else _BOOL) for arg in term.args))
+
+    def _is_exponential(self, base: Term, exponent: Term) -> bool:
+        if base != EULER or EULER.name in self.names or self._is_hidden(EULER.name, base.span):
+            return False
+        return any(isinstance(p, Var | Item | StepValue) and p != Var("pi") for p in subterms(exponent))
+
+    def _over(self, term: Over) -> Term:
+        if term.op not in _RANGE_OPERATORS:
+            hint = likely_spelling(term.op, _RANGE_OPERATORS) or f"use one of {', '.join(_RANGE_OPERATORS)}"
+            raise InputError(f"`{term.op}` cannot run over a range", term.span, hint)
+        low, high = self._end(term, term.low, -Var("inf"), -INF), self._end(term, term.high, Var("inf"), INF)
+        sort = _REAL if term.op == "integral" else low.type if low.type.is_integer else Type.INT
+        var = replace(term.var, sort=sort, role=Role.BOUND)
+        body = self.declare(var).typed(term.body, _BOOL if term.op == "all" else _REAL)
+        return Over(term.op, var, low, high, body, span=term.span)
+
+    def _end(self, term: Over, end: Term, written_infinity: Term, infinity: Term) -> Term:
+        if end == written_infinity and "inf" not in self.names and term.op != "mean":
+            return infinity
+        return self.typed(end, _REAL if term.op == "integral" else Type.INT)
+
+
+def coerced(term: Term, wanted: Type, span: Span | None) -> Term:
+    if term.type.within(wanted):
+        return term
+    if (term.type, wanted) == (Type.INT, _NAT):
+        return Op("nat", (term,), span=span)
+    hint = "round it with floor(...) or ceil(...)" if term.type == _REAL and wanted.is_integer else ""
+    needed = "number" if wanted == _REAL else wanted
+    raise WrongTypeError(f"this has type {term.type}, but the type needed here is {needed}", span, hint)
+
+
+def _check_alike(left: Term, right: Term, what: str) -> None:
+    if not (left.type.within(right.type) or right.type.within(left.type)):
+        raise InputError(f"{what} have different types: {left.type} and {right.type}", right.span)
+
+
+def parameters_of(written: tuple[Var, ...]) -> tuple[Var, ...]:
+    return tuple(replace(var, role=Role.PARAMETER) for var in written)
+
+
+def lookup(kind: str, name: str, known: Mapping[str, object], span: Span | None) -> None:
+    if name not in known:
+        raise InputError(f"unknown {kind} `{name}`", span, likely_spelling(name, known))

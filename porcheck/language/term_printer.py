@@ -1,0 +1,107 @@
+"""Terms to text, with the fewest brackets that parse back to the same term."""
+
+from decimal import Context, Decimal, Inexact
+from fractions import Fraction
+from itertools import pairwise
+
+from porcheck.kernel.operators import COMPARISONS
+from porcheck.kernel.terms import Call, Field, Item, Number, Op, Over, StepValue, Term, Truth, Var
+from porcheck.language.limits import MAX_LITERAL_DIGITS
+
+_IMPLIES, _OR, _AND, _NOT, _COMPARISON, _SUM, _PRODUCT, _SIGNED, _POWER, _ATOM = range(10)
+# The symbol, its level, and the least levels of its left and right sides.
+_INFIX = {
+    "implies": (" implies ", _IMPLIES, _OR, _IMPLIES),
+    "or": (" or ", _OR, _AND, _AND),
+    "and": (" and ", _AND, _NOT, _NOT),
+    **{op: (f" {op} ", _COMPARISON, _SUM, _SUM) for op in (*COMPARISONS, "<~")},
+    "+": (" + ", _SUM, _SUM, _PRODUCT),
+    "-": (" - ", _SUM, _SUM, _PRODUCT),
+    "*": ("*", _PRODUCT, _PRODUCT, _SIGNED),
+    "/": ("/", _PRODUCT, _PRODUCT, _SIGNED),
+    "^": ("^", _POWER, _ATOM, _POWER),
+}
+
+
+def term_text(term: Term) -> str:
+    """
+    >>> from porcheck.language.parser import parse_term
+    >>> term_text(parse_term("(0 < (ε)) and (ε ≤ 2 ^ -(j+1) × 0.50)"))
+    '0 < eps <= 2^(-(j + 1))*0.5'
+    """
+    return _text(term, _IMPLIES)
+
+
+def terms_text(terms: tuple[Term, ...]) -> str:
+    return ", ".join(map(term_text, terms))
+
+
+def indexed_text(name: str, indices: tuple[Term, ...]) -> str:
+    return f"{name}[{terms_text(indices)}]" if indices else name
+
+
+def _text(term: Term, least: int) -> str:
+    text, level = _with_level(term)
+    return text if level >= least else f"({text})"
+
+
+def _with_level(term: Term) -> tuple[str, int]:
+    match term:
+        case Number():
+            return _number(term.value)
+        case Op():
+            return _operator(term)
+        case Truth():
+            text = str(term.value).lower()
+        case Var():
+            text = term.name
+        case Call():
+            text = (
+                f"{term.name}({terms_text(term.args)})"
+                if term.args or term.type == "unresolved"
+                else term.name
+            )
+        case Item():
+            text = indexed_text(term.name, term.args)
+        case StepValue():
+            text = f"{indexed_text(term.step, term.args)}.{term.name}"
+        case Field():
+            text = f"{term.binding.partition('#')[0]}.{term.name}"
+        case Over():
+            ends = f"{term_text(term.low)}..{term_text(term.high)}"
+            text = f"{term.op}({term_text(term.body)} for {term.var.name} in {ends})"
+    return text, _ATOM
+
+
+def _number(value: Fraction) -> tuple[str, int]:
+    """Decimal has no limit on the digits that it prints, as int has."""
+    try:
+        decimal = Context(prec=MAX_LITERAL_DIGITS, traps=[Inexact]).divide(value.numerator, value.denominator)
+    except Inexact:
+        if value.denominator != 1:
+            return f"{Decimal(value.numerator):f}/{Decimal(value.denominator):f}", _PRODUCT
+        decimal = Decimal(value.numerator)
+    return f"{decimal:f}", _ATOM if value >= 0 else _SIGNED
+
+
+def _operator(term: Op) -> tuple[str, int]:
+    if term.op == "nat":
+        return _with_level(term.args[0])
+    if term.op == "neg":
+        return "-" + _text(term.args[0], _SIGNED), _SIGNED
+    if term.op == "not":
+        return "not " + _text(term.args[0], _NOT), _NOT
+    if links := _chain(term):
+        rest = "".join(f" {link.op} {_text(link.args[1], _SUM)}" for link in links)
+        return _text(links[0].args[0], _SUM) + rest, _COMPARISON
+    if term.op in _INFIX:
+        symbol, level, left, right = _INFIX[term.op]
+        return symbol.join([_text(term.args[0], left), *(_text(arg, right) for arg in term.args[1:])]), level
+    return f"{term.op}({terms_text(term.args)})" if term.args else term.op, _ATOM
+
+
+def _chain(term: Op) -> list[Op]:
+    """The comparisons of a conjunction that can be written as `a < b <= c`, or none."""
+    links = [arg for arg in term.args if isinstance(arg, Op) and arg.op in COMPARISONS]
+    joined = all(left.args[1] == right.args[0] for left, right in pairwise(links))
+    return links if term.op == "and" and len(links) == len(term.args) and joined else []

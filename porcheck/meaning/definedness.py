@@ -1,0 +1,129 @@
+"""The conditions under which a term has a value.
+
+Convergence is not among them. A caller proves it by the rules for totals, or asks for `convergence`.
+"""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
+
+from porcheck.kernel.formulas import (
+    at_most,
+    between,
+    conjunction,
+    disjunction,
+    equal,
+    for_all,
+    implies,
+    inside,
+    less,
+    negation,
+)
+from porcheck.kernel.operators import CONVERGENCE
+from porcheck.kernel.terms import BINARY, INF, Call, Number, Op, Over, Term, Var
+from porcheck.language.theory import Catalog
+
+# A caller's own conditions on the head of a term, each with the words for its failure.
+Extra = Callable[[Term], Iterable[tuple[Term, str]]]
+
+
+@dataclass(frozen=True)
+class Condition:
+    """`needed` must hold wherever `guards` do, or `term` is undefined because of `fault`.
+
+    Inside a sum, the guards include its range, and its variable is free under a new name, listed in `bound`.
+    """
+
+    term: Term
+    guards: tuple[Term, ...]
+    needed: Term
+    fault: str
+    bound: tuple[Var, ...] = ()
+
+    @property
+    def formula(self) -> Term:
+        return implies(conjunction(*self.guards), self.needed)
+
+    @property
+    def closed(self) -> Term:
+        """The formula at every value of the `bound` variables."""
+        return for_all([var for var in self.bound if var in self.formula.free_variables], self.formula)
+
+
+def conditions(term: Term, extra: Extra | None = None, guards: tuple[Term, ...] = ()) -> Iterator[Condition]:
+    """In the order of evaluation, so each may take the earlier ones for granted."""
+    match term:
+        case Op("ite", (condition, then, otherwise)):
+            yield from conditions(condition, extra, guards)
+            yield from conditions(then, extra, (*guards, condition))
+            yield from conditions(otherwise, extra, (*guards, negation(condition)))
+        case Op("and" | "or" | "implies" as op, args):
+            for number, arg in enumerate(args):
+                earlier = map(negation, args[:number]) if op == "or" else args[:number]
+                yield from conditions(arg, extra, (*guards, *earlier))
+        case Over():
+            yield from conditions(term.low, extra, guards)
+            yield from conditions(term.high, extra, guards)
+            var = _unused(term.var, (term, *guards))
+            for inner in conditions(term.at(var), extra, (*guards, *inside(term, var))):
+                yield replace(inner, bound=(var, *inner.bound))
+        case _:
+            for child in term.children:
+                yield from conditions(child, extra, guards)
+    for needed, fault in (*_own_conditions(term), *(extra(term) if extra else ())):
+        yield Condition(term, guards, needed, fault)
+
+
+def may_diverge(term: Term) -> bool:
+    return (
+        isinstance(term, Over)
+        and term.op in CONVERGENCE
+        and (term.op == "integral" or term.low == -INF or term.high == INF)
+    )
+
+
+def convergence(term: Term) -> Iterator[tuple[Term, str]]:
+    if isinstance(term, Over) and may_diverge(term):
+        yield replace(term, op=CONVERGENCE[term.op]), f"a divergent {term.op}"
+
+
+def schedule_conditions(term: Term, catalog: Catalog) -> Iterator[tuple[Term, str]]:
+    if isinstance(term, Call) and term.name in catalog.schedules:
+        yield between(1, term.args[0], term.args[1]), f"a part that `{term.name}` does not have"
+
+
+def defined(term: Term, extra: Extra | None = None, wanted: Callable[[Condition], bool] = bool) -> Term:
+    """One formula for the `wanted` conditions under which a term has a value, fit to be a hypothesis."""
+    return conjunction(*(condition.closed for condition in filter(wanted, conditions(term, extra))))
+
+
+def _unused(var: Var, terms: tuple[Term, ...]) -> Var:
+    taken = {v.name for term in terms for v in term.free_variables}
+    while var.name in taken:
+        var = replace(var, name=var.name + "'")
+    return var
+
+
+def _own_conditions(term: Term) -> Iterator[tuple[Term, str]]:
+    match term:
+        case Op("/", (_, bottom)) if not (isinstance(bottom, Number) and bottom.value):
+            yield negation(equal(bottom, 0)), "a division by 0"
+        case Op("log" | "log2", (value,)):
+            yield less(0, value), "the log of a number that is not positive"
+        case Op("sqrt", (value,)):
+            yield at_most(0, value), "the square root of a negative number"
+        case Op("nat", (value,)):
+            yield at_most(0, value), "a negative number where a natural is needed"
+        case Op("^", (base, exponent)) if exponent.type != "nat":
+            if not exponent.type.is_integer:
+                whole = equal(Op("floor", (exponent,)), exponent)
+                yield disjunction(at_most(0, base), whole), "a negative base with a fractional exponent"
+            yield disjunction(negation(equal(base, 0)), at_most(0, exponent)), "a division by 0"
+        case Op("flip"):
+            yield BINARY, "`flip` without `binary`"
+        case Op("risk", (_, _, number)):
+            yield at_most(1, number), "an input number below 1"
+        case Over("mean"):
+            yield at_most(term.low, term.high), EMPTY_MEAN
+
+
+EMPTY_MEAN = "the mean of an empty range"

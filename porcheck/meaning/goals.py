@@ -1,0 +1,120 @@
+"""Goals, and what makes a theorem of the kernel a proof of one."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+from porcheck.kernel.formulas import conjunction, for_all, has_type, implies
+from porcheck.kernel.operators import Type
+from porcheck.kernel.terms import INF, TRUE, Op, Over, Term, Var, map_children, substitute
+from porcheck.kernel.theorem import Theorem, require
+from porcheck.language.declarations import Assumption
+from porcheck.language.theory import Catalog
+from porcheck.meaning.definedness import convergence, defined, schedule_conditions
+
+
+@lru_cache(maxsize=20_000)
+def total(term: Term) -> Term:
+    """The kernel's term that has the same value wherever this one is defined.
+
+    It has no cast `nat(e)`, and an index is an int: its range says that it is not negative.
+    """
+    term = map_children(term, total)
+    if isinstance(term, Op) and term.op == "nat":
+        return term.args[0]
+    if isinstance(term, Over) and term.var.type == Type.NAT and term.low != -INF:
+        index = replace(term.var, sort=Type.INT)
+        while index in term.body.free_variables:
+            index = replace(index, name=index.name + "'")
+        return replace(term, var=index, body=term.at(index))
+    return term
+
+
+@dataclass(frozen=True)
+class Universal:
+    """`formula` holds for all `variables`. With a `trigger`, a search uses it only where that term occurs."""
+
+    variables: tuple[Var, ...]
+    formula: Term
+    trigger: Term | None = None
+
+    @property
+    def closed(self) -> Term:
+        return for_all(self.variables, total(self.formula))
+
+    def at(self, values: tuple[Term, ...]) -> Term:
+        pairs = dict(zip(self.variables, values, strict=True))
+        typing = (c for var, value in pairs.items() for c in has_type(total(value), var.type))
+        return implies(conjunction(*typing), substitute(self.formula, pairs))
+
+
+@dataclass(frozen=True)
+class Goal:
+    """For all values of the free variables and functions, the hypotheses and facts imply the conclusion.
+
+    `lemmas` hold too. They say that the terms are defined, which other goals show, and a search ignores them.
+    """
+
+    hypotheses: tuple[Term, ...]
+    conclusion: Term
+    facts: tuple[Universal, ...] = ()
+    lemmas: tuple[Term, ...] = ()
+
+    @property
+    def total(self) -> "Goal":
+        facts = (
+            replace(f, formula=total(f.formula), trigger=f.trigger and total(f.trigger)) for f in self.facts
+        )
+        hypotheses, lemmas = (tuple(map(total, terms)) for terms in (self.hypotheses, self.lemmas))
+        return Goal(hypotheses, total(self.conclusion), tuple(facts), lemmas)
+
+    @property
+    def premises(self) -> tuple[Term, ...]:
+        """All that its theorem may have as hypotheses, besides the theory's assumptions."""
+        return (*map(total, (*self.hypotheses, *self.lemmas)), *(fact.closed for fact in self.facts))
+
+
+def as_universal(assumption: Assumption, catalog: Catalog) -> Universal:
+    """What a proof may use: the assumption where it is defined, which is only where its totals converge."""
+
+    def extra(term: Term) -> Iterable[tuple[Term, str]]:
+        return *schedule_conditions(term, catalog), *convergence(term)
+
+    return Universal(
+        assumption.parameters, implies(defined(assumption.condition, extra), assumption.condition)
+    )
+
+
+class Audit:
+    """Holds goals against some theorems, and notes those that served and what they rest on."""
+
+    def __init__(self, theorems: Iterable[Theorem], catalog: Catalog) -> None:
+        self.used: dict[Theorem, None] = {}
+        self.assumes: set[str] = set()
+        self._assumptions = {
+            as_universal(a, catalog).closed.nameless: n for n, a in catalog.assumptions.items()
+        }
+        self._theorems: dict[Term, list[Theorem]] = defaultdict(list)
+        for theorem in theorems:
+            self.add(theorem)
+
+    @property
+    def holes(self) -> set[str]:
+        return {hole for theorem in self.used for hole in theorem.holes}
+
+    def add(self, theorem: Theorem) -> None:
+        require(isinstance(theorem, Theorem), "something stands in the place of a theorem")
+        self._theorems[theorem.conclusion.nameless].append(theorem)
+
+    def settles(self, goal: Goal) -> bool:
+        if goal.conclusion == TRUE:
+            return True
+        premises = {premise.nameless for premise in goal.premises}
+        for theorem in self._theorems[total(goal.conclusion).nameless]:
+            others = {hypothesis.nameless for hypothesis in theorem.hypotheses} - premises
+            if others <= self._assumptions.keys():
+                self.used[theorem] = None
+                self.assumes.update(self._assumptions[other] for other in others)
+                return True
+        return False

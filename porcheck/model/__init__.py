@@ -1,1 +1,0 @@
-"""Frozen, typed, hashable objects: terms, declarations, theories and verdicts."""

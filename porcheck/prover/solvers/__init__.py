@@ -1,0 +1,1 @@
+"""Terms to z3 and sympy, and back. What they answer here is only a hint."""

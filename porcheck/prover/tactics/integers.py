@@ -1,0 +1,60 @@
+"""The first values of an integer are checked one by one. Also, it leaves one of a few remainders."""
+
+import math
+from collections.abc import Iterator
+
+from porcheck.kernel.operators import Type
+from porcheck.prover.algebra.expr import Atom, Kind, fresh_symbol
+from porcheck.prover.algebra.numeric import Point
+from porcheck.prover.algebra.signs import Fact, above
+from porcheck.prover.certify.steps import by_cases
+from porcheck.prover.problem import Problem, Step
+from porcheck.prover.tactics.equations import with_value
+
+_BLOCK = 32
+_MAX_VALUES = 3_000
+_MAX_CASES = 12
+_MAX_MODULUS = 6
+
+
+def steps(problem: Problem) -> Iterator[Step]:
+    for x in (x for x in problem.variables if x.is_integer):
+        low, high = problem.domain.box.of_atom(x)[:2]
+        if isinstance(low, float):
+            continue
+        if problem.expr.symbols == {x}:
+            cheap = not any(a.has_range for a in problem.expr.all_atoms)
+            whole = high - low < (_MAX_VALUES if cheap else _MAX_VALUES // 10)
+            yield from _block(problem, x, int(low), int(high) if whole else int(low) + _BLOCK - 1)
+        elif high - low < _MAX_CASES:
+            cases = (problem.where(Fact(x.expr - n, "==")) for n in range(int(low), int(high) + 1))
+            yield Step("try each value of {}", (x,), tuple(cases), cost=0.5, certify=by_cases)
+
+
+def residue_steps(problem: Problem) -> Iterator[Step]:
+    for x in (x for x in problem.variables if x.is_integer):
+        modulus = math.lcm(*(_period(a, x) for a in problem.expr.all_atoms if x in a.symbols))
+        if 1 < modulus <= _MAX_MODULUS:
+            whole = fresh_symbol("i", Type.INT, problem.domain.symbols | problem.expr.symbols)
+            needs = tuple(with_value(problem, x, whole.expr * modulus + rest) for rest in range(modulus))
+            yield Step("by cases on the remainder of {} by {}", (x, modulus), needs, cost=0.2)
+
+
+def _period(a: Atom, x: Atom) -> int:
+    if a.kind == Kind.FLOOR:
+        return a.arg.terms.get(((x, 1),), 1).denominator
+    return 2 if a.kind == Kind.PARITY else 1
+
+
+def _block(problem: Problem, x: Atom, first: int, last: int) -> Iterator[Step]:
+    domain = problem.domain
+    domain.session.spend((last - first) // 50)
+    needs = []
+    for n in range(first, last + 1):
+        point = Point({x: n})
+        if not (point(problem.expr) > 0 or any(f.is_order and point(f.expr) < 0 for f in domain.facts)):
+            needs.append(problem.where(Fact(x.expr - n, "==")))
+            if len(needs) > _MAX_CASES:
+                return
+    rest = problem.where(above(x.expr - last, True))
+    yield Step("check {} = {}, ..., {} by interval arithmetic", (x, first, last), (*needs, rest), cost=0.8)

@@ -1,1 +1,0 @@
-"""Text to model and back: the grammar, imports, names and types, and the printer."""
