@@ -6,13 +6,14 @@ from random import Random
 
 import mpmath
 from flint import ctx
-from porcheck.evaluate.point import UndecidedError, ball, evaluate
-from porcheck.model.terms import COMPARISONS, FALSE, INF, Op, Over, as_term, map_children, subterms
-from porcheck.prover.goal import Goal
-from porcheck.solvers.budget import Budget
 
+from porcheck.kernel.operators import COMPARISONS
+from porcheck.kernel.terms import FALSE, INF, Op, Over, as_term, map_children, subterms
+from porcheck.language.evaluation import UndecidedError, ball, evaluate
+from porcheck.meaning.goals import Goal
 from porcheck.prover.prove import Prover
 from porcheck.prover.refute.refuter import Effort, Refuter
+from porcheck.runtime.budget import Budget
 from tests.prover.support import points, state_at
 
 _POINTS, _WITH_ENDLESS_SUMS = 150, 12
