@@ -1,8 +1,9 @@
 """What the checker says of a declaration."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
+from typing import Any, NamedTuple
 
 from porcheck.kernel.located import Displayed, Located
 from porcheck.language.errors import UnknownNameError, likely_spelling
@@ -41,12 +42,21 @@ class Finding(Located):
     reason: str = ""
 
 
+class Accepted(NamedTuple):
+    """The data of a proof, as `check.accept` took them, and what each of their theorems served for."""
+
+    data: Mapping[str, Any]
+    labels: tuple[str, ...]
+
+
 @dataclass(frozen=True)
 class Verdict(Located):
     """`assumes` names what a proof rests on: assumptions, `keeps` clauses and cited bounds.
 
     `reason` says why a verdict is unknown or vacuous. `value` is a minimax value, or the constant of a `<~`.
     `smt` holds, when asked for, a label and an SMT-LIB script for each goal that the proof gave to z3.
+    `holes` names the tactics from which a step was accepted unchecked. `certificate` is the text of a proof's
+    file. It is written from `accepted`, which never leaves the process that checked the proof.
     """
 
     kind: str
@@ -59,8 +69,11 @@ class Verdict(Located):
     witness: Witness | None = None
     reason: str = ""
     value: str | None = None
+    holes: tuple[str, ...] = ()
     seconds: float = field(default=0.0, compare=False)
     smt: tuple[tuple[str, str], ...] = field(default=(), compare=False, repr=False)
+    certificate: str = field(default="", compare=False, repr=False)
+    accepted: Accepted | None = field(default=None, compare=False, repr=False)
 
     @property
     def failed(self) -> tuple[str, ...]:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import Future, wait
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from pebble import CONSTS, ProcessExpired, ProcessPool
 
@@ -41,7 +41,8 @@ class _Work:
 
     def check(self, number: int) -> Verdict:
         try:
-            return check_declaration(self.declarations[number], self.catalog, self.settings)
+            verdict = check_declaration(self.declarations[number], self.catalog, self.settings)
+            return replace(verdict, accepted=None)
         except InputError:
             raise
         except Exception as error:

@@ -90,7 +90,7 @@ class Audit:
     """Holds goals against some theorems, and notes those that served and what they rest on."""
 
     def __init__(self, theorems: Iterable[Theorem], catalog: Catalog) -> None:
-        self.used: dict[Theorem, None] = {}
+        self.used: dict[Theorem, str] = {}  # each with the label of the first goal that it settled
         self.assumes: set[str] = set()
         self._assumptions = {
             as_universal(a, catalog).closed.nameless: n for n, a in catalog.assumptions.items()
@@ -107,14 +107,14 @@ class Audit:
         require(isinstance(theorem, Theorem), "something stands in the place of a theorem")
         self._theorems[theorem.conclusion.nameless].append(theorem)
 
-    def settles(self, goal: Goal) -> bool:
+    def settles(self, goal: Goal, label: str = "") -> bool:
         if goal.conclusion == TRUE:
             return True
         premises = {premise.nameless for premise in goal.premises}
         for theorem in self._theorems[total(goal.conclusion).nameless]:
             others = {hypothesis.nameless for hypothesis in theorem.hypotheses} - premises
             if others <= self._assumptions.keys():
-                self.used[theorem] = None
+                self.used.setdefault(theorem, label)
                 self.assumes.update(self._assumptions[other] for other in others)
                 return True
         return False

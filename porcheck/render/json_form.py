@@ -19,6 +19,7 @@ def verdict_json(verdict: Verdict) -> dict[str, Any]:
         "status": verdict.status.value,
         "failed": list(verdict.failed),
         "assumes": list(verdict.assumes),
+        "holes": list(verdict.holes),
         "witness": _witness(verdict.witness),
         "value": verdict.value,
         "reason": verdict.reason,

@@ -95,7 +95,13 @@ def remark_lines(verdict: Verdict) -> Iterator[str]:
         yield f"{'constant' if verdict.kind == 'claim' else 'value'}: {verdict.value}"
     if verdict.assumes:
         yield f"assumes: {', '.join(verdict.assumes)}"
+    if verdict.holes:
+        yield f"holes: {holes_text(verdict.holes)}"
     yield from (f"warning: {warning}" for warning in verdict.warnings)
+
+
+def holes_text(holes: Iterable[str]) -> str:
+    return f"the kernel did not check the steps by {', '.join(f'`{hole}`' for hole in holes)}"
 
 
 def finding_lines(finding: Finding, around: Span | None, detail: Detail) -> Iterator[str]:

@@ -1,0 +1,42 @@
+"""The one way to the verdict `proved`: a certificate's data must settle every goal of its declaration.
+
+The data are a table. `theorems` is a tuple, `choices` has whatever else the goals depend on, and `model`
+shows non-vacuity. They come from the search or from a file, and neither is trusted.
+"""
+
+from collections.abc import Mapping
+from typing import Any
+
+from porcheck.kernel.theorem import RejectedError
+from porcheck.language.reductions import OBLIGATIONS, Reduction
+from porcheck.language.theory import Catalog, Checkable, kind_of
+from porcheck.meaning.goals import Audit
+from porcheck.runtime.budget import Budget
+from porcheck.verdicts import Accepted, Finding, Status, Verdict
+
+Data = Mapping[str, Any]
+
+
+def accept(declaration: Checkable, catalog: Catalog, data: Data, budget: Budget) -> Verdict:
+    """The proved verdict, or RejectedError. The search then adds its steps and warnings with `replace`."""
+    audit = Audit(data["theorems"], catalog)
+    value = _audited(declaration, catalog, data, audit, budget)
+    obligations = OBLIGATIONS if isinstance(declaration, Reduction) else ()
+    return Verdict(
+        kind_of(declaration),
+        declaration.name,
+        Status.PROVED,
+        tuple(Finding(name, Status.PROVED) for name in obligations),
+        assumes=tuple(sorted(audit.assumes)),
+        value=value,
+        holes=tuple(sorted(audit.holes)),
+        accepted=Accepted({**data, "theorems": tuple(audit.used)}, tuple(audit.used.values())),
+        span=declaration.span,
+    )
+
+
+def _audited(
+    declaration: Checkable, catalog: Catalog, data: Data, audit: Audit, budget: Budget
+) -> str | None:
+    """Rebuilds every goal and holds it against the audit. It returns the verdict's value, if any."""
+    raise RejectedError(f"a {kind_of(declaration)} has no certificate")
