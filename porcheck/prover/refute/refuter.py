@@ -18,6 +18,7 @@ from porcheck.prover.algebra.signs import CaseSplitError
 from porcheck.prover.cases import Case, fully_refined
 from porcheck.prover.domain import Domain
 from porcheck.prover.logic.background import bearing_on
+from porcheck.prover.logic.blind_spots import has_transcendental
 from porcheck.prover.logic.linear import folded
 from porcheck.prover.proof import NoProof
 from porcheck.prover.prove import Prover, is_abstract, is_analytic
@@ -64,6 +65,10 @@ class Refuter:
         linked = bearing_on((assumption.condition for assumption in self.used), self.prover.catalog)
         named = (equal(c, c) for c in _guessed_constants(*(a.condition for a in linked if self.used)))
         goal = Goal((*given, *named), FALSE)
+        # Sampling is slow over the members of a long sum, and z3 needs no samples unless it must guess.
+        is_plain = effort > Effort.NEAR and not has_transcendental(*goal.hypotheses)
+        if is_plain and self._model(goal, iter(()), partial(self._fails, goal), fit=True):
+            return True
         return any(self.counterexample(goal, tried) for tried in Effort if tried <= effort)
 
     def divergence(self, total: Term, goal: Goal, domains: Sequence[Domain]) -> Interpretation | None:
