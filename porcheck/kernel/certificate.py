@@ -26,6 +26,7 @@ _MODULES = {
     "axiom": "axioms",
     "smt": "smt",
     "combine": "combine",
+    **dict.fromkeys(("differentiate", "continuity"), "derivatives"),
 }
 _NAMED = (str, Type)
 _FIELDS: dict[type[Term], tuple[Any, ...]] = {

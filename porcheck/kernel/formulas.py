@@ -1,9 +1,10 @@
 """Builders of conditions. They drop what `true` and `false` decide, and simplify nothing else."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 
 from porcheck.kernel.operators import Type
-from porcheck.kernel.terms import FALSE, INF, TRUE, Op, Operand, Over, Term, Truth, Var, as_term
+from porcheck.kernel.terms import FALSE, INF, TRUE, Op, Operand, Over, Term, Truth, Var, as_term, substitute
 
 
 def _joined(op: str, unit: Truth, terms: Iterable[Term]) -> Term:
@@ -88,3 +89,18 @@ def for_all(variables: Sequence[Var], body: Term) -> Term:
     for var in reversed(variables):
         body = Over("all", var, -INF, INF, body)
     return body
+
+
+def strictly_between(low: Term, term: Term, high: Term) -> tuple[Term, ...]:
+    return (*([] if low == -INF else [less(low, term)]), *([] if high == INF else [less(term, high)]))
+
+
+def throughout(var: Var, low: Term, high: Term, body: Term) -> Term:
+    """The body holds at each value of the variable strictly between the ends."""
+    name = var
+    while name in (*low.free_variables, *high.free_variables) or (
+        name != var and name in body.free_variables
+    ):
+        name = replace(name, name=name.name + "'")
+    inner = substitute(body, {var: name})
+    return for_all([name], implies(conjunction(*strictly_between(low, name, high)), inner))

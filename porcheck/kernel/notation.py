@@ -2,12 +2,13 @@
 
 `sum(f(j) for j in (m, n))` is the language's `sum(f(j) for j in m..n)`, and `**` is `^`. A variable's first
 letter gives its type, and so does a function's: `f(j)` is any real term in j, and `P(j)` any condition on it.
+`throughout(P(t) for t in (a, b))` is `all` on the open range.
 """
 
 import ast
 from functools import cache
 
-from porcheck.kernel.formulas import conjunction
+from porcheck.kernel.formulas import conjunction, throughout
 from porcheck.kernel.operators import BINDERS, OPERATORS, Type
 from porcheck.kernel.terms import Call, Op, Over, Role, Term, Var, as_term
 
@@ -66,8 +67,9 @@ def _term(node: ast.expr) -> Term:
         case ast.Call(
             ast.Name(name),
             [ast.GeneratorExp(body, [ast.comprehension(ast.Name(var), ast.Tuple([low, high]))])],
-        ) if name in BINDERS:
-            return Over(name, _variable(var), _term(low), _term(high), _term(body))
+        ) if name in BINDERS or name == "throughout":
+            ranged = _variable(var), _term(low), _term(high), _term(body)
+            return Over(name, *ranged) if name in BINDERS else throughout(*ranged)
         case ast.Call(ast.Name(name), args):
             parts = tuple(map(_term, args))
             return Op(name, parts) if name in OPERATORS else Call(name, _variable(name).type, parts)

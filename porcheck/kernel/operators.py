@@ -45,6 +45,7 @@ class Operator:
 
     The last `optional` arguments may be left out, and a `variadic` operator may repeat its last. `domain` has
     the conditions on the arguments x, y and z under which it is defined, each with words for its failure.
+    `slopes` has its derivative in each argument, which is right in the domain, or else where `smooth` holds.
     """
 
     takes: tuple[Type | None, ...]
@@ -52,6 +53,8 @@ class Operator:
     domain: tuple[tuple[str, str], ...] = ()
     optional: int = 0
     variadic: bool = False
+    slopes: tuple[str, ...] = ()
+    smooth: tuple[str, ...] = ()
 
     def wants(self, count: int) -> tuple[Type | None, ...] | None:
         """The types of that many arguments, if it can have so many."""
@@ -85,11 +88,11 @@ OPERATORS = {
     "<=": Operator(_TWO, _BOOL),
     ">": Operator(_TWO, _BOOL),
     ">=": Operator(_TWO, _BOOL),
-    "+": Operator(_TWO, _widest),
-    "*": Operator(_TWO, _widest),
-    "-": Operator(_TWO, _signed),
-    "neg": Operator(_ONE, _signed),
-    "/": Operator(_TWO, _REAL, (("not y == 0", _BY_ZERO),)),
+    "+": Operator(_TWO, _widest, slopes=("1", "1")),
+    "*": Operator(_TWO, _widest, slopes=("y", "x")),
+    "-": Operator(_TWO, _signed, slopes=("1", "-1")),
+    "neg": Operator(_ONE, _signed, slopes=("-1",)),
+    "/": Operator(_TWO, _REAL, (("not y == 0", _BY_ZERO),), slopes=("1/y", "-x/y/y")),
     "^": Operator(
         _TWO,
         lambda types: types[0] if types[1] == _NAT else _REAL,
@@ -97,16 +100,24 @@ OPERATORS = {
             ("0 <= x or floor(y) == y", "a negative base with a fractional exponent"),
             ("not x == 0 or 0 <= y", _BY_ZERO),
         ),
+        slopes=("y*x**(y - 1)", "x**y*log(x)"),
+        smooth=("0 < x",),
     ),
     "min": Operator(_TWO, _widest, variadic=True),
     "max": Operator(_TWO, _widest, variadic=True),
     "abs": Operator(_ONE, lambda types: _NAT if types[0].is_integer else types[0]),
     "floor": Operator(_ONE, _INT),
     "ceil": Operator(_ONE, _INT),
-    "sqrt": Operator(_ONE, _REAL, (("0 <= x", "the square root of a negative number"),)),
-    "exp": Operator(_ONE, _REAL),
-    "log": Operator(_ONE, _REAL, _POSITIVE),
-    "log2": Operator(_ONE, _REAL, _POSITIVE),
+    "sqrt": Operator(
+        _ONE,
+        _REAL,
+        (("0 <= x", "the square root of a negative number"),),
+        slopes=("1/sqrt(x)/2",),
+        smooth=("0 < x",),
+    ),
+    "exp": Operator(_ONE, _REAL, slopes=("exp(x)",)),
+    "log": Operator(_ONE, _REAL, _POSITIVE, slopes=("1/x",)),
+    "log2": Operator(_ONE, _REAL, _POSITIVE, slopes=("1/x/log(2)",)),
     "pi": Operator((), _REAL),
     "factorial": Operator((_NAT,), _NAT),
     "binomial": Operator((_NAT, _NAT), _NAT),
@@ -145,5 +156,9 @@ BINDERS = {
     "summable": Binder(_INT, _REAL, _BOOL),
     "multipliable": Binder(_INT, _REAL, _BOOL),
     "integrable": Binder(_REAL, _REAL, _BOOL),
+    # That the body, as a function on the range with its ends, is continuous.
+    "continuous": Binder(_REAL, _REAL, _BOOL),
+    # `derivative(f(t) for t in x..y)` has no range: it says that f is differentiable at x, and f'(x) == y.
+    "derivative": Binder(_REAL, _REAL, _BOOL),
 }
 CONVERGENCE = {"sum": "summable", "product": "multipliable", "integral": "integrable"}

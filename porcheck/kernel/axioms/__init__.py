@@ -5,13 +5,14 @@ A row is its premises and then its conclusion, in the notation of `porcheck.kern
 
 from collections.abc import Mapping
 
-from porcheck.kernel.axioms import elementary
+from porcheck.kernel.axioms import derivatives, elementary
 from porcheck.kernel.formulas import has_type
 from porcheck.kernel.notation import read
 from porcheck.kernel.terms import Call, Over, Role, Term, Var, map_children, substitute
 from porcheck.kernel.theorem import Sequent, require, rule
 
 AXIOMS: dict[str, tuple[str, ...]] = {
+    **derivatives.AXIOMS,
     **elementary.AXIOMS,
 }
 Values = tuple[tuple[str, Term], ...]

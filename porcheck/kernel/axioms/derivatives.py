@@ -1,0 +1,11 @@
+"""What the mean value theorem says of a function whose derivative has a sign."""
+
+_SMOOTH = (
+    "continuous(f(t) for t in (a, b))",
+    "throughout(derivative(f(s) for s in (t, g(t))) for t in (a, b))",
+)
+
+AXIOMS = {
+    "mean_value": ("a <= b", *_SMOOTH, "throughout(0 <= g(t) for t in (a, b))", "f(a) <= f(b)"),
+    "mean_value_strict": ("a < b", *_SMOOTH, "throughout(0 < g(t) for t in (a, b))", "f(a) < f(b)"),
+}
