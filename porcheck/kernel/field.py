@@ -1,7 +1,8 @@
 """Terms as sums of products of powers, to tell that two of them are equal by the laws of a field.
 
 Besides those it knows x^p * x^q == x^(p + q) for rational p and q, exp(x + y) == exp(x)*exp(y), and
-exp(log(x)) == x. Any other function is an unknown function of its arguments.
+exp(log(x)) == x; that (-1)^n is its own inverse; and the factorials and binomial coefficients of numbers. Any
+other function is an unknown function of its arguments.
 """
 
 import math
@@ -20,6 +21,7 @@ _ONE: Polynomial = {(): 1}
 _MAX_EXPANDED_POWER = 12
 _MAX_PRODUCTS = 100_000
 _MAX_BITS = 400_000
+_MAX_COUNTED = 20_000
 _MAX_NESTED_DENOMINATORS = 12
 
 
@@ -62,6 +64,7 @@ class Field:
         ] = {}  # atoms that stand for a polynomial, kept whole under a power
         self._logs: dict[int, Term] = {}
         self._exponentials: set[int] = set()
+        self._signs: set[int] = set()
 
     def identify(self, term: Term, value: Term) -> None:
         """From now on the term is read as the value, which must equal it."""
@@ -104,7 +107,15 @@ class Field:
                 return self._power(base, self._read(exponent).get((), 0))
             case Op("exp", (inner,)):
                 return self._exp(self._read(inner))
+            case Op("factorial" | "binomial" as op, args) if numbers := self._small_naturals(args):
+                count: int = math.factorial(*numbers) if op == "factorial" else math.comb(*numbers)
+                return {(): count} if count else {}
         return {((self._application(term), 1),): 1}
+
+    def _small_naturals(self, terms: tuple[Term, ...]) -> list[int]:
+        values = [value.get((), 0) for value in map(self._read, terms) if value.keys() <= {()}]
+        naturals = [int(value) for value in values if value.denominator == 1 and 0 <= value <= _MAX_COUNTED]
+        return naturals if len(naturals) == len(terms) else []
 
     def _atom(self, key: Hashable) -> int:
         return self._atoms.setdefault(key, len(self._atoms))
@@ -114,8 +125,11 @@ class Field:
             return self._atom(term)  # whose parts need not be defined
         args = [frozenset(self._read(c).items()) if c.type.is_number else c for c in term.children]
         atom = self._atom((term.with_children(()), *args))
-        if isinstance(term, Op) and term.op == "log":
-            self._logs[atom] = term.args[0]
+        match term:
+            case Op("log", (inner,)):
+                self._logs[atom] = inner
+            case Op("^", (base, exponent)) if exponent.type.is_integer and self._read(base) == {(): -1}:
+                self._signs.add(atom)
         return atom
 
     def _exp(self, exponent: Polynomial) -> Polynomial:
@@ -158,6 +172,8 @@ class Field:
             if atom in self._groups and 1 <= k < _MAX_EXPANDED_POWER + 1:
                 expanded += [self._groups[atom]] * math.floor(k)
                 k -= math.floor(k)
+            elif atom in self._signs and k.denominator == 1:
+                k = k.numerator % 2
             if k:
                 kept.append((atom, _plain(k)))
         result: Polynomial = {tuple(kept): c}

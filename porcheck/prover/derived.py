@@ -41,6 +41,11 @@ def follows(goal: Term, *premises: Theorem) -> Theorem:
     return next((p for p in premises if p.conclusion == goal), None) or logic(goal, premises)
 
 
+def halves(theorem: Theorem) -> list[Theorem]:
+    """The parts of a conjunction."""
+    return [logic(part, (theorem,)) for part in theorem.conclusion.children]
+
+
 def using(theorem: Theorem, *lemmas: Theorem) -> Theorem:
     """Without the hypotheses that the lemmas prove."""
     needed = {hypothesis.nameless for hypothesis in theorem.hypotheses}

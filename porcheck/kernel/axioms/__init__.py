@@ -5,7 +5,7 @@ A row is its premises and then its conclusion, in the notation of `porcheck.kern
 
 from collections.abc import Mapping
 
-from porcheck.kernel.axioms import derivatives, elementary
+from porcheck.kernel.axioms import counting, derivatives, elementary
 from porcheck.kernel.formulas import has_type
 from porcheck.kernel.notation import read
 from porcheck.kernel.terms import Call, Over, Role, Term, Var, map_children, substitute
@@ -14,6 +14,7 @@ from porcheck.kernel.theorem import Sequent, require, rule
 AXIOMS: dict[str, tuple[str, ...]] = {
     **derivatives.AXIOMS,
     **elementary.AXIOMS,
+    **counting.AXIOMS,
 }
 Values = tuple[tuple[str, Term], ...]
 Functions = tuple[tuple[str, tuple[Var, ...], Term], ...]  # each with its parameters and its body

@@ -9,11 +9,13 @@ from porcheck.kernel.theorem import Theorem
 from porcheck.prover.algebra.convert import indicator
 from porcheck.prover.algebra.expr import Atom, symbol
 from porcheck.prover.algebra.signs import Fact
-from porcheck.prover.certify import normal, signs
+from porcheck.prover.certify import counting, normal, signs
 from porcheck.prover.certify.bounds import Bounds
 from porcheck.prover.certify.context import FAILURES, Context, UncertifiedError
 from porcheck.prover.certify.forms import term_of
 from porcheck.prover.derived import follows, lemma
+
+_LAWS = {**normal.LAWS, "factorial": counting.factorial, "binomial": counting.binomial}
 
 
 class Certifier(Context):
@@ -42,7 +44,7 @@ class Certifier(Context):
         name = getattr(term, "op", "")
         try:
             if isinstance(term, Op):
-                return normal.LAWS.get(name, normal.congruent)(self, term, value)
+                return _LAWS.get(name, normal.congruent)(self, term, value)
             raise UncertifiedError("no law applies")
         except FAILURES as error:
             if getattr(error, "tactic", ""):
@@ -58,4 +60,4 @@ class Certifier(Context):
         )
 
     def ranges_of(self, a: Atom) -> Sequence[Theorem]:
-        return ()
+        return counting.ranges_of(self, a)

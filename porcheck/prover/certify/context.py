@@ -102,6 +102,10 @@ class Context(ABC):
             context = type(self)(context.domain, context, [theorem]).knowing_facts(*facts)
         return context
 
+    def recalling(self, *theorems: Theorem) -> Self:
+        """`show` and `prove` find these as they stand. The domain stays as it is, which saves time."""
+        return type(self)(self.domain, self, theorems)
+
     def knowing_facts(self, *facts: tuple[Fact, Theorem]) -> Self:
         """Each with the theorem of its `formula`."""
         lemmas = [theorem for _, theorem in facts]

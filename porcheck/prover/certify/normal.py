@@ -7,9 +7,9 @@ from porcheck.kernel.formulas import at_most, equal
 from porcheck.kernel.operators import Type
 from porcheck.kernel.terms import ZERO, Op, Over, Term
 from porcheck.kernel.theorem import RejectedError, Theorem
-from porcheck.prover.algebra.expr import Kind
+from porcheck.prover.algebra.expr import HALF, Kind, monomial, total
 from porcheck.prover.algebra.factor import proper, reduced
-from porcheck.prover.certify.context import Context, UncertifiedError
+from porcheck.prover.certify.context import Context
 from porcheck.prover.certify.forms import term_of
 from porcheck.prover.derived import axiom, lemma
 
@@ -89,7 +89,23 @@ def _power(context: Context, term: Op, value: Term) -> Theorem:
         return rewritten(context, term, value, context.axiom("power", x=base, y=exponent))
     if context.domain.shows(inner):
         return rewritten(context, term, value, context.axiom("power_of_zero", x=base, y=exponent))
-    raise UncertifiedError("a power of a negative number")
+    return _of_negative(context, term, value)
+
+
+def _of_negative(context: Context, term: Op, value: Term) -> Theorem:
+    base, exponent = term.args
+    if context.converter.number(base).rational != -1:
+        return rewritten(context, term, value, context.axiom("power_of_negative", x=base, n=exponent))
+    whole = context.converter.number(exponent)
+    odd = [monomial(m) for m, c in whole.ordered if c % 2]
+    laws, rest, even = [], exponent, (whole - total(odd)) * HALF
+    for place, part in enumerate(odd or [even * 0]):
+        others = term_of(total(odd[place + 1 :]))
+        k = ZERO if place else term_of(even)
+        laws.append(context.axiom("parity_of_sum", m=rest, i=term_of(part), j=others, k=k))
+        rest = others
+    own = context.combine(equal(term, laws[0].conclusion.children[0]), ZERO, (), context.equations(base))
+    return context.combine(equal(term, value), ZERO, (), (*reversed(laws), own))
 
 
 def _choice(context: Context, term: Op, value: Term) -> Theorem:

@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 
+from porcheck.kernel.formulas import at_most
 from porcheck.kernel.terms import Op, Term
 from porcheck.kernel.theorem import Theorem
 from porcheck.prover.algebra.expr import Atom, Expr
@@ -21,6 +22,14 @@ def _order(context: Context, function: Function, left: Term, right: Term) -> The
     if isinstance(function, str):
         return context.axiom(f"{function}_rises", x=left, y=right)
     return context.axiom("power_rises", x=left, y=right, p=function)
+
+
+def rises(context: Context, function: Function, small: Term, large: Term, order: Theorem) -> Theorem:
+    """That the image of `small` is at most that of `large`, given a theorem of their order."""
+    images = at_most(_image(function, small), _image(function, large))
+    return follows(
+        images, context.derive(at_most(small, large), order), _order(context, function, large, small)
+    )
 
 
 def carried(

@@ -40,6 +40,19 @@ def by_equation(x: Atom, equation: Theorem, context: Context, goal: Fact, theore
     return rewrite(formula_with(goal, {x: mark}), mark, symmetric(equation), there)
 
 
+def by_replacing(
+    equations: Mapping[Atom, Theorem], context: Context, goal: Fact, theorem: Theorem
+) -> Theorem:
+    """`theorem` is the goal with each of these atoms replaced by what it equals."""
+    values = {a: equation.conclusion.children[1] for a, equation in equations.items()}
+    theorem = context.derive(formula_with(goal, values), theorem)
+    mark = unused(Var("mark", Type.REAL), theorem.conclusion, formula(goal))
+    for a, equation in equations.items():
+        theorem = rewrite(formula_with(goal, {**values, a: mark}), mark, symmetric(equation), theorem)
+        del values[a]
+    return theorem
+
+
 def by_factors(context: Context, fact: Fact) -> Theorem:
     """Each factor whose sign matters has one that is known."""
     number, parts = factors(fact.expr)

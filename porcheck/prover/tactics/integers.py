@@ -2,12 +2,21 @@
 
 import math
 from collections.abc import Iterator
+from functools import partial
 
+from porcheck.kernel.formulas import equal
 from porcheck.kernel.operators import Type
+from porcheck.kernel.structure import assume, substitute
+from porcheck.kernel.terms import Op
+from porcheck.kernel.theorem import Theorem
+from porcheck.prover import derived
 from porcheck.prover.algebra.expr import Atom, Kind, fresh_symbol
 from porcheck.prover.algebra.numeric import Point
 from porcheck.prover.algebra.signs import Fact, above
-from porcheck.prover.certify.steps import by_cases
+from porcheck.prover.certify.context import Context
+from porcheck.prover.certify.forms import atom_term, formula, variable
+from porcheck.prover.certify.steps import by_cases, by_equation
+from porcheck.prover.derived import lemma
 from porcheck.prover.problem import Problem, Step
 from porcheck.prover.tactics.equations import with_value
 
@@ -37,7 +46,28 @@ def residue_steps(problem: Problem) -> Iterator[Step]:
         if 1 < modulus <= _MAX_MODULUS:
             whole = fresh_symbol("i", Type.INT, problem.domain.symbols | problem.expr.symbols)
             needs = tuple(with_value(problem, x, whole.expr * modulus + rest) for rest in range(modulus))
-            yield Step("by cases on the remainder of {} by {}", (x, modulus), needs, cost=0.2)
+            yield Step(
+                "by cases on the remainder of {} by {}",
+                (x, modulus),
+                needs,
+                cost=0.2,
+                certify=partial(_by_remainders, x, whole, needs),
+            )
+
+
+def _by_remainders(
+    x: Atom, whole: Atom, needs: tuple[Problem, ...], context: Context, problem: Problem
+) -> Theorem:
+    n, modulus, cases = atom_term(x), len(needs), {}
+    quotient = Op("floor", (n / modulus,))
+    for rest, need in enumerate(needs):
+        equation = assume(equal(n, modulus * variable(whole) + rest))
+        theorem = by_equation(
+            x, equation, context.knowing(equation), problem.fact, context.at(need.domain).show(need.fact)
+        )
+        cases[equal(n, modulus * quotient + rest)] = substitute(theorem, ((variable(whole), quotient),))
+    some = lemma(" or ".join(f"n == {modulus}*floor(n/{modulus}) + {rest}" for rest in range(modulus)), n=n)
+    return derived.by_cases(formula(problem.fact), cases, some)
 
 
 def _period(a: Atom, x: Atom) -> int:

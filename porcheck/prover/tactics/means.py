@@ -84,7 +84,7 @@ def _theorem(members: list[tuple[Fraction, Expr]], loss: Expr, context: Context,
         law = context.axiom("weighted_means", x=term_of(member), y=term_of(mean), w=share / (weight + share))
         grown = context.converter.number(law.conclusion.children[0])
         gains.append(mean * weight + member * share - grown * (weight + share))
-        inner = inner.knowing_facts((above(gains[-1]), context.derive(above(gains[-1]), law)))
+        inner = inner.recalling(context.derive(above(gains[-1]), law))
         weight, mean = weight + share, grown
     gains.append(mean - loss)
     return inner.as_sum(problem.fact, [problem.expr - total(gains)], *([gain] for gain in gains))

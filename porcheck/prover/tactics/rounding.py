@@ -11,7 +11,7 @@ from porcheck.prover.algebra.signs import Fact, above
 from porcheck.prover.certify.context import Context
 from porcheck.prover.certify.forms import atom_term, bounded, term_of
 from porcheck.prover.certify.steps import as_instance
-from porcheck.prover.derived import axiom, follows
+from porcheck.prover.derived import axiom, halves
 from porcheck.prover.lemmas.counting import FLOOR
 from porcheck.prover.problem import Problem, Step
 from porcheck.prover.tactics.estimates import by_lemma
@@ -44,8 +44,7 @@ def without_floor(problem: Problem) -> tuple[Problem, Atom, Atom] | None:
 
 
 def _named(need: Problem, floor: Atom, name: Atom, context: Context, problem: Problem) -> Theorem:
-    both = axiom("floor", x=term_of(floor.arg))
-    inner = context.knowing(*(follows(half, both) for half in both.conclusion.children))
+    inner = context.knowing(*halves(axiom("floor", x=term_of(floor.arg))))
     return as_instance(need, {name: atom_term(floor)}, inner, problem)
 
 

@@ -65,5 +65,5 @@ def _gap(u: Expr) -> Expr:
 
 def _theorem(chosen: list[tuple[Expr, Expr]], rest: Expr, context: Context, problem: Problem) -> Theorem:
     gaps = {above(_gap(u)): context.axiom("exp_tangent", x=term_of(u)) for _, u in chosen}
-    inner = context.knowing_facts(*((fact, context.derive(fact, theorem)) for fact, theorem in gaps.items()))
+    inner = context.recalling(*map(context.derive, gaps, gaps.values()))
     return inner.as_sum(problem.fact, [rest], *([scale, _gap(u)] for scale, u in chosen))
