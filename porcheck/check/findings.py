@@ -9,7 +9,7 @@ from porcheck.language.reductions import Reduction
 from porcheck.language.theory import Catalog
 from porcheck.obligations.demands import Demand, Result
 from porcheck.obligations.proving import PREREQUISITES, Obligations
-from porcheck.prover.logic.session import Reach, Session
+from porcheck.prover.prove import Prover, Reach
 from porcheck.runtime.budget import Budget, OutOfTimeError
 from porcheck.verdicts import Finding, Status, Witness
 
@@ -18,7 +18,7 @@ class Inquiry:
     """It fills `findings` and `results` as it goes, so that they outlast the time limit."""
 
     def __init__(self, reduction: Reduction, catalog: Catalog, budget: Budget) -> None:
-        self.session = Session(catalog, budget, Reach.NONE)
+        self.session = Prover(catalog, budget, Reach.NONE)
         self._obligations = Obligations(reduction, self.session)
         self.setting = self._obligations.setting
         self.findings = {name: _refuted(name, w) for name, w in self._obligations.breaches.items()}

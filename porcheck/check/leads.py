@@ -12,19 +12,19 @@ from porcheck.obligations.demands import Demand
 from porcheck.obligations.side import instance_of
 from porcheck.prover.logic.decide import Question
 from porcheck.prover.logic.matching import GroundTerms
-from porcheck.prover.logic.session import Session
 from porcheck.prover.logic.small_models import small_models
 from porcheck.prover.proof import NoProof
+from porcheck.prover.prove import Prover
 from porcheck.prover.solvers.smt import Model
 
 _GAPS, _MODELS = 4, 2
 
 
-def leads(gaps: Iterable[Demand], parameters: tuple[Var, ...], session: Session) -> Iterator[Lead]:
+def leads(gaps: Iterable[Demand], parameters: tuple[Var, ...], session: Prover) -> Iterator[Lead]:
     sizes = (*(parameter for parameter in parameters if parameter.type.is_integer), BUDGET)
     for gap in islice(gaps, _GAPS):
-        question = Question.against(gap.goal, session.catalog, session.budget, gap.facts)
-        known = session.prove(gap.goal, gap.facts, calculus=False)
+        question = Question.against(gap.goal, session.catalog, session.budget)
+        known = session.decide(gap.goal)
         if not isinstance(known, NoProof):
             continue
         for model in islice(small_models(question, sizes, known), _MODELS):

@@ -18,15 +18,15 @@ from porcheck.obligations.setting import Setting
 from porcheck.obligations.side import Side
 from porcheck.obligations.vacuity import Vacuity
 from porcheck.prover.logic.background import bearing_on, called
-from porcheck.prover.logic.session import Session
 from porcheck.prover.proof import Proof
+from porcheck.prover.prove import Prover, Reach
 from porcheck.runtime.budget import Budget, OutOfTimeError
 from porcheck.runtime.defaults import library_defaults
 from porcheck.verdicts import Finding, Status, Verdict, worst
 
 
 def check_paradigm(paradigm: Paradigm, catalog: Catalog, budget: Budget) -> Verdict:
-    session, side = Session(catalog, budget), Side("A", paradigm, paradigm.parameters)
+    session, side = Prover(catalog, budget, Reach.ALL), Side("A", paradigm, paradigm.parameters)
     arguments = paradigm.parent.args if paradigm.parent else ()
     result = discharge(well_formed.givens_defined(side.given, arguments, catalog), session)
     result += well_formed.check(side, side.given, session)
@@ -46,7 +46,7 @@ def unproved(
     reduction: Reduction, catalog: Catalog, budget: Budget, only: Iterable[str] = OBLIGATIONS
 ) -> Iterator[str]:
     """The obligations without a proof, lazily, with no search for counterexamples or for vacuity."""
-    obligations, wanted = Obligations(reduction, Session(catalog, budget)), set(only)
+    obligations, wanted = Obligations(reduction, Prover(catalog, budget, Reach.ALL)), set(only)
     for name in PREREQUISITES:
         if name in wanted:
             with library_defaults():
@@ -62,10 +62,10 @@ def proves(reduction: Reduction, catalog: Catalog, budget: Budget) -> bool:
 @library_defaults()
 def vacuity(reduction: Reduction, catalog: Catalog, budget: Budget) -> Vacuity:
     """Reads only the two uses, the givens and the threshold map."""
-    return _vacuity(Setting(reduction, catalog), Session(catalog, budget))
+    return _vacuity(Setting(reduction, catalog), Prover(catalog, budget, Reach.ALL))
 
 
-def _vacuity(setting: Setting, session: Session) -> Vacuity:
+def _vacuity(setting: Setting, session: Prover) -> Vacuity:
     needs = list(needs_of(setting, ()))
     found = vacuity_check.vacuity(setting, needs, session)
     if found.reason or found.doubt:
@@ -101,7 +101,7 @@ def _listed(findings: dict[str, Finding]) -> Iterator[Finding]:
 
 
 def _unless_vacuous(
-    verdict: Verdict, results: dict[str, Result], setting: Setting, session: Session
+    verdict: Verdict, results: dict[str, Result], setting: Setting, session: Prover
 ) -> Verdict:
     try:
         found = _vacuity(setting, session)

@@ -15,8 +15,8 @@ from porcheck.language.theory import Catalog
 from porcheck.meaning.definedness import defined, schedule_conditions
 from porcheck.meaning.goals import Goal
 from porcheck.obligations.demands import is_defined
-from porcheck.prover.logic.session import Session
 from porcheck.prover.proof import Proof
+from porcheck.prover.prove import Prover, Reach
 from porcheck.runtime.budget import Budget, OutOfTimeError
 from porcheck.runtime.defaults import library_defaults
 
@@ -68,7 +68,7 @@ class Reasoner:
         if goal not in self._answers:
             try:
                 with library_defaults():
-                    answer = Session(self.catalog, Budget(self.timeout)).prove(goal)
+                    answer = Prover(self.catalog, Budget(self.timeout), Reach.ALL).prove(goal)
             except OutOfTimeError:
                 answer = None
             self._answers[goal] = answer if isinstance(answer, Proof) else None

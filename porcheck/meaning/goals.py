@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
-from porcheck.kernel.formulas import conjunction, for_all, has_type, implies
+from porcheck.kernel.formulas import at_most, conjunction, equal, for_all, has_type, implies
 from porcheck.kernel.operators import Type
-from porcheck.kernel.terms import INF, TRUE, Op, Over, Term, Var, map_children, substitute
+from porcheck.kernel.terms import INF, ONE, TRUE, Call, Op, Over, Role, Term, Var, map_children, substitute
 from porcheck.kernel.theorem import Theorem, require
 from porcheck.language.declarations import Assumption
 from porcheck.language.theory import Catalog
@@ -86,6 +86,30 @@ def as_universal(assumption: Assumption, catalog: Catalog) -> Universal:
     )
 
 
+def is_point_mass(prior: Term) -> Term:
+    return Call("#is point mass", Type.BOOL, (prior,))
+
+
+def point_of(prior: Term) -> Term:
+    return Call("#point", Type.TASK, (prior,))
+
+
+_TASK = Var("#task", Type.TASK)
+_DIRAC, _BEST = Op("dirac", (_TASK,)), Op("best", (_TASK,))
+_MINIMISER = Call("#minimiser", Type.HYPOTHESIS, (_TASK,))
+# Any proof may use the first. The second holds only for a goal that has it among its facts or lemmas.
+DIRAC_LAW = Universal((_TASK,), conjunction(is_point_mass(_DIRAC), equal(point_of(_DIRAC), _TASK)), _DIRAC)
+BEST_IS_ATTAINED = Universal((_TASK,), equal(Op("risk", (_MINIMISER, _TASK)), _BEST), _BEST)
+
+
+def schedule_law(name: str) -> Universal:
+    """All that is known of a schedule, besides that its parts are naturals. Any proof may use it."""
+    j, parts, whole = (Var(letter, Type.INT, Role.BOUND) for letter in "jnm")
+    every_part = Over("sum", j, ONE, parts, Call(name, Type.NAT, (j, parts, whole)))
+    possible = conjunction(at_most(1, parts), at_most(0, whole))
+    return Universal((parts, whole), implies(possible, equal(every_part, whole)))
+
+
 class Audit:
     """Holds goals against some theorems, and notes those that served and what they rest on."""
 
@@ -95,6 +119,7 @@ class Audit:
         self._assumptions = {
             as_universal(a, catalog).closed.nameless: n for n, a in catalog.assumptions.items()
         }
+        self._laws = {law.closed.nameless for law in (DIRAC_LAW, *map(schedule_law, catalog.schedules))}
         self._theorems: dict[Term, list[Theorem]] = defaultdict(list)
         for theorem in theorems:
             self.add(theorem)
@@ -112,7 +137,7 @@ class Audit:
             return True
         premises = {premise.nameless for premise in goal.premises}
         for theorem in self._theorems[total(goal.conclusion).nameless]:
-            others = {hypothesis.nameless for hypothesis in theorem.hypotheses} - premises
+            others = {hypothesis.nameless for hypothesis in theorem.hypotheses} - premises - self._laws
             if others <= self._assumptions.keys():
                 self.used.setdefault(theorem, label)
                 self.assumes.update(self._assumptions[other] for other in others)

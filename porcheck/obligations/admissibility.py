@@ -16,11 +16,11 @@ from porcheck.obligations.routing import Routing
 from porcheck.obligations.setting import Setting
 from porcheck.obligations.side import same
 from porcheck.obligations.wording import said
-from porcheck.prover.logic.session import Session
 from porcheck.prover.proof import Proof
+from porcheck.prover.prove import Prover
 
 
-def check(routing: Routing, session: Session) -> Result:
+def check(routing: Routing, session: Prover) -> Result:
     setting = routing.setting
     learners = setting.reduced.paradigm.learners
     if not learners:
@@ -39,7 +39,7 @@ def check(routing: Routing, session: Session) -> Result:
     return result + Result(Proof(assumptions=tuple(f"keeps {attribute.name}" for attribute in kept)))
 
 
-def _in_class(routing: Routing, kept: list[Var], session: Session) -> Result:
+def _in_class(routing: Routing, kept: list[Var], session: Prover) -> Result:
     setting, reduced, solver = routing.setting, routing.reduced, routing.solver
     wanted = conjunction(*reduced.paradigm.learners)
     lost = [v for v in wanted.free_variables if v.role == Role.ATTRIBUTE and v != MEMORY and v not in kept]
@@ -71,7 +71,7 @@ def _in_class(routing: Routing, kept: list[Var], session: Session) -> Result:
     return (schedule + discharge([*demands, holding_nothing], session)).told(*steps)
 
 
-def _identity(setting: Setting, session: Session) -> Result:
+def _identity(setting: Setting, session: Prover) -> Result:
     reduction, solver, reduced = setting.reduction, setting.solver, setting.reduced
     plain = reduction.output is None and all(handler.implicit for handler in reduction.handlers)
     alike = plain and _outline(solver.paradigm.protocol or ()) == _outline(reduced.paradigm.protocol or ())

@@ -10,9 +10,9 @@ from porcheck.obligations.substance import Substance, substance
 from porcheck.prover.logic.background import bearing_on
 from porcheck.prover.logic.decide import Question
 from porcheck.prover.logic.definitions import recursive_functions, with_definitions
-from porcheck.prover.logic.session import Session
 from porcheck.prover.logic.small_models import small_models
 from porcheck.prover.proof import NoProof
+from porcheck.prover.prove import Prover
 
 _SMALL_SIZE, _LONG_RANGE, _LARGE_SIZE = 2, 16, 10**6
 _LEAST_TRIED = 2
@@ -20,7 +20,7 @@ _DEFINITIONS_TRIED = 4
 
 
 def attempts(
-    setting: Setting, wishes: tuple[Term, ...], possible: NoProof | None, session: Session
+    setting: Setting, wishes: tuple[Term, ...], possible: NoProof | None, session: Prover
 ) -> Iterator[Substance]:
     """At the sizes for which z3 found the needs `possible` or, before it is asked, at the usual ones."""
     suggested = possible.model.exact_values(setting.sizes) if possible is not None and possible.model else {}
@@ -37,7 +37,7 @@ def _conditions(setting: Setting) -> tuple[Term, ...]:
     return (*setting.in_class, *setting.regime, *setting.learners, *met)
 
 
-def _meanings(setting: Setting, session: Session) -> Iterator[Session]:
+def _meanings(setting: Setting, session: Prover) -> Iterator[Prover]:
     """A function needs a formula if it is recursive, and may need one if it is applied to a threshold."""
     calls = [part for part in subterms(*_conditions(setting)) if isinstance(part, Call)]
     recursive = {c.name for c in calls} & recursive_functions(bearing_on(calls, session.catalog), session)
@@ -52,7 +52,7 @@ def _uses_a_threshold(term: Term) -> bool:
     return any(isinstance(part, Var | Item) and part.role == Role.THRESHOLD for part in subterms(term))
 
 
-def _usual_sizes(setting: Setting, session: Session) -> Iterator[dict[Term, Term]]:
+def _usual_sizes(setting: Setting, session: Prover) -> Iterator[dict[Term, Term]]:
     """With numbers for the sizes, sums and ranges are written out, and z3 finds a point far more easily."""
     yield dict.fromkeys(setting.sizes, as_term(_SMALL_SIZE))
     if not setting.sizes:

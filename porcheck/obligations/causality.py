@@ -18,7 +18,7 @@ from porcheck.obligations.demands import Demand, Result, discharge, is_defined
 from porcheck.obligations.routing import Routing, Served, shown_at
 from porcheck.obligations.side import Time, before, same
 from porcheck.obligations.wording import said_instance
-from porcheck.prover.logic.session import Session
+from porcheck.prover.prove import Prover
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,7 @@ class Edge:
     target: Time
 
 
-def check(routing: Routing, session: Session) -> Result:
+def check(routing: Routing, session: Prover) -> Result:
     result = discharge(
         [*_answers(routing), *_once(routing), *_within_chains(routing), *_across_chains(routing)], session
     )

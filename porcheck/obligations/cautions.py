@@ -21,13 +21,13 @@ from porcheck.obligations.wording import said
 from porcheck.prover.logic.atoms import at_values
 from porcheck.prover.logic.decide import Question
 from porcheck.prover.logic.linear import folded
-from porcheck.prover.logic.session import Session
 from porcheck.prover.logic.small_models import small_models
+from porcheck.prover.prove import Prover
 
 _SMALL_SIZE = 2
 
 
-def partly_vacuous(setting: Setting, needs: list[Need], session: Session) -> Iterator[str]:
+def partly_vacuous(setting: Setting, needs: list[Need], session: Prover) -> Iterator[str]:
     for need in needs:
         suspect = folded(need.suspect)
         where = {} if isinstance(suspect, Truth) else _example(setting, (*setting.given, suspect), session)
@@ -40,17 +40,17 @@ def partly_vacuous(setting: Setting, needs: list[Need], session: Session) -> Ite
             yield f"vacuous for some parameters: at {values}, {need.reason}"
 
 
-def hopeless(setting: Setting, session: Session) -> Iterator[str]:
+def hopeless(setting: Setting, session: Prover) -> Iterator[str]:
     """Everything reduces to a paradigm that cannot be solved. That is true, but is usually a slip."""
     success = (*setting.in_class, *setting.regime, *(part.met for part in coordinates(setting.solver)))
     sizes: dict[Term, Term] = dict.fromkeys((*setting.sizes, BUDGET), as_term(_SMALL_SIZE))
     small = tuple(at_values(term, sizes) for term in success)
-    if all(session.prove(Goal(formulas, FALSE), calculus=False) for formulas in (small, success)):
+    if all(session.decide(Goal(formulas, FALSE)) for formulas in (small, success)):
         name = setting.solver.paradigm.name
         yield f"no run meets the objective of {name} in its regime, so there is no solver to use"
 
 
-def narrowed(setting: Setting, session: Session) -> Iterator[str]:
+def narrowed(setting: Setting, session: Prover) -> Iterator[str]:
     wider = (*setting.reduction.given, *setting.reduced.given)
     conditions = list(conjuncts(*map(folded, setting.solver.given)))
     if not session.prove(Goal(wider, conjunction(*conditions))):
@@ -59,7 +59,7 @@ def narrowed(setting: Setting, session: Session) -> Iterator[str]:
         yield f"proved only where {said(narrower)}, which {setting.solver.paradigm.name} takes as given"
 
 
-def _example(setting: Setting, formulas: tuple[Term, ...], session: Session) -> dict[Var, Term]:
+def _example(setting: Setting, formulas: tuple[Term, ...], session: Prover) -> dict[Var, Term]:
     """Small values of the numeric parameters at which the formulas may hold."""
     parameters = [parameter for parameter in setting.reduction.parameters if parameter.type.is_number]
     question = Question(formulas, (), session.catalog, session.budget)

@@ -10,8 +10,8 @@ from porcheck.meaning.definedness import Condition, Extra, conditions
 from porcheck.meaning.goals import Goal, Universal
 from porcheck.obligations.side import Instance
 from porcheck.prover.logic.closed_sums import is_finite_sum
-from porcheck.prover.logic.session import Session
 from porcheck.prover.proof import Proof
+from porcheck.prover.prove import Prover
 
 _MAX_GAPS = 3
 
@@ -28,7 +28,7 @@ class Demand(Located):
 
     @property
     def goal(self) -> Goal:
-        return Goal(self.hypotheses, self.conclusion)
+        return Goal(self.hypotheses, self.conclusion, self.facts)
 
 
 @dataclass(frozen=True)
@@ -45,11 +45,11 @@ class Result:
         return self + Result(Proof(steps))
 
 
-def discharge(demands: Iterable[Demand], session: Session, calculus: bool = True) -> Result:
+def discharge(demands: Iterable[Demand], session: Prover, calculus: bool = True) -> Result:
     result = Result()
     for demand in demands:
         if demand.conclusion != TRUE:
-            answer = session.prove(demand.goal, demand.facts, calculus)
+            answer = session.prove(demand.goal) if calculus else session.decide(demand.goal)
             if isinstance(answer, Proof):
                 result += Result(Proof((), answer.assumptions, answer.smt))
             else:

@@ -4,10 +4,10 @@ from porcheck.kernel.terms import Role
 from porcheck.obligations.demands import Demand, Result, discharge
 from porcheck.obligations.setting import Setting
 from porcheck.obligations.wording import said, said_map
-from porcheck.prover.logic.session import Session
+from porcheck.prover.prove import Prover
 
 
-def check(setting: Setting, session: Session) -> Result:
+def check(setting: Setting, session: Prover) -> Result:
     reduction, solver = setting.reduction, setting.solver
     demands = list(setting.map_defined(reduction.embed, Role.UNKNOWN, setting.in_class))
     steps = [f"set {said_map(reduction.embed)}"] if reduction.embed else []

@@ -31,8 +31,8 @@ from porcheck.obligations.objectives import coordinates
 from porcheck.obligations.probes import Point, at_point, extreme, flattened, probe_points
 from porcheck.obligations.setting import Setting
 from porcheck.prover.logic.linear import folded
-from porcheck.prover.logic.session import Session
 from porcheck.prover.proof import NoProof, Proof
+from porcheck.prover.prove import Prover
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,7 @@ class Need:
 
 
 def impossible(
-    given: tuple[Term, ...], needs: list[Need], session: Session, at: Mapping[Var, Term] | None = None
+    given: tuple[Term, ...], needs: list[Need], session: Prover, at: Mapping[Var, Term] | None = None
 ) -> Proof | NoProof:
     values = at or {}
     formulas = (
@@ -58,7 +58,8 @@ def impossible(
     fixed = (equal(parameter, value) for parameter, value in values.items())
     facts = tuple(fact for need in needs for fact in need.facts)
     # At numbers, z3 is given close bounds on exp and log, and calculus would add little but time.
-    return session.prove(Goal((*fixed, *formulas), FALSE), facts, calculus=not values)
+    goal = Goal((*fixed, *formulas), FALSE, facts)
+    return session.decide(goal) if values else session.prove(goal)
 
 
 def needs_of(setting: Setting, probes: Sequence[Point]) -> Iterator[Need]:

@@ -14,10 +14,10 @@ from porcheck.obligations.side import Side
 from porcheck.obligations.wording import said, said_instance
 from porcheck.prover.logic.closed_sums import with_closed_sums
 from porcheck.prover.logic.linear import collected
-from porcheck.prover.logic.session import Session
+from porcheck.prover.prove import Prover
 
 
-def check(routing: Routing, session: Session) -> Result:
+def check(routing: Routing, session: Prover) -> Result:
     setting = routing.setting
     sides = setting.reduced, setting.solver
     inherited = (arg for s in sides if s.paradigm.parent for arg in s.terms(s.paradigm.parent.args))

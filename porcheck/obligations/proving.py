@@ -15,7 +15,7 @@ from porcheck.obligations.routing import Routing
 from porcheck.obligations.scopes import breaches
 from porcheck.obligations.setting import Setting
 from porcheck.prover.logic.blind_spots import needs_calculus
-from porcheck.prover.logic.session import Session
+from porcheck.prover.prove import Prover
 
 # What each obligation's goals take for granted. Without these it has no meaning, or its proof none.
 _ROUTED = ("compiler.independence", "overhead")
@@ -33,7 +33,7 @@ _MAX_COUPLINGS = 12
 
 
 class Obligations:
-    def __init__(self, reduction: Reduction, session: Session) -> None:
+    def __init__(self, reduction: Reduction, session: Prover) -> None:
         self.setting = Setting(reduction, session.catalog)
         self.breaches = breaches(reduction)
         self._routing, self._session = Routing(self.setting), session

@@ -46,8 +46,7 @@ from porcheck.language.paradigms import (
     introduced,
     terms_of,
 )
-from porcheck.meaning.goals import Universal
-from porcheck.prover.logic.background import is_point_mass, point_of
+from porcheck.meaning.goals import Universal, is_point_mass, point_of
 from porcheck.prover.logic.linear import total
 
 # Positions in the protocol's text alternate with indices; times compare lexicographically.

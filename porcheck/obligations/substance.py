@@ -16,8 +16,8 @@ from porcheck.obligations.setting import Setting
 from porcheck.prover.logic.atoms import at_values, atoms, pinned
 from porcheck.prover.logic.decide import Question
 from porcheck.prover.logic.examples import example
-from porcheck.prover.logic.session import Session
 from porcheck.prover.logic.suprema import heights
+from porcheck.prover.prove import Prover
 
 _MEMBERS_AT_EACH_END = 4
 
@@ -29,11 +29,10 @@ class Substance:
     shown: bool = False
     suspect: tuple[Term, ...] = ()
 
-    def probe(self, session: Session) -> Point:
+    def probe(self, session: Prover) -> Point:
         """One such threshold, if it can be found."""
         if not self.suspect:
             return {}
-        from porcheck.prover.prove import Prover
         from porcheck.prover.refute.refuter import Effort, Refuter
 
         goal = Goal(tuple(at_point(condition, {}, Role.THRESHOLD) for condition in self.suspect), FALSE)
@@ -44,7 +43,7 @@ class Substance:
 
 
 def substance(
-    setting: Setting, sizes: Mapping[Term, Term], wishes: tuple[Term, ...], session: Session
+    setting: Setting, sizes: Mapping[Term, Term], wishes: tuple[Term, ...], session: Prover
 ) -> Substance:
     """Tries one point with these `sizes`. The `wishes` only guide its choice."""
     members = list(_members(setting, sizes))
@@ -80,7 +79,7 @@ def _values(
     sizes: Mapping[Term, Term],
     members: list[Coordinate],
     wishes: tuple[Term, ...],
-    session: Session,
+    session: Prover,
 ) -> dict[Term, Term] | None:
     """Parameters and constants at which B's class, A's regime and A's learner class each have a member."""
     conditions = pinned((*setting.in_class, *setting.regime, *setting.learners), sizes)

@@ -6,10 +6,10 @@ from porcheck.obligations.coupling.pairings import Coupling
 from porcheck.obligations.demands import Demand, Result, discharge, is_defined
 from porcheck.obligations.objectives import Coordinate, coordinates
 from porcheck.obligations.wording import said
-from porcheck.prover.logic.session import Session
+from porcheck.prover.prove import Prover
 
 
-def check(coupling: Coupling, session: Session) -> Result:
+def check(coupling: Coupling, session: Prover) -> Result:
     routing = coupling.routing
     setting, reduction = routing.setting, routing.setting.reduction
     output = reduction.output or OUTPUT

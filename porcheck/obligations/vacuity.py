@@ -23,8 +23,8 @@ from porcheck.prover.logic.background import bearing_on
 from porcheck.prover.logic.consistency import contradiction
 from porcheck.prover.logic.definitions import recursive_functions, with_definitions
 from porcheck.prover.logic.examples import written_out
-from porcheck.prover.logic.session import Session
 from porcheck.prover.proof import Proof
+from porcheck.prover.prove import Prover
 
 _ROUNDS = 3
 
@@ -39,7 +39,7 @@ class Vacuity:
     doubt: str = ""
 
 
-def vacuity(setting: Setting, needs: list[Need], session: Session) -> Vacuity:
+def vacuity(setting: Setting, needs: list[Need], session: Prover) -> Vacuity:
     terms = [*_written_terms(setting), *(formula for need in needs for formula in need.formulas)]
     relevant = bearing_on(terms, setting.catalog)
     if clash := contradiction(relevant, (), setting.catalog, session.budget):
@@ -53,7 +53,7 @@ def vacuity(setting: Setting, needs: list[Need], session: Session) -> Vacuity:
     return found if found.doubt else _recursions_met(relevant, session)
 
 
-def _recursions_met(assumptions: list[Assumption], session: Session) -> Vacuity:
+def _recursions_met(assumptions: list[Assumption], session: Prover) -> Vacuity:
     """Also for a function that the search had no need of, such as one in the overhead."""
     for name in sorted(recursive_functions(assumptions, session)):
         if not any(with_definitions([name], session)):
@@ -61,7 +61,7 @@ def _recursions_met(assumptions: list[Assumption], session: Session) -> Vacuity:
     return Vacuity()
 
 
-def _searched(setting: Setting, needs: list[Need], session: Session) -> Vacuity:
+def _searched(setting: Setting, needs: list[Need], session: Prover) -> Vacuity:
     """A threshold that spoils some parameters may spoil them all, and if not, it points to better ones."""
     probes: list[Point] = []
     tries = attempts(setting, (negation(needs[-1].suspect),), None, session)
@@ -88,7 +88,7 @@ def _searched(setting: Setting, needs: list[Need], session: Session) -> Vacuity:
     return Vacuity(doubt="found no parameters at which its conditions can be met and no image is trivial")
 
 
-def _explained(setting: Setting, needs: list[Need], together: Proof, session: Session) -> Vacuity:
+def _explained(setting: Setting, needs: list[Need], together: Proof, session: Prover) -> Vacuity:
     for need in (Need("the givens contradict each other", ()), *needs):
         if isinstance(alone := impossible(setting.given, [need], session), Proof):
             return Vacuity(need.reason, alone.assumptions)

@@ -16,10 +16,10 @@ from porcheck.obligations.demands import Demand, Result, discharge, is_defined, 
 from porcheck.obligations.objectives import coordinates
 from porcheck.obligations.side import Instance, Side, Time, before, has_a_law, instance_of
 from porcheck.prover.logic.linear import total
-from porcheck.prover.logic.session import Session
+from porcheck.prover.prove import Prover
 
 
-def check(side: Side, given: tuple[Term, ...], session: Session) -> Result:
+def check(side: Side, given: tuple[Term, ...], session: Prover) -> Result:
     """`given` must already be known to be defined. The side has its own unknowns, thresholds and budget."""
     known = (*given, *side.terms(side.paradigm.require))
     demands = [*_declarations(side, given, session.catalog), *_protocol(side, known, session.catalog)]
@@ -110,7 +110,7 @@ def _objectives(side: Side, known: tuple[Term, ...], catalog: Catalog) -> Iterat
         yield Demand("the objective is defined", hypotheses, conclusion, side.facts(), span=objective.span)
 
 
-def _cost(side: Side, known: tuple[Term, ...], session: Session) -> Result:
+def _cost(side: Side, known: tuple[Term, ...], session: Prover) -> Result:
     def charge(instance: Instance) -> Term:
         body = side.paradigm.steps[instance.step].body
         return total(

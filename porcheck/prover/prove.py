@@ -1,17 +1,21 @@
-"""The one full prover, for claims and obligations alike: z3 with the theory's facts, and the calculus."""
+"""The one door to the prover: z3 with the theory's facts, and the calculus."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from enum import IntEnum
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from porcheck.kernel.formulas import conjunction, conjuncts, implies, inside
+from porcheck.kernel.formulas import conjunction, conjuncts, implies, inside, ite
 from porcheck.kernel.smtlib import is_transcendental, symbol_of
-from porcheck.kernel.terms import Over, Term, Var, subterms
+from porcheck.kernel.terms import Over, Term, Var, map_children, subterms
 from porcheck.language.declarations import Assumption
 from porcheck.language.theory import Catalog
+from porcheck.meaning.definedness import defined
 from porcheck.meaning.goals import Goal, Universal, as_universal
 from porcheck.prover.logic.background import bearing_on, best_is_attained, built_in_facts, where_defined
+from porcheck.prover.logic.blind_spots import has_transcendental, is_genuine, needs_calculus
+from porcheck.prover.logic.closed_sums import with_closed_sums
 from porcheck.prover.logic.decide import decide, unchecked
 from porcheck.prover.logic.expansion import Expansion
 from porcheck.prover.proof import NoProof, Proof
@@ -25,25 +29,37 @@ _MAX_PLAIN_POWER = 12
 _MAX_BACKGROUND = 40
 
 
-def prove(goal: Goal, catalog: Catalog, budget: Budget) -> Proof | NoProof:
-    prover = Prover(catalog, budget)
-    result = prover.prove(goal, QUICK_WORK)
-    return replace(result, smt=result.smt or prover.engine.scripts()) if isinstance(result, Proof) else result
+class Reach(IntEnum):
+    """Which goals go on to the calculus."""
+
+    NONE = 0
+    FUNCTIONS = 1  # those with exp, log and their kin that z3 leaves open
+    ALL = 2  # all that z3 leaves open, unless it has found a true exception
+    FIRST = 3  # all that z3 leaves open, and those of pure analysis before z3 sees them
 
 
 class Prover:
-    """Remembers its work, so that a goal may be asked again with more.
+    """The theorem of each proof is one that an `Audit` accepts for the goal.
 
-    With `attained`, proofs may use that some hypothesis has the best risk.
+    It remembers its work, so that a goal may be asked again with more. With `attained`, proofs may use that
+    some hypothesis has the best risk.
     """
 
-    def __init__(self, catalog: Catalog, budget: Budget, attained: bool = False) -> None:
-        self.catalog, self.budget, self._attained = catalog, budget, attained
+    def __init__(
+        self, catalog: Catalog, budget: Budget, reach: Reach = Reach.FIRST, attained: bool = False
+    ) -> None:
+        self.catalog, self.budget, self.reach, self._attained = catalog, budget, reach, attained
+        self.wanted: set[Reach] = set()  # each further reach at which some goal would have gone on
         self._decided: dict[Goal, Proof | NoProof] = {}
+        self._calculated: dict[Goal, Proof | NoProof] = {}
+
+    @property
+    def asked(self) -> int:
+        return len(self._decided) + len(self._calculated)
 
     @cached_property
     def engine(self) -> "Engine":
-        from porcheck.prover.engine import Engine
+        from porcheck.prover.engine import Engine  # slow to load, and most reductions never need it
 
         return Engine(self.budget)
 
@@ -52,15 +68,16 @@ class Prover:
         return Prover(replace(self.catalog, assumptions={}), self.budget)
 
     def decide(self, goal: Goal) -> Proof | NoProof:
+        """By logic and counting alone, which fails fast."""
         if goal not in self._decided:
-            found = decide(goal, self.catalog, self.budget, self._facts(self.relevant_assumptions(goal)))
-            shown = ("by logic and arithmetic (z3)",)
-            self._decided[goal] = (
-                replace(found, steps=found.steps or shown) if isinstance(found, Proof) else found
-            )
+            facts = self._facts(self.relevant_assumptions(goal)) if self._attained else ()
+            self._decided[goal] = decide(goal, self.catalog, self.budget, facts)
         return self._decided[goal]
 
-    def prove(self, goal: Goal, work: int) -> Proof | NoProof:
+    def prove(self, goal: Goal, work: int = QUICK_WORK) -> Proof | NoProof:
+        """`work` is what the calculus may spend on each case."""
+        if self.reach < Reach.FIRST:
+            return self._by_logic_first(goal, work)
         goal = goal.total
         terms = (*goal.hypotheses, goal.conclusion)
         if (is_abstract(*terms) or not is_analytic(*terms)) and (found := self.decide(goal)):
@@ -70,6 +87,34 @@ class Prover:
             return result
         found = self.decide(goal)
         return found if isinstance(found, Proof) else NoProof(result.reason, found.model)
+
+    def _by_logic_first(self, goal: Goal, work: int) -> Proof | NoProof:
+        answer = self.decide(goal)
+        if isinstance(answer, Proof):
+            return answer
+        terms = answer.model.script.assertions if answer.model else (*goal.hypotheses, goal.conclusion)
+        if answer.model and (not needs_calculus(terms) or is_genuine(answer.model)):
+            return answer
+        needed = Reach.FUNCTIONS if has_transcendental(*terms) else Reach.ALL
+        if needed > self.reach:
+            self.wanted.add(needed)
+            return answer
+        if goal not in self._calculated:
+            self._calculated[goal] = self._with_closed_sums(goal, work) or answer
+        return self._calculated[goal]
+
+    def _with_closed_sums(self, goal: Goal, work: int) -> Proof | NoProof:
+        expansion = Expansion((*goal.hypotheses, goal.conclusion), goal.facts, self.catalog)
+        expansion.formulas()
+        terms = (*goal.hypotheses, *map(where_defined, expansion.instances), goal.conclusion)
+        *hypotheses, conclusion = map(_closed_where_defined, terms)
+        prover = Prover(self.catalog, self.budget)
+        found = prover.prove(Goal(tuple(hypotheses), conclusion), work)
+        if isinstance(found, NoProof):
+            return found
+        used = [self.catalog.assumptions[name] for name in found.assumptions]
+        scripts = found.smt or prover.engine.scripts()
+        return replace(found, smt=scripts, certify=unchecked(goal, used, self.catalog))
 
     def _by_calculus(self, goal: Goal, work: int) -> Proof | NoProof:
         used = self.relevant_assumptions(goal)
@@ -130,3 +175,12 @@ def _members(goal: Goal) -> Iterator[Term]:
     for over in conjuncts(*goal.hypotheses):
         if isinstance(over, Over):
             yield from (implies(conjunction(*inside(over, index)), over.at(index)) for index in indices)
+
+
+def _closed_where_defined(term: Term) -> Term:
+    """A closed form may be undefined where its range is empty, and the calculus would skip those points."""
+    if isinstance(term, Over) and term.op != "all":
+        closed = with_closed_sums(term, ())
+        if not any(isinstance(part, Over) for part in subterms(closed)):
+            return ite(defined(closed), closed, term)
+    return map_children(term, _closed_where_defined)

@@ -6,7 +6,7 @@ from functools import partial
 from itertools import chain, islice
 from multiprocessing import Pool
 
-from porcheck.prover.logic import session
+from porcheck.prover import prove
 from porcheck.prover.proof import Proof
 from porcheck.verdicts import Status
 from tests.differential.batches import batch
@@ -19,7 +19,7 @@ _REMEMBERED = 10_000
 
 def remember_proofs():
     """Cases share many goals, and the same goal under the same assumptions always gets the same answer."""
-    decide, proofs = session.decide, {}
+    decide, proofs = prove.decide, {}
 
     def remembering(goal, catalog, budget, facts=()):
         key = goal, facts, tuple(catalog.assumptions.values())
@@ -30,7 +30,7 @@ def remember_proofs():
                 del proofs[next(iter(proofs))]
         return answer
 
-    session.decide = remembering
+    prove.decide = remembering
 
 
 def outcomes_of(seed, seconds, number):

@@ -269,10 +269,10 @@ class _Completion:
         return failures
 
     def _is_proved(self, facts: Sequence[Term], claim: Term) -> bool:
-        from porcheck.prover.prove import prove
+        from porcheck.prover.prove import Prover
 
         self._effort.spend(20_000)
-        return bool(prove(Goal(tuple(facts), claim), Catalog(), self._budget))
+        return bool(Prover(Catalog(), self._budget).prove(Goal(tuple(facts), claim)))
 
     def _call(self, call: Call, arguments: Grounded) -> Term:
         if call.name in self._splits:

@@ -5,7 +5,7 @@ A row is its premises and then its conclusion, in the notation of `porcheck.kern
 
 from collections.abc import Mapping
 
-from porcheck.kernel.axioms import counting, derivatives, elementary
+from porcheck.kernel.axioms import counting, derivatives, elementary, finite_sums, world
 from porcheck.kernel.formulas import has_type
 from porcheck.kernel.notation import read
 from porcheck.kernel.terms import Call, Over, Role, Term, Var, map_children, substitute
@@ -15,6 +15,8 @@ AXIOMS: dict[str, tuple[str, ...]] = {
     **derivatives.AXIOMS,
     **elementary.AXIOMS,
     **counting.AXIOMS,
+    **finite_sums.AXIOMS,
+    **world.AXIOMS,
 }
 Values = tuple[tuple[str, Term], ...]
 Functions = tuple[tuple[str, tuple[Var, ...], Term], ...]  # each with its parameters and its body

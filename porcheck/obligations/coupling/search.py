@@ -13,7 +13,7 @@ from porcheck.obligations.demands import Demand, Result, discharge
 from porcheck.obligations.objectives import coordinates
 from porcheck.obligations.routing import Routing, Served
 from porcheck.obligations.wording import said_instance
-from porcheck.prover.logic.session import Session
+from porcheck.prover.prove import Prover
 
 _MAX_GOALS = 150
 _MAX_NODES = 2000
@@ -22,7 +22,7 @@ _MAX_NODES = 2000
 class Search:
     """After a search, `gaps` holds the goals that stopped the attempts that got furthest."""
 
-    def __init__(self, routing: Routing, session: Session, calculus: bool) -> None:
+    def __init__(self, routing: Routing, session: Prover, calculus: bool) -> None:
         self._routing, self._session, self._calculus = routing, session, calculus
         self._sources = Sources(routing)
         self._summable = summable(routing.solver, self._sources)

@@ -16,24 +16,16 @@ from porcheck.kernel.formulas import (
 )
 from porcheck.kernel.operators import Type
 from porcheck.kernel.smtlib import is_transcendental
-from porcheck.kernel.terms import BINARY, Call, Op, Term, Var, subterms
+from porcheck.kernel.terms import BINARY, Call, Op, Term, subterms
 from porcheck.language.declarations import Assumption
 from porcheck.language.evaluation import UndecidedError, UndefinedError, ball, evaluate
 from porcheck.language.theory import Catalog
 from porcheck.meaning.definedness import defined, schedule_conditions
-from porcheck.meaning.goals import Universal
+from porcheck.meaning.goals import BEST_IS_ATTAINED, Universal, is_point_mass, point_of
 from porcheck.prover.logic.closed_sums import PREFIX
 from porcheck.prover.logic.linear import collected
 
 _SCALE, _LARGEST_ENCLOSED = 10**8, 10**6
-
-
-def is_point_mass(prior: Term) -> Term:
-    return Call("#is point mass", Type.BOOL, (prior,))
-
-
-def point_of(prior: Term) -> Term:
-    return Call("#point", Type.TASK, (prior,))
 
 
 def built_in_facts(terms: Iterable[Term], catalog: Catalog) -> Iterator[Term]:
@@ -84,9 +76,7 @@ def best_is_attained(assumptions: Iterable[Assumption]) -> tuple[Universal, ...]
     """What is assumed of every hypothesis holds of a best one, though no term may name it."""
     if not any(p.type == Type.HYPOTHESIS for assumption in assumptions for p in assumption.parameters):
         return ()
-    task = Var("#task", Type.TASK)
-    best, minimiser = Op("best", (task,)), Call("#minimiser", Type.HYPOTHESIS, (task,))
-    return (Universal((task,), equal(Op("risk", (minimiser, task)), best), trigger=best),)
+    return (BEST_IS_ATTAINED,)
 
 
 def _enclosed(constant: Term) -> Iterator[Term]:

@@ -19,6 +19,7 @@ from porcheck.prover.proof import NoProof, Proof
 from porcheck.prover.solvers.smt import DEFAULT_STEPS, Outcome, solve
 from porcheck.runtime.budget import Budget
 
+_STEPS = ("by logic and arithmetic (z3)",)
 _ATTEMPTS = ((Strategy.CORE, 1), (Strategy.PORTFOLIO, 2), (Strategy.REALS, 2))
 
 
@@ -64,7 +65,7 @@ class Question:
 def decide(goal: Goal, catalog: Catalog, budget: Budget, facts: Sequence[Universal] = ()) -> Proof | NoProof:
     question = Question.against(goal, catalog, budget, facts)
     if folded(question.formulas[-1]) == FALSE:
-        return Proof(certify=unchecked(goal, (), catalog))
+        return Proof(_STEPS, certify=unchecked(goal, (), catalog))
     outcome = question.ask()
     used = [] if outcome.impossible else question.relevant_assumptions()
     if used:
@@ -76,6 +77,7 @@ def decide(goal: Goal, catalog: Catalog, budget: Budget, facts: Sequence[Univers
         if others and (without := question.assuming(others).ask()).impossible:
             used, outcome = others, without
     return Proof(
+        _STEPS,
         assumptions=tuple(a.name for a in used),
         smt=(outcome.script.exported(),),
         certify=unchecked(goal, used, catalog),

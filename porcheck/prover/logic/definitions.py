@@ -14,13 +14,13 @@ from porcheck.meaning.goals import Goal
 from porcheck.prover.logic.background import as_requirement, bearing_on
 from porcheck.prover.logic.closed_sums import replaced
 from porcheck.prover.logic.consistency import contradiction
-from porcheck.prover.logic.session import Session
+from porcheck.prover.prove import Prover, Reach
 
 _MAX_CANDIDATES = 30
 _SMALL = as_term(Fraction(1, 100))
 
 
-def recursive_functions(assumptions: Iterable[Assumption], session: Session) -> set[str]:
+def recursive_functions(assumptions: Iterable[Assumption], session: Prover) -> set[str]:
     """Those that an assumption ties to a value elsewhere, as in f(n + 1) > f(n). Instances never catch up."""
     found: set[str] = set()
     for assumption in assumptions:
@@ -38,7 +38,7 @@ def recursive_functions(assumptions: Iterable[Assumption], session: Session) -> 
     return found & {*session.catalog.functions}
 
 
-def _stepping(assumption: Assumption, calls: list[Call], session: Session) -> list[Call]:
+def _stepping(assumption: Assumption, calls: list[Call], session: Prover) -> list[Call]:
     """With integer values, `a < b implies f(a) < f(b)` and `f(prune(g)) < f(g)` are recursions too.
 
     What every constant meets is not one.
@@ -53,10 +53,10 @@ def _stepping(assumption: Assumption, calls: list[Call], session: Session) -> li
     ]
     constants: dict[Term, Term] = {call: Var(f"#constant {call.name}", call.type) for call in varying}
     flat = replaced(as_requirement(assumption, session.catalog).formula, constants)
-    return varying if varying and not session.prove(Goal((), flat), calculus=False) else []
+    return varying if varying and not session.decide(Goal((), flat)) else []
 
 
-def with_definitions(names: Iterable[str], session: Session) -> Iterator[Session]:
+def with_definitions(names: Iterable[str], session: Prover) -> Iterator[Prover]:
     """Sessions that define these functions so that each assumption about them alone is a theorem."""
     catalog = session.catalog
     functions = [catalog.functions[name] for name in sorted(names)]
@@ -64,10 +64,12 @@ def with_definitions(names: Iterable[str], session: Session) -> Iterator[Session
     about = [a for a in catalog.assumptions.values() if _symbols(a.condition) & _symbols(*calls)]
     owed = [a for a in about if _symbols(a.condition) <= _symbols(*calls)]
 
-    def assuming(definitions: tuple[Assumption, ...], without: list[Assumption]) -> Session:
+    def assuming(definitions: tuple[Assumption, ...], without: list[Assumption]) -> Prover:
         kept = (a for a in catalog.assumptions.values() if a not in without)
-        return Session(
-            replace(catalog, assumptions={a.name: a for a in (*kept, *definitions)}), session.budget
+        return Prover(
+            replace(catalog, assumptions={a.name: a for a in (*kept, *definitions)}),
+            session.budget,
+            Reach.ALL,
         )
 
     for definitions in islice(product(*(_candidates(f, about) for f in functions)), _MAX_CANDIDATES):

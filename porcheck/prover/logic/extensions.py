@@ -15,7 +15,7 @@ from porcheck.language.declarations import Assumption
 from porcheck.language.theory import Catalog
 from porcheck.meaning.goals import Goal
 from porcheck.prover.logic.background import as_requirement, called
-from porcheck.prover.logic.decide import decide
+from porcheck.prover.prove import Prover
 from porcheck.runtime.budget import Budget
 
 _HYPOTHESIS, _TASK = Var("#hypothesis", Type.HYPOTHESIS), Var("#task", Type.TASK)
@@ -60,7 +60,9 @@ def _without(made: Call, catalog: Catalog, budget: Budget) -> Iterator[Catalog]:
             )
             smaller = replace(catalog, assumptions={a.name: a for a in kept + [room] * (ceiling != ONE)})
             goals = [_with_risks(term, made.name, formula) for term in owed]
-            if made.name not in called(*goals) and all(decide(Goal((), g), smaller, budget) for g in goals):
+            if made.name not in called(*goals) and all(
+                Prover(smaller, budget).decide(Goal((), g)) for g in goals
+            ):
                 yield smaller
 
 
