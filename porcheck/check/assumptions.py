@@ -7,8 +7,8 @@ from porcheck.check.settings import Settings
 from porcheck.kernel.terms import Term
 from porcheck.language.declarations import Assumption, Bound
 from porcheck.language.theory import Catalog
+from porcheck.models.consistency import contradiction
 from porcheck.prover.logic.background import bearing_on, called
-from porcheck.prover.logic.consistency import contradiction
 from porcheck.runtime.budget import Budget, OutOfTimeError
 from porcheck.runtime.defaults import library_defaults
 from porcheck.verdicts import Status, Verdict
@@ -30,8 +30,8 @@ def unless_unmet(
     used = [catalog.assumptions[name] for name in verdict.assumes if name in catalog.assumptions]
     if not verdict or not (used or given):
         return verdict
+    from porcheck.models.points.refuter import Effort, Refuter
     from porcheck.prover.prove import Prover
-    from porcheck.prover.refute.refuter import Effort, Refuter
 
     if Refuter(Prover(catalog, budget), (), used, whole_world).is_inhabited(given, Effort.DEEP):
         return verdict

@@ -7,11 +7,11 @@ from porcheck.kernel.operators import COMPARISONS, Type
 from porcheck.kernel.terms import Number, Op, Term, Var
 from porcheck.language.term_printer import term_text
 from porcheck.meaning.definedness import Condition
+from porcheck.models.points.confirm import truth, value_texts
+from porcheck.models.points.paths import Path, time_symbol
+from porcheck.models.points.tables import Interpretation
 from porcheck.prover.algebra.printing import text
 from porcheck.prover.domain import Domain
-from porcheck.prover.refute.confirm import truth, value_texts
-from porcheck.prover.refute.paths import Path, time_symbol
-from porcheck.prover.refute.tables import Interpretation
 from porcheck.verdicts import Witness
 
 _MAX_FRACTION = 1_000  # from here on, a decimal reads better

@@ -20,13 +20,13 @@ from porcheck.language.term_printer import term_text
 from porcheck.language.theory import Catalog
 from porcheck.meaning.definedness import Condition, conditions, may_diverge, schedule_conditions
 from porcheck.meaning.goals import Goal
+from porcheck.models.points.order import Order
+from porcheck.models.points.refuter import Effort, Refuter
+from porcheck.models.points.tables import Interpretation
 from porcheck.prover.algebra.numeric import PRECISION
 from porcheck.prover.convergence import doubtful_parts
-from porcheck.prover.order import Order
 from porcheck.prover.proof import NoProof, Proof
 from porcheck.prover.prove import QUICK_WORK, Prover
-from porcheck.prover.refute.refuter import Effort, Refuter
-from porcheck.prover.refute.tables import Interpretation
 from porcheck.runtime.budget import Budget, OutOfTimeError
 from porcheck.verdicts import Status, Verdict, Witness
 

@@ -4,9 +4,9 @@ Calculus is slow to fail, and a goal that z3 leaves open is usually false. So z3
 first, then calculus for exp and log, then the full search, and only then calculus for the other goals.
 """
 
-from porcheck.check.leads import leads
 from porcheck.language.reductions import Reduction
 from porcheck.language.theory import Catalog
+from porcheck.models.hints import hints
 from porcheck.obligations.demands import Demand, Result
 from porcheck.obligations.proving import PREREQUISITES, Obligations
 from porcheck.prover.prove import Prover, Reach
@@ -65,14 +65,14 @@ class Inquiry:
             self._search(name, result.gaps, quick)
 
     def _search(self, name: str, gaps: tuple[Demand, ...], quick: bool = False) -> None:
-        from porcheck.check.evidence import refute_reduction
+        from porcheck.models.worlds import refute_reduction
 
         if name in self._searched:
             return
         if not quick:
             self._searched.add(name)
         reduction, session = self.setting.reduction, self.session
-        found = () if quick else leads(gaps, reduction.parameters, session)
+        found = () if quick else hints(gaps, reduction.parameters, session)
         if witness := refute_reduction(reduction, name, session.catalog, found, session.budget, quick=quick):
             self.findings[name] = _refuted(name, witness)
 

@@ -5,18 +5,19 @@ from dataclasses import replace
 
 from porcheck.check.assumptions import unless_unmet
 from porcheck.check.findings import Inquiry, why_unknown
-from porcheck.check.leads import leads
 from porcheck.language.paradigms import Paradigm
 from porcheck.language.reductions import OBLIGATIONS, Reduction
 from porcheck.language.theory import Catalog
-from porcheck.obligations import cautions, well_formed
-from porcheck.obligations import vacuity as vacuity_check
+from porcheck.models.hints import hints
+from porcheck.models.reductions import cautions
+from porcheck.models.reductions import vacuity as vacuity_check
+from porcheck.models.reductions.needs import needs_of
+from porcheck.models.reductions.vacuity import Vacuity
+from porcheck.obligations import well_formed
 from porcheck.obligations.demands import Result, discharge
-from porcheck.obligations.needs import needs_of
 from porcheck.obligations.proving import PREREQUISITES, Obligations
 from porcheck.obligations.setting import Setting
 from porcheck.obligations.side import Side
-from porcheck.obligations.vacuity import Vacuity
 from porcheck.prover.logic.background import bearing_on, called
 from porcheck.prover.proof import Proof
 from porcheck.prover.prove import Prover, Reach
@@ -33,10 +34,10 @@ def check_paradigm(paradigm: Paradigm, catalog: Catalog, budget: Budget) -> Verd
     verdict = Verdict("paradigm", paradigm.name, Status.PROVED, span=paradigm.span)
     if not result.gaps:
         return replace(verdict, assumes=result.proof.assumptions, smt=_scripts("well_formed", result.proof))
-    from porcheck.check.evidence import refute_paradigm
+    from porcheck.models.worlds import refute_paradigm
 
     if witness := refute_paradigm(
-        paradigm, catalog, leads(result.gaps, paradigm.parameters, session), budget
+        paradigm, catalog, hints(result.gaps, paradigm.parameters, session), budget
     ):
         return replace(verdict, status=Status.REFUTED, witness=witness)
     return replace(verdict, status=Status.UNKNOWN, reason=why_unknown(result))

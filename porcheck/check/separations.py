@@ -25,8 +25,8 @@ from porcheck.language.paradigms import Use
 from porcheck.language.printer import assignment_text, use_text
 from porcheck.language.term_printer import term_text, terms_text
 from porcheck.language.theory import Catalog
+from porcheck.models.consistency import contradiction
 from porcheck.prover.logic.background import bearing_on
-from porcheck.prover.logic.consistency import contradiction
 from porcheck.prover.proof import Proof
 from porcheck.runtime.budget import Budget
 from porcheck.verdicts import Status, Verdict

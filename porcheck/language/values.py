@@ -20,7 +20,7 @@ Table = Mapping[tuple[Value, ...], Value]
 
 
 @dataclass(frozen=True)
-class Lead:
+class Hint:
     """Where an obligation may fail. It is a place to look, never evidence, and any table may have gaps.
 
     A scalar is a table with the one key `()`. The elements are abstract: `tables` gives the values of

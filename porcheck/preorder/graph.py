@@ -26,7 +26,7 @@ from porcheck.language.declarations import Obstruction, Separation
 from porcheck.language.paradigms import Use
 from porcheck.language.reductions import Reduction
 from porcheck.language.theory import Catalog, kind_of
-from porcheck.obligations.vacuity import Vacuity
+from porcheck.models.reductions.vacuity import Vacuity
 from porcheck.preorder.questions import Question, top_level_names
 from porcheck.preorder.vacuity import chain_vacuity
 from porcheck.verdicts import Status, Verdict

@@ -4,7 +4,7 @@ from porcheck.check.chains import Chain
 from porcheck.check.reductions import vacuity
 from porcheck.check.side_conditions import Reasoner
 from porcheck.language.reductions import Reduction
-from porcheck.obligations.vacuity import Vacuity
+from porcheck.models.reductions.vacuity import Vacuity
 from porcheck.runtime.budget import Budget, OutOfTimeError
 
 

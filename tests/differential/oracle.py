@@ -10,9 +10,6 @@ from textwrap import indent
 from traceback import format_exc
 from unittest.mock import patch
 
-from porcheck.check import evidence
-from porcheck.check.evidence.landmarks import Landmarks, terms_in
-from porcheck.check.evidence.sampling import Sample, world_for
 from porcheck.check.reductions import check_paradigm, check_reduction
 from porcheck.finite.compiler import LAW, OVERHEAD, TRANSFER, Compilation, CompiledRun, FaultError
 from porcheck.finite.effort import Effort, ExhaustedError
@@ -25,7 +22,10 @@ from porcheck.language.errors import InputError
 from porcheck.language.evaluation import UndecidedError, UndefinedError, evaluate
 from porcheck.language.loader import parse_theory
 from porcheck.language.resolve import resolve
-from porcheck.language.values import Lead
+from porcheck.language.values import Hint
+from porcheck.models import worlds as evidence
+from porcheck.models.worlds.landmarks import Landmarks, terms_in
+from porcheck.models.worlds.sampling import Sample, world_for
 from porcheck.runtime.budget import Budget
 from porcheck.verdicts import Status
 from tests.differential.cases import Case
@@ -144,7 +144,7 @@ def _scenario(question, landmarks, budget, random):
     for seed in random.sample(range(256), 8):
         with suppress(ExhaustedError):
             world = world_for(landmarks, sizes, seed)
-            scenario = Sample(question, landmarks, world, seed, Lead(), Effort(_EFFORT)).scenario(sizes)
+            scenario = Sample(question, landmarks, world, seed, Hint(), Effort(_EFFORT)).scenario(sizes)
             if scenario and _assumed(question.catalog, scenario := _with_true_distance(scenario)):
                 return replace(scenario, budget=budget)
     return None

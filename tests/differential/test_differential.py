@@ -5,8 +5,8 @@ from itertools import chain, islice
 
 import pytest
 
-from porcheck.check import evidence
 from porcheck.language.reductions import OBLIGATIONS
+from porcheck.models import worlds as evidence
 from porcheck.verdicts import Status, Witness
 from tests.differential.batches import batch
 from tests.differential.cases import Case

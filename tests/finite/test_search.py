@@ -2,7 +2,7 @@
 
 import pytest
 
-from porcheck.check.evidence import refute_reduction
+from porcheck.models.worlds import refute_reduction
 from porcheck.runtime.budget import Budget
 from tests.expectations import PATIENT
 from tests.finite.scenarios import catalog_with

@@ -7,9 +7,9 @@ import pytest
 from porcheck.kernel.terms import INF, as_term
 from porcheck.language.loader import parse_theory
 from porcheck.language.resolve import resolve
+from porcheck.models.reductions.examples import example
+from porcheck.models.reductions.suprema import heights
 from porcheck.prover.logic.decide import Question
-from porcheck.prover.logic.examples import example
-from porcheck.prover.logic.suprema import heights
 from porcheck.runtime.budget import Budget
 
 

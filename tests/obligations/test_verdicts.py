@@ -9,7 +9,7 @@ from porcheck.language.loader import parse_theory
 from porcheck.language.reductions import OBLIGATIONS
 from porcheck.language.resolve import resolve
 from porcheck.language.theory import Checkable
-from porcheck.obligations import cautions
+from porcheck.models.reductions import cautions
 from porcheck.runtime.budget import OutOfTimeError
 from tests.expectations import CASES, PATIENT, verdict_of, verdict_on
 

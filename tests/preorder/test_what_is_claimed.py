@@ -1,7 +1,7 @@
 """An answer says no more than was shown."""
 
 import porcheck
-from porcheck.obligations.vacuity import Vacuity
+from porcheck.models.reductions.vacuity import Vacuity
 from porcheck.preorder import vacuity
 from tests.preorder.support import bounds, compare, toy
 

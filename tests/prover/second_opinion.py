@@ -11,8 +11,8 @@ from porcheck.kernel.operators import COMPARISONS
 from porcheck.kernel.terms import FALSE, INF, Op, Over, as_term, map_children, subterms
 from porcheck.language.evaluation import UndecidedError, ball, evaluate
 from porcheck.meaning.goals import Goal
+from porcheck.models.points.refuter import Effort, Refuter
 from porcheck.prover.prove import Prover
-from porcheck.prover.refute.refuter import Effort, Refuter
 from porcheck.runtime.budget import Budget
 from tests.prover.support import points, state_at
 

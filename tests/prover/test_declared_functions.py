@@ -13,8 +13,8 @@ from porcheck.kernel.terms import Call, as_term, subterms
 from porcheck.language.evaluation import UndecidedError, UndefinedError, evaluate
 from porcheck.language.loader import parse_theory
 from porcheck.language.resolve import resolve
+from porcheck.models.points.tables import Interpretation
 from porcheck.prover.logic import matching
-from porcheck.prover.refute.tables import Interpretation
 
 # Each assumption, with some functions that meet it wherever it is defined.
 MODELS = {

@@ -8,7 +8,7 @@ import pytest
 
 from porcheck.check import claims
 from porcheck.language.loader import bundled_theories
-from porcheck.prover.refute.refuter import Effort, Refuter
+from porcheck.models.points.refuter import Effort, Refuter
 from porcheck.prover.sampling import Sample
 from porcheck.verdicts import Status
 from tests.expectations import PATIENT, catalog_of

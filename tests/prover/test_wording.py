@@ -2,7 +2,7 @@
 
 from porcheck.check import claims
 from porcheck.check.settings import Settings
-from porcheck.prover.refute.refuter import Effort
+from porcheck.models.points.refuter import Effort
 from tests.expectations import PATIENT
 from tests.prover.support import posed
 

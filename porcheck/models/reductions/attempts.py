@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from itertools import islice
 
 from porcheck.kernel.terms import Call, Item, Over, Role, Term, Var, as_term, subterms
+from porcheck.models.reductions.definitions import recursive_functions, with_definitions
+from porcheck.models.reductions.substance import Substance, substance
+from porcheck.models.small_models import small_models
 from porcheck.obligations.objectives import coordinates
 from porcheck.obligations.setting import Setting
-from porcheck.obligations.substance import Substance, substance
 from porcheck.prover.logic.background import bearing_on
 from porcheck.prover.logic.decide import Question
-from porcheck.prover.logic.definitions import recursive_functions, with_definitions
-from porcheck.prover.logic.small_models import small_models
 from porcheck.prover.proof import NoProof
 from porcheck.prover.prove import Prover
 

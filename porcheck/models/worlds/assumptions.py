@@ -12,17 +12,6 @@ from fractions import Fraction
 from functools import cached_property
 from itertools import product
 
-from porcheck.check.evidence.grounding import Grounded, Grounder, ask, constant, is_constant, select, typed
-from porcheck.check.evidence.landmarks import names_in
-from porcheck.check.evidence.tables import (
-    PLAIN_SPLITS,
-    SPLIT_VARIABLES,
-    Recording,
-    SampledSplit,
-    StepTable,
-    cell_of,
-    cell_points,
-)
 from porcheck.finite.effort import Effort
 from porcheck.finite.scenario import has_type
 from porcheck.finite.world import FiniteWorld, Function, Interpretation, Split
@@ -35,7 +24,18 @@ from porcheck.language.theory import Catalog
 from porcheck.language.values import Value
 from porcheck.meaning.definedness import conditions
 from porcheck.meaning.goals import Goal
-from porcheck.prover.logic.extensions import without_makers
+from porcheck.models.extensions import without_makers
+from porcheck.models.worlds.grounding import Grounded, Grounder, ask, constant, is_constant, select, typed
+from porcheck.models.worlds.landmarks import names_in
+from porcheck.models.worlds.tables import (
+    PLAIN_SPLITS,
+    SPLIT_VARIABLES,
+    Recording,
+    SampledSplit,
+    StepTable,
+    cell_of,
+    cell_points,
+)
 from porcheck.runtime.budget import Budget
 
 _ROUNDS = 5  # of guessing tables, and learning from where they fail

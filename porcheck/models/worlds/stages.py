@@ -9,11 +9,6 @@ from fractions import Fraction
 from functools import partial
 from itertools import chain, count, cycle, islice
 
-from porcheck.check.evidence.fitting import Fitting
-from porcheck.check.evidence.landmarks import Landmarks, Sizes
-from porcheck.check.evidence.merging import merged
-from porcheck.check.evidence.sampling import Sample, world_for
-from porcheck.check.evidence.worlds import separated_world, world_of_lead
 from porcheck.finite.compiler import TRANSFER
 from porcheck.finite.effort import Effort
 from porcheck.finite.questions import EMBEDDING, REGIME, Question
@@ -22,11 +17,16 @@ from porcheck.finite.world import FiniteWorld
 from porcheck.kernel.operators import Type
 from porcheck.kernel.terms import BUDGET
 from porcheck.language.evaluation import UndecidedError, UndefinedError
-from porcheck.language.values import Lead
+from porcheck.language.values import Hint
+from porcheck.models.worlds.building import separated_world, world_of_hint
+from porcheck.models.worlds.fitting import Fitting
+from porcheck.models.worlds.landmarks import Landmarks, Sizes
+from porcheck.models.worlds.merging import merged
+from porcheck.models.worlds.sampling import Sample, world_for
 from porcheck.runtime.budget import Budget
 
 _ABOUT_NUMBERS = (EMBEDDING, REGIME, TRANSFER)
-_MAX_LEADS = 8
+_MAX_HINTS = 8
 _MAX_FITTED_TASKS = 64
 
 
@@ -40,7 +40,7 @@ class Allowance:
 
 _FIRST = Allowance(25_000, 8_000)
 _MODEST = Allowance(35_000, 15_000)
-_LEAD = Allowance(150_000, 120_000)
+_HINT = Allowance(150_000, 120_000)
 _WIDER = Allowance(50_000, 10_000)
 _FITTED = Allowance(100_000, 80_000)
 _LARGE = Allowance(100_000, 50_000)
@@ -56,12 +56,12 @@ class Attempt:
     landmarks: Landmarks
     sizes: Sizes
     seed: int
-    lead: Lead = Lead()  # noqa: RUF009 (it is frozen)
+    hint: Hint = Hint()  # noqa: RUF009 (it is frozen)
     world: FiniteWorld | None = None
     fitted: bool = False
 
     def scenario(self, budget: Budget, effort: Effort) -> Scenario | None:
-        lead, world = self.lead, self.world or world_for(self.landmarks, self.sizes, self.seed)
+        hint, world = self.hint, self.world or world_for(self.landmarks, self.sizes, self.seed)
         if self.fitted:
             fitting = Fitting(
                 self.question, self.landmarks, self._open_world(world), self.seed % 2 == 0, effort
@@ -72,8 +72,8 @@ class Attempt:
                 solved = None
             if solved is None:
                 return None
-            lead, world = solved
-        return Sample(self.question, self.landmarks, world, self.seed, lead, effort).scenario(self.sizes)
+            hint, world = solved
+        return Sample(self.question, self.landmarks, world, self.seed, hint, effort).scenario(self.sizes)
 
     def variants(self) -> Iterator["Attempt"]:
         """Itself, then others at the same sizes."""
@@ -102,13 +102,13 @@ class Attempt:
 _Stage = Callable[[Question, Landmarks], Iterable[Attempt]]
 
 
-def stages(leads: Iterable[Lead], quick: bool) -> Iterator[tuple[Allowance, _Stage]]:
+def stages(hints: Iterable[Hint], quick: bool) -> Iterator[tuple[Allowance, _Stage]]:
     yield _FIRST, _smallest
     yield _MODEST, _modest
     if quick:
         return
-    for lead in islice(leads, _MAX_LEADS):
-        yield _LEAD, partial(_following, lead)
+    for hint in islice(hints, _MAX_HINTS):
+        yield _HINT, partial(_following, hint)
     yield _WIDER, _varied
     yield _FITTED, _fitted
     yield _LARGE, _large
@@ -127,20 +127,20 @@ def _modest(question: Question, landmarks: Landmarks) -> Iterator[Attempt]:
     return (Attempt(question, landmarks, sizes, seed) for seed in (1, 3, 0) for sizes in every)
 
 
-def _following(lead: Lead, question: Question, landmarks: Landmarks) -> Iterator[Attempt]:
+def _following(hint: Hint, question: Question, landmarks: Landmarks) -> Iterator[Attempt]:
     wished = [
-        lead.budget if var == BUDGET else lead.parameters.get(var.name, 1) for var in landmarks.variables
+        hint.budget if var == BUDGET else hint.parameters.get(var.name, 1) for var in landmarks.variables
     ]
     whole = [int(size) if isinstance(size, Fraction | int) else 1 for size in wished]
     sizes = tuple(
         size if var.type == Type.INT else abs(size)
         for var, size in zip(landmarks.variables, whole, strict=True)
     )
-    attempt = Attempt(question, landmarks, sizes, 0, lead)
-    fewer = merged(lead)
-    for variant in (fewer, lead) if fewer != lead else (lead,):
-        if world := world_of_lead(variant):
-            yield replace(attempt, lead=variant, world=world)
+    attempt = Attempt(question, landmarks, sizes, 0, hint)
+    fewer = merged(hint)
+    for variant in (fewer, hint) if fewer != hint else (hint,):
+        if world := world_of_hint(variant):
+            yield replace(attempt, hint=variant, world=world)
     sampled = [replace(attempt, seed=seed) for seed in (1, 3, 0, 2, *range(4, 8))]
     fitted = [replace(attempt, seed=seed, fitted=True) for seed in range(2)]
     first = 1 if question.kind in _ABOUT_NUMBERS else 3

@@ -10,9 +10,9 @@ from porcheck.kernel.terms import BINARY, FALSE, TRUE, Op, Term, Var, substitute
 from porcheck.language.declarations import Assumption
 from porcheck.language.theory import Catalog
 from porcheck.meaning.goals import Universal
+from porcheck.models.extensions import without_makers
 from porcheck.prover.algebra.expr import UnsupportedError
 from porcheck.prover.logic.background import as_requirement, bearing_on, called
-from porcheck.prover.logic.extensions import without_makers
 from porcheck.runtime.budget import Budget
 
 Members = Callable[[Type], Sequence[Term]]  # all the elements of a type with equality only

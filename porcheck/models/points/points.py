@@ -10,6 +10,7 @@ from flint import arb
 
 from porcheck.kernel.ranges import Ball
 from porcheck.kernel.terms import Term, as_term
+from porcheck.models.points.descent import descend
 from porcheck.prover.algebra.calculus import derivative, is_differentiable
 from porcheck.prover.algebra.expr import Atom, Expr, UnsupportedError, as_expr
 from porcheck.prover.algebra.isolate import likely_roots
@@ -18,7 +19,6 @@ from porcheck.prover.algebra.rewrite import substitute
 from porcheck.prover.algebra.signs import NO_SIGNS, Fact
 from porcheck.prover.cases import Case
 from porcheck.prover.problem import Problem
-from porcheck.prover.refute.descent import descend
 from porcheck.prover.sampling import Sample, draw
 from porcheck.prover.tactics.rounding import without_floor
 

@@ -5,11 +5,11 @@ from fractions import Fraction
 from functools import lru_cache
 from random import Random
 
-from porcheck.check.evidence.merging import elements_of
 from porcheck.finite.declared import zero_one_losses
 from porcheck.finite.world import FiniteWorld, Matrix, PointMasses
 from porcheck.kernel.operators import Type
-from porcheck.language.values import Element, Lead
+from porcheck.language.values import Element, Hint
+from porcheck.models.worlds.merging import elements_of
 
 MAX_INPUTS = 256
 _MAX_LEAD_CELLS = 4_096
@@ -67,35 +67,35 @@ def separated_world(tasks: int, hypotheses: int, width: int, labels: int, inputs
     return FiniteWorld(inputs, labels, losses, matrices, _priors(tasks))
 
 
-def world_of_lead(lead: Lead) -> FiniteWorld | None:
-    """A world with the lead's risks, as far as they can be had together. Its last hypothesis gives `best`."""
+def world_of_hint(hint: Hint) -> FiniteWorld | None:
+    """A world with the hint's risks, as far as they can be had together. Its last hypothesis gives `best`."""
     counts = dict.fromkeys(Type, 1)
-    for element in elements_of(lead):
+    for element in elements_of(hint):
         counts[element.type] = max(counts[element.type], element.number + 1)
-    risks, tasks = lead.tables.get("risk", {}), max(2, counts[Type.TASK])
+    risks, tasks = hint.tables.get("risk", {}), max(2, counts[Type.TASK])
     numbers = [int(key[2]) for key in risks if len(key) == 3 and isinstance(key[2], Fraction)]
     width = max([0, *(number for number in numbers if number * tasks <= _MAX_LEAD_CELLS)]) + 1
     if width * tasks * tasks * counts[Type.HYPOTHESIS] > 4 * _MAX_LEAD_CELLS:
         return None
-    is_binary = lead.tables.get("binary", {}).get((), not numbers)
+    is_binary = hint.tables.get("binary", {}).get((), not numbers)
     labels = 2 if is_binary else max(3, tasks, counts[Type.LABEL])
     world = separated_world(tasks, counts[Type.HYPOTHESIS] + 1, width, labels, counts[Type.INPUT])
     losses = [[[_ZERO] * labels for _ in range(world.inputs)] for _ in world.losses]
     for number, table in enumerate(losses):
         for task in range(tasks):
             block, label = divmod(task, labels)
-            column = _column(lead, Element(Type.HYPOTHESIS, number), Element(Type.TASK, task), width)
+            column = _column(hint, Element(Type.HYPOTHESIS, number), Element(Type.TASK, task), width)
             for place, loss in enumerate(column):
                 table[block * width + place][label] = min(max(loss, _ZERO), _ONE)
     return replace(world, losses=tuple(tuple(map(tuple, table)) for table in losses))
 
 
-def _column(lead: Lead, hypothesis: Element, task: Element, width: int) -> list[Fraction]:
-    """The losses on a task's inputs. Those that the lead leaves open make up the overall risk."""
-    risks = lead.tables.get("risk", {})
+def _column(hint: Hint, hypothesis: Element, task: Element, width: int) -> list[Fraction]:
+    """The losses on a task's inputs. Those that the hint leaves open make up the overall risk."""
+    risks = hint.tables.get("risk", {})
     given = [risks.get((hypothesis, task, Fraction(place + 1))) for place in range(width)]
     known = [loss for loss in given if isinstance(loss, Fraction)]
-    overall = risks.get((hypothesis, task), lead.tables.get("best", {}).get((task,)))
+    overall = risks.get((hypothesis, task), hint.tables.get("best", {}).get((task,)))
     rest = (overall * width - sum(known)) / (width - len(known)) if isinstance(overall, Fraction) else _ZERO
     return [loss if isinstance(loss, Fraction) else rest for loss in given]
 

@@ -1,4 +1,4 @@
-"""Scenarios at given sizes, drawn from a seed, and following a lead as far as it goes.
+"""Scenarios at given sizes, drawn from a seed, and following a hint as far as it goes.
 
 Nothing here needs to be right: the finite interpreter checks every premise again.
 """
@@ -11,9 +11,6 @@ from functools import partial
 from itertools import count, islice
 from random import Random
 
-from porcheck.check.evidence.landmarks import Landmarks, Sizes, around, closed_values
-from porcheck.check.evidence.tables import PLAIN_SPLITS, SampledFunction, SampledSplit
-from porcheck.check.evidence.worlds import MAX_INPUTS, sample_world, with_zero_one_loss
 from porcheck.finite.admissibility import attributes_of
 from porcheck.finite.compiler import OVERHEAD, TRANSFER, Compilation, CompiledRun, FaultError
 from porcheck.finite.effort import Effort
@@ -27,7 +24,10 @@ from porcheck.kernel.terms import BUDGET, MEMORY, ZERO_ONE, Term, Var
 from porcheck.language.declarations import Function
 from porcheck.language.evaluation import UndecidedError, UndefinedError
 from porcheck.language.reductions import Reduction
-from porcheck.language.values import Element, Lead, Table, Value
+from porcheck.language.values import Element, Hint, Table, Value
+from porcheck.models.worlds.building import MAX_INPUTS, sample_world, with_zero_one_loss
+from porcheck.models.worlds.landmarks import Landmarks, Sizes, around, closed_values
+from porcheck.models.worlds.tables import PLAIN_SPLITS, SampledFunction, SampledSplit
 
 _TRIES = 12  # to meet one list of conditions
 _NEAR_RUNS, _RANDOM_RUNS = 4, 16
@@ -54,11 +54,11 @@ class Sample:
         landmarks: Landmarks,
         world: FiniteWorld,
         seed: int,
-        lead: Lead,
+        hint: Hint,
         effort: Effort,
     ) -> None:
         self._question, self._landmarks, self._world = question, landmarks, world
-        self._seed, self._lead, self._effort = seed, lead, effort
+        self._seed, self._hint, self._effort = seed, hint, effort
         self._random = Random(seed)
         self._closeness = 1 + seed // 8 % 3
 
@@ -81,7 +81,7 @@ class Sample:
         return scenario
 
     def _meaning(self) -> Interpretation:
-        catalog, seed, tables = self._question.catalog, self._seed, self._lead.tables
+        catalog, seed, tables = self._question.catalog, self._seed, self._hint.tables
         plain = seed < len(PLAIN_SPLITS) or seed % 3 == 0
         split = seed % len(PLAIN_SPLITS) if plain else seed
         schedules = {
@@ -98,18 +98,18 @@ class Sample:
             pool = [self._random.choice(pool)]
         elif style < 3 and function.type == Type.REAL:
             pool = _SHARES
-        wished = self._table(self._lead.tables.get(function.name, {}))
+        wished = self._table(self._hint.tables.get(function.name, {}))
         entries = {key: value for key, value in wished.items() if _fits(value, function.type)}
         return SampledFunction(self._random.getrandbits(32), pool, entries)
 
     def _choices(self) -> dict[Key, Value]:
         choices = {
             Key(side, Instance(step, tuple(int(i) for i in at if isinstance(i, Fraction))), (name,)): value
-            for (side, step, name), table in self._lead.run.items()
+            for (side, step, name), table in self._hint.run.items()
             for at, value in self._table(table).items()
         }
-        if self._lead.hypothesis is not None:
-            choices[FINAL_HYPOTHESIS] = self._member(self._lead.hypothesis)
+        if self._hint.hypothesis is not None:
+            choices[FINAL_HYPOTHESIS] = self._member(self._hint.hypothesis)
         return choices
 
     def _parameters(self, scenario: Scenario) -> Scope:
@@ -121,7 +121,7 @@ class Sample:
             return True
 
         others = [parameter for parameter in heading.parameters if parameter not in scenario.parameters]
-        values = {**scenario.parameters, **self._scalars(others, (), self._lead.parameters, meets)}
+        values = {**scenario.parameters, **self._scalars(others, (), self._hint.parameters, meets)}
         return {parameter: values[parameter] for parameter in heading.parameters}
 
     def _filled(self, scenario: Scenario) -> Scenario:
@@ -147,7 +147,7 @@ class Sample:
         slots = {
             u.name: (protocol.unknown_indices(u.name), self._pool(u.type, near)) for u in paradigm.environment
         }
-        wishes = self._wishes(self._lead.environment, {u.name: u.type for u in paradigm.environment})
+        wishes = self._wishes(self._hint.environment, {u.name: u.type for u in paradigm.environment})
         try:
             return self._fill(slots, wishes, lambda tables: protocol.holds(paradigm.require, tables))
         except ExcludedError:
@@ -159,7 +159,7 @@ class Sample:
         paradigm = protocol.paradigm
         pool = [*self._near(protocol, paradigm.regime), *_SHARES]
         slots = {name: (protocol.threshold_indices(name), pool) for name in paradigm.thresholds}
-        wishes = self._wishes(self._lead.thresholds, dict.fromkeys(slots, Type.REAL))
+        wishes = self._wishes(self._hint.thresholds, dict.fromkeys(slots, Type.REAL))
         regime = () if self._question.kind == WELL_FORMED else paradigm.regime
         return self._fill(slots, wishes, lambda tables: protocol.holds(regime, tables))
 
@@ -169,7 +169,7 @@ class Sample:
         If B's objective fails on one of the runs tried, that is the one.
         """
         reduction = self._question.declaration
-        if self._seed % 3 == 2 or self._lead.thresholds or not isinstance(reduction, Reduction):
+        if self._seed % 3 == 2 or self._hint.thresholds or not isinstance(reduction, Reduction):
             return None
         effort, fallback = self._effort, None
         compiled = partial(Compilation, reduction, self._question.heading, arguments, effort=effort)
@@ -207,7 +207,7 @@ class Sample:
         attributes = attributes_of(*solver.paradigm.learners, *reduced.paradigm.learners)
         near = [value for side in (solver, reduced) for value in self._near(side, side.paradigm.learners)]
         anything = self._question.kind == WELL_FORMED
-        own = self._scalars(attributes, near, self._lead.attributes, lambda v: anything or is_met(solver, v))
+        own = self._scalars(attributes, near, self._hint.attributes, lambda v: anything or is_met(solver, v))
         loose, compiled = [attribute for attribute in attributes if attribute != MEMORY], own
         with suppress(ExcludedError):
             compiled = self._scalars(loose, near, {}, lambda values: not is_met(reduced, {**own, **values}))
@@ -282,10 +282,10 @@ class Sample:
         return {tuple(map(self._member, key)): self._member(value) for key, value in table.items()}
 
     def _member(self, value: Value) -> Value:
-        """A lead's value in this world."""
+        """A hint's value in this world."""
         if not isinstance(value, Element):
             return value
-        points = self._lead.tables.get("dirac", {}).items()
+        points = self._hint.tables.get("dirac", {}).items()
         if task := next((key[0] for key, prior in points if prior == value), None):
             member = self._member(task)
             return self._world.dirac(member.number) if isinstance(member, Element) else value

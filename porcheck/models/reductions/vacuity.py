@@ -13,16 +13,16 @@ from porcheck.kernel.terms import (
 )
 from porcheck.language.declarations import Assumption
 from porcheck.language.paradigms import terms_of
-from porcheck.obligations.attempts import attempts
-from porcheck.obligations.needs import Need, impossible, needs_of
-from porcheck.obligations.probes import Point
+from porcheck.models.consistency import contradiction
+from porcheck.models.reductions.attempts import attempts
+from porcheck.models.reductions.definitions import recursive_functions, with_definitions
+from porcheck.models.reductions.examples import written_out
+from porcheck.models.reductions.needs import Need, impossible, needs_of
+from porcheck.models.reductions.probes import Probe
 from porcheck.obligations.scopes import compiler_terms
 from porcheck.obligations.setting import Setting
 from porcheck.obligations.wording import said
 from porcheck.prover.logic.background import bearing_on
-from porcheck.prover.logic.consistency import contradiction
-from porcheck.prover.logic.definitions import recursive_functions, with_definitions
-from porcheck.prover.logic.examples import written_out
 from porcheck.prover.proof import Proof
 from porcheck.prover.prove import Prover
 
@@ -63,7 +63,7 @@ def _recursions_met(assumptions: list[Assumption], session: Prover) -> Vacuity:
 
 def _searched(setting: Setting, needs: list[Need], session: Prover) -> Vacuity:
     """A threshold that spoils some parameters may spoil them all, and if not, it points to better ones."""
-    probes: list[Point] = []
+    probes: list[Probe] = []
     tries = attempts(setting, (negation(needs[-1].suspect),), None, session)
     for number in range(_ROUNDS):
         failed = []

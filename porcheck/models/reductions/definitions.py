@@ -11,9 +11,9 @@ from porcheck.kernel.smtlib import symbol_of
 from porcheck.kernel.terms import FALSE, ONE, TRUE, ZERO, Call, Op, Term, Var, as_term, substitute, subterms
 from porcheck.language.declarations import Assumption, Function
 from porcheck.meaning.goals import Goal
+from porcheck.models.consistency import contradiction
 from porcheck.prover.logic.background import as_requirement, bearing_on
 from porcheck.prover.logic.closed_sums import replaced
-from porcheck.prover.logic.consistency import contradiction
 from porcheck.prover.prove import Prover, Reach
 
 _MAX_CANDIDATES = 30

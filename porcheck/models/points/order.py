@@ -10,12 +10,12 @@ from random import Random
 
 from porcheck.kernel.terms import Op, Term, Var
 from porcheck.meaning.goals import Goal
+from porcheck.models.points.paths import Path, confirmed_path, likely_paths
 from porcheck.prover.algebra.convert import Converter
 from porcheck.prover.algebra.expr import Atom, Expr, UnsupportedError
 from porcheck.prover.cases import Case, assuming, fully_refined, split
 from porcheck.prover.domain import Domain
 from porcheck.prover.prove import Prover, is_abstract
-from porcheck.prover.refute.paths import Path, confirmed_path, likely_paths
 from porcheck.prover.sampling import draw
 
 _MAX_REFINEMENTS = 12

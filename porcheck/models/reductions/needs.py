@@ -27,8 +27,8 @@ from porcheck.kernel.terms import (
     subterms,
 )
 from porcheck.meaning.goals import Goal, Universal
+from porcheck.models.reductions.probes import Probe, at_point, extreme, flattened, probe_points
 from porcheck.obligations.objectives import coordinates
-from porcheck.obligations.probes import Point, at_point, extreme, flattened, probe_points
 from porcheck.obligations.setting import Setting
 from porcheck.prover.logic.linear import folded
 from porcheck.prover.proof import NoProof, Proof
@@ -62,7 +62,7 @@ def impossible(
     return session.decide(goal) if values else session.prove(goal)
 
 
-def needs_of(setting: Setting, probes: Sequence[Point]) -> Iterator[Need]:
+def needs_of(setting: Setting, probes: Sequence[Probe]) -> Iterator[Need]:
     solver, reduced = setting.solver, setting.reduced
     in_class = conjunction(*reduced.terms(reduced.paradigm.require))
     flat = (flattened(in_class, as_term(value)) for value in (0, 1, Fraction(1, 2)))
@@ -78,7 +78,7 @@ def needs_of(setting: Setting, probes: Sequence[Point]) -> Iterator[Need]:
     yield _not_trivial(setting, in_class, probes)
 
 
-def _not_trivial(setting: Setting, in_class: Term, probes: Sequence[Point]) -> Need:
+def _not_trivial(setting: Setting, in_class: Term, probes: Sequence[Probe]) -> Need:
     idle, role = setting.idle, Role.THRESHOLD
     regime, parts = conjunction(*setting.regime), list(coordinates(idle))
     met = conjunction(*(part.met for part in parts))

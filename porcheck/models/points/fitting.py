@@ -12,13 +12,13 @@ from porcheck.kernel.smtlib import symbol_of
 from porcheck.kernel.terms import Call, Term, Var, as_term, map_children
 from porcheck.language.declarations import Assumption
 from porcheck.meaning.goals import Goal, Universal
+from porcheck.models.points.requirements import is_element, requirements
+from porcheck.models.points.shapes import PLAIN, Shapes, choices
+from porcheck.models.points.tables import Interpretation, from_model
 from porcheck.prover.algebra.expr import UnsupportedError
 from porcheck.prover.logic.atoms import pinned
 from porcheck.prover.logic.decide import Question
 from porcheck.prover.prove import Prover, ground_terms
-from porcheck.prover.refute.requirements import is_element, requirements
-from porcheck.prover.refute.shapes import PLAIN, Shapes, choices
-from porcheck.prover.refute.tables import Interpretation, from_model
 
 _SAMPLES = tuple(as_term(Fraction(n)) for n in ("0", "1", "3", "-1", "12", "1/2", "2", "-12", "60"))
 _MAX_SAMPLES = 27

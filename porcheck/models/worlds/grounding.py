@@ -9,7 +9,6 @@ from fractions import Fraction
 from functools import cache, reduce
 from itertools import product
 
-from porcheck.check.evidence.landmarks import rounded
 from porcheck.finite.effort import Effort
 from porcheck.finite.protocol import integers
 from porcheck.finite.world import FiniteWorld
@@ -34,6 +33,7 @@ from porcheck.kernel.terms import (
 )
 from porcheck.language.evaluation import EmptyMeanError, UndecidedError, UndefinedError, evaluate
 from porcheck.language.values import Element, Value
+from porcheck.models.worlds.landmarks import rounded
 from porcheck.prover.solvers.smt import DEFAULT_STEPS, Outcome, solve
 from porcheck.runtime.budget import Budget
 

@@ -4,10 +4,6 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from math import isqrt
 
-from porcheck.check.evidence.assumptions import Group, meeting_assumptions
-from porcheck.check.evidence.landmarks import Landmarks
-from porcheck.check.evidence.stages import Allowance, Attempt, stages
-from porcheck.check.evidence.tables import Recording
 from porcheck.finite.compiler import RunWitness
 from porcheck.finite.effort import Effort, ExhaustedError
 from porcheck.finite.paths import SOLVER
@@ -15,7 +11,11 @@ from porcheck.finite.protocol import Instance
 from porcheck.finite.questions import Question
 from porcheck.finite.scenario import Scenario
 from porcheck.finite.world import FiniteWorld, Interpretation
-from porcheck.language.values import Lead
+from porcheck.language.values import Hint
+from porcheck.models.worlds.assumptions import Group, meeting_assumptions
+from porcheck.models.worlds.landmarks import Landmarks
+from porcheck.models.worlds.stages import Allowance, Attempt, stages
+from porcheck.models.worlds.tables import Recording
 from porcheck.runtime.budget import Budget
 from porcheck.verdicts import Witness
 
@@ -36,12 +36,12 @@ class Counterexample:
 
 
 def find_counterexample(
-    questions: Sequence[Question], leads: Iterable[Lead], budget: Budget, quick: bool = False
+    questions: Sequence[Question], hints: Iterable[Hint], budget: Budget, quick: bool = False
 ) -> Counterexample | None:
     """Raises OutOfTimeError."""
     search = _Search(budget)
     subjects = [(question, Landmarks(question)) for question in questions]
-    for allowance, attempts_for in stages(leads, quick) if subjects else ():
+    for allowance, attempts_for in stages(hints, quick) if subjects else ():
         for place, subject in enumerate(subjects):
             # The later questions are about the paradigms alone, which have verdicts of their own.
             share = replace(allowance, stage=allowance.stage // 3) if place else allowance
@@ -51,7 +51,7 @@ def find_counterexample(
 
 
 def _size_to_try(failed: int, size: int, is_first: bool) -> int:
-    """Small sizes are cheap, and a size that came from a lead is often the least already."""
+    """Small sizes are cheap, and a size that came from a hint is often the least already."""
     if failed < 2:
         return failed + 1
     if is_first:
@@ -97,7 +97,7 @@ class _Search:
 
     def _run(self, attempt: Attempt, limit: int) -> Counterexample | None:
         effort = Effort(limit, self._budget.check)
-        focus = tuple(Instance(step, at) for side, step, at in attempt.lead.instances if side == SOLVER)
+        focus = tuple(Instance(step, at) for side, step, at in attempt.hint.instances if side == SOLVER)
         try:
             scenario = attempt.scenario(self._budget, effort)
             found = scenario and _replayed(attempt.question, scenario, scenario.meaning, focus, effort)

@@ -1,6 +1,6 @@
 """Scenarios whose numbers z3 picks: at fixed sizes, the real parameters, losses, thresholds and functions.
 
-This reaches the failures that need values in a narrow range. Its answer is a lead with a world, like any
+This reaches the failures that need values in a narrow range. Its answer is a hint with a world, like any
 other: the values of steps are only guessed at here, so only the finite interpreter can say that it is one.
 """
 
@@ -11,23 +11,6 @@ from fractions import Fraction
 from itertools import combinations, count, product
 from math import prod
 
-from porcheck.check.evidence.assumptions import (
-    groups_of,
-    instances,
-    numeric_parameters,
-    where_defined,
-)
-from porcheck.check.evidence.grounding import (
-    Bindings,
-    Grounded,
-    Grounder,
-    Names,
-    ask,
-    is_constant,
-    select,
-    typed,
-)
-from porcheck.check.evidence.landmarks import Landmarks, Sizes, names_in
 from porcheck.finite.compiler import TRANSFER
 from porcheck.finite.effort import Effort
 from porcheck.finite.paths import REDUCED, SOLVER
@@ -53,7 +36,24 @@ from porcheck.language.declarations import Assumption
 from porcheck.language.evaluation import EmptyMeanError, UndecidedError, evaluate
 from porcheck.language.paradigms import Assignment, Paradigm
 from porcheck.language.reductions import Reduction
-from porcheck.language.values import Lead, Table, Value
+from porcheck.language.values import Hint, Table, Value
+from porcheck.models.worlds.assumptions import (
+    groups_of,
+    instances,
+    numeric_parameters,
+    where_defined,
+)
+from porcheck.models.worlds.grounding import (
+    Bindings,
+    Grounded,
+    Grounder,
+    Names,
+    ask,
+    is_constant,
+    select,
+    typed,
+)
+from porcheck.models.worlds.landmarks import Landmarks, Sizes, names_in
 from porcheck.prover.solvers.smt import Model
 from porcheck.runtime.budget import Budget
 
@@ -77,7 +77,7 @@ class Fitting:
         self._thresholds: _Tables = {}
         self._parameters: dict[Var, Term] = {}
 
-    def solve(self, sizes: Sizes, budget: Budget) -> tuple[Lead, FiniteWorld] | None:
+    def solve(self, sizes: Sizes, budget: Budget) -> tuple[Hint, FiniteWorld] | None:
         fixed: dict[Var, Term] = dict(zip(self._landmarks.variables, map(as_term, sizes), strict=True))
         self._parameters = {
             p: fixed.get(p) or self._unknown(p.type) for p in self._question.heading.parameters
@@ -253,7 +253,7 @@ class Fitting:
             term for term in dict.fromkeys([*terms, *self._grounder.losses.values()]) if not is_constant(term)
         ]
 
-    def _read(self, model: Model) -> tuple[Lead, FiniteWorld]:
+    def _read(self, model: Model) -> tuple[Hint, FiniteWorld]:
         reported = self._reported()
         found = dict(zip(reported, model.values(reported), strict=True))
 
@@ -268,7 +268,7 @@ class Fitting:
 
         functions = self._question.catalog.functions
         signatures = {name: (f.type, [p.type for p in f.parameters]) for name, f in functions.items()}
-        lead = Lead(
+        hint = Hint(
             parameters={p.name: value(term, p.type) for p, term in self._parameters.items()},
             environment={
                 name: table(entries, self._kinds[name]) for name, entries in self._environment.items()
@@ -288,7 +288,7 @@ class Fitting:
             losses[g][x][y] = (
                 min(max(loss, Fraction(0)), Fraction(1)) if isinstance(loss, Fraction) else Fraction(0)
             )
-        return lead, replace(world, losses=tuple(tuple(map(tuple, matrix)) for matrix in losses))
+        return hint, replace(world, losses=tuple(tuple(map(tuple, matrix)) for matrix in losses))
 
 
 def _matches(assumption: Assumption, parameter: Var, applied: Mapping[str, list[Grounded]]) -> list[Term]:

@@ -13,6 +13,11 @@ from porcheck.kernel.smtlib import is_transcendental
 from porcheck.kernel.terms import FALSE, Call, Term, Var, as_term, subterms
 from porcheck.language.declarations import Assumption
 from porcheck.meaning.goals import Goal
+from porcheck.models.points.confirm import diverges, truth
+from porcheck.models.points.fitting import Fitting
+from porcheck.models.points.points import Candidate, Hunt
+from porcheck.models.points.requirements import touched
+from porcheck.models.points.tables import Interpretation, from_model
 from porcheck.prover.algebra.expr import UnsupportedError
 from porcheck.prover.algebra.signs import CaseSplitError
 from porcheck.prover.cases import Case, fully_refined
@@ -22,11 +27,6 @@ from porcheck.prover.logic.blind_spots import has_transcendental
 from porcheck.prover.logic.linear import folded
 from porcheck.prover.proof import NoProof
 from porcheck.prover.prove import Prover, is_abstract, is_analytic
-from porcheck.prover.refute.confirm import diverges, truth
-from porcheck.prover.refute.fitting import Fitting
-from porcheck.prover.refute.points import Candidate, Hunt
-from porcheck.prover.refute.requirements import touched
-from porcheck.prover.refute.tables import Interpretation, from_model
 
 _MAX_REFINEMENTS = 24
 _MAX_DEEP_CASES = 8
@@ -54,9 +54,9 @@ class Refuter:
     whole_world: bool = True
 
     def counterexample(self, goal: Goal, effort: Effort) -> Interpretation | None:
-        return self._model(goal, self.leads(goal, effort), partial(self._fails, goal), effort == Effort.WIDE)
+        return self._model(goal, self.hints(goal, effort), partial(self._fails, goal), effort == Effort.WIDE)
 
-    def leads(self, goal: Goal, effort: Effort) -> Iterator[Interpretation]:
+    def hints(self, goal: Goal, effort: Effort) -> Iterator[Interpretation]:
         """Points at which the goal fails, though they may break the assumptions."""
         return filter(partial(self._fails, goal), self._points(goal, self._candidates(goal, effort)))
 
@@ -84,13 +84,13 @@ class Refuter:
         return self._model(about, filter(diverges_at, points), diverges_at, fit=True)
 
     def _model(
-        self, goal: Goal, leads: Iterator[Interpretation], shows: Callable[[Interpretation], bool], fit: bool
+        self, goal: Goal, hints: Iterator[Interpretation], shows: Callable[[Interpretation], bool], fit: bool
     ) -> Interpretation | None:
-        """A lead that is a model or, with `fit`, a model that is fitted to the goal and `shows` the same."""
+        """A hint that is a model or, with `fit`, a model that is fitted to the goal and `shows` the same."""
         prover, terms, variables = self.prover, (*goal.hypotheses, goal.conclusion), self._variables(goal)
         assumptions = touched(terms, self.used, prover.catalog, prover.budget, self.whole_world)
         rejected = []
-        for point in islice(leads, _MAX_REJECTED):
+        for point in islice(hints, _MAX_REJECTED):
             with suppress(UnsupportedError, OverflowError):
                 if not point.breach(assumptions):
                     return point

@@ -28,7 +28,7 @@ from porcheck.prover.logic.linear import collected, folded
 _MAX_POINTS = 48
 _NEAR, _FAR = Fraction(1, 1000), 10**6
 
-Point = dict[str, Term]  # values for the names of a role
+Probe = dict[str, Term]  # values for the names of a role
 
 
 def is_steady(term: Term) -> bool:
@@ -38,7 +38,7 @@ def is_steady(term: Term) -> bool:
     )
 
 
-def probe_points(conditions: list[Term], role: Role) -> list[Point]:
+def probe_points(conditions: list[Term], role: Role) -> list[Probe]:
     """All the members of an indexed threshold get the same value."""
     parts = list(subterms(*(at_point(condition, {}, role) for condition in conditions)))
     names = [part for part in parts if isinstance(part, Var) and part.role == role]
@@ -81,7 +81,7 @@ def _root(difference: Term, var: Var) -> Term | None:
     return root if is_steady(root) else None
 
 
-def at_point(condition: Term, point: Point, role: Role) -> Term:
+def at_point(condition: Term, point: Probe, role: Role) -> Term:
     """The condition at a point, where that is defined. Without a value, a member becomes a plain name."""
 
     def placed(term: Term) -> Term:

@@ -6,8 +6,8 @@ from fractions import Fraction
 from porcheck.kernel.formulas import at_most, equal
 from porcheck.kernel.operators import Type
 from porcheck.kernel.terms import INF, Number, Op, Term, Var, as_term, subterms
+from porcheck.models.reductions.examples import example
 from porcheck.prover.logic.decide import Question
-from porcheck.prover.logic.examples import example
 from porcheck.prover.logic.linear import folded
 from porcheck.prover.solvers.smt import supremum
 

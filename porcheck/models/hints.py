@@ -7,12 +7,12 @@ from itertools import islice
 
 from porcheck.kernel.smtlib import symbol_of
 from porcheck.kernel.terms import BUDGET, OUTPUT, Call, Item, Op, Role, StepValue, Term, Var
-from porcheck.language.values import Lead, Value
+from porcheck.language.values import Hint, Value
+from porcheck.models.small_models import small_models
 from porcheck.obligations.demands import Demand
 from porcheck.obligations.side import instance_of
 from porcheck.prover.logic.decide import Question
 from porcheck.prover.logic.matching import GroundTerms
-from porcheck.prover.logic.small_models import small_models
 from porcheck.prover.proof import NoProof
 from porcheck.prover.prove import Prover
 from porcheck.prover.solvers.smt import Model
@@ -20,7 +20,7 @@ from porcheck.prover.solvers.smt import Model
 _GAPS, _MODELS = 4, 2
 
 
-def leads(gaps: Iterable[Demand], parameters: tuple[Var, ...], session: Prover) -> Iterator[Lead]:
+def hints(gaps: Iterable[Demand], parameters: tuple[Var, ...], session: Prover) -> Iterator[Hint]:
     sizes = (*(parameter for parameter in parameters if parameter.type.is_integer), BUDGET)
     for gap in islice(gaps, _GAPS):
         question = Question.against(gap.goal, session.catalog, session.budget)
@@ -28,10 +28,10 @@ def leads(gaps: Iterable[Demand], parameters: tuple[Var, ...], session: Prover) 
         if not isinstance(known, NoProof):
             continue
         for model in islice(small_models(question, sizes, known), _MODELS):
-            yield _lead(model, gap, parameters)
+            yield _hint(model, gap, parameters)
 
 
-def _lead(model: Model, gap: Demand, parameters: tuple[Var, ...]) -> Lead:
+def _hint(model: Model, gap: Demand, parameters: tuple[Var, ...]) -> Hint:
     ground = GroundTerms()
     for assertion in model.script.assertions:
         ground.add(assertion)
@@ -51,7 +51,7 @@ def _lead(model: Model, gap: Demand, parameters: tuple[Var, ...]) -> Lead:
     def named(part: object) -> dict[str, dict[tuple[Value, ...], Value]]:
         return {str(name): table for name, table in tables[part].items()}
 
-    return Lead(
+    return Hint(
         parameters={parameter.name: value[parameter] for parameter in parameters},
         budget=_whole(value[BUDGET]),
         instances=tuple(
@@ -67,7 +67,7 @@ def _lead(model: Model, gap: Demand, parameters: tuple[Var, ...]) -> Lead:
 
 
 def _place(atom: Term) -> tuple[object, object] | None:
-    """The part of a lead that an atom belongs in, and its name there. The checker's own names have a #."""
+    """The part of a hint that an atom belongs in, and its name there. The checker's own names have a #."""
     match atom:
         case Op():
             return Call, atom.op

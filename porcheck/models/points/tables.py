@@ -33,14 +33,14 @@ from porcheck.language.term_printer import term_text
 from porcheck.language.values import Element
 from porcheck.meaning.definedness import convergence, defined
 from porcheck.meaning.goals import Goal
+from porcheck.models.points.points import Candidate
+from porcheck.models.points.requirements import is_element, requirements
+from porcheck.models.points.shapes import Shapes
 from porcheck.prover.algebra.expr import UnsupportedError
 from porcheck.prover.logic.background import called
 from porcheck.prover.logic.linear import collected, folded
 from porcheck.prover.proof import NoProof
 from porcheck.prover.prove import QUICK_WORK, Prover, ground_terms, is_analytic
-from porcheck.prover.refute.points import Candidate
-from porcheck.prover.refute.requirements import is_element, requirements
-from porcheck.prover.refute.shapes import Shapes
 from porcheck.prover.solvers.smt import Model
 
 _MAX_PARTS = 10_000

@@ -10,13 +10,13 @@ from dataclasses import dataclass
 from porcheck.kernel.formulas import at_most, equal, negation
 from porcheck.kernel.terms import FALSE, INF, TRUE, Number, Role, Term, Var, as_term
 from porcheck.meaning.goals import Goal
+from porcheck.models.reductions.examples import example
+from porcheck.models.reductions.probes import Probe, at_point, extreme, is_steady
+from porcheck.models.reductions.suprema import heights
 from porcheck.obligations.objectives import Coordinate, coordinates
-from porcheck.obligations.probes import Point, at_point, extreme, is_steady
 from porcheck.obligations.setting import Setting
 from porcheck.prover.logic.atoms import at_values, atoms, pinned
 from porcheck.prover.logic.decide import Question
-from porcheck.prover.logic.examples import example
-from porcheck.prover.logic.suprema import heights
 from porcheck.prover.prove import Prover
 
 _MEMBERS_AT_EACH_END = 4
@@ -29,15 +29,15 @@ class Substance:
     shown: bool = False
     suspect: tuple[Term, ...] = ()
 
-    def probe(self, session: Prover) -> Point:
+    def probe(self, session: Prover) -> Probe:
         """One such threshold, if it can be found."""
         if not self.suspect:
             return {}
-        from porcheck.prover.refute.refuter import Effort, Refuter
+        from porcheck.models.points.refuter import Effort, Refuter
 
         goal = Goal(tuple(at_point(condition, {}, Role.THRESHOLD) for condition in self.suspect), FALSE)
         refuter = Refuter(Prover(session.catalog, session.budget), ())
-        found = next(refuter.leads(goal, Effort.WIDE), None)
+        found = next(refuter.hints(goal, Effort.WIDE), None)
         values = found.values if found else {}
         return {var.name: value for var, value in values.items() if var.role == Role.THRESHOLD}
 

@@ -3,8 +3,6 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from porcheck.check.evidence.search import Counterexample
-from porcheck.check.evidence.tables import Recording
 from porcheck.finite.compiler import LAW, TRANSFER
 from porcheck.finite.questions import EMBEDDING, REGIME
 from porcheck.finite.scenario import Scenario
@@ -12,6 +10,8 @@ from porcheck.finite.wording import equations, members_text, telling
 from porcheck.finite.world import FiniteWorld, value_text
 from porcheck.kernel.operators import Type
 from porcheck.language.values import Element, Value
+from porcheck.models.worlds.search import Counterexample
+from porcheck.models.worlds.tables import Recording
 from porcheck.verdicts import Witness
 
 _Pairs = list[tuple[str, str]]
