@@ -8,8 +8,10 @@ from collections.abc import Mapping
 from typing import Any
 
 from porcheck.kernel.theorem import RejectedError
+from porcheck.language.declarations import Claim
 from porcheck.language.reductions import OBLIGATIONS, Reduction
 from porcheck.language.theory import Catalog, Checkable, kind_of
+from porcheck.meaning.claims import audit_claim
 from porcheck.meaning.goals import Audit
 from porcheck.runtime.budget import Budget
 from porcheck.verdicts import Accepted, Finding, Status, Verdict
@@ -39,4 +41,7 @@ def _audited(
     declaration: Checkable, catalog: Catalog, data: Data, audit: Audit, budget: Budget
 ) -> str | None:
     """Rebuilds every goal and holds it against the audit. It returns the verdict's value, if any."""
+    match declaration:
+        case Claim():
+            return audit_claim(declaration, catalog, data["choices"], audit)
     raise RejectedError(f"a {kind_of(declaration)} has no certificate")

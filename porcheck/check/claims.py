@@ -3,22 +3,23 @@
 Proof and refutation take turns, with little work at first, so an easy answer of either kind comes soon.
 """
 
-from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from fractions import Fraction
+from functools import cached_property
 
 from flint import ctx
 
+from porcheck.check.accept import accept
 from porcheck.check.assumptions import unless_contradictory, unless_unmet
 from porcheck.check.claim_evidence import at_point, on_path, undefined_at
 from porcheck.check.settings import Settings
 from porcheck.kernel.formulas import at_most, conjunction, disjunction, equal, less
-from porcheck.kernel.terms import FALSE, TRUE, Op, Over, Term, as_term
-from porcheck.kernel.theorem import Theorem
+from porcheck.kernel.terms import FALSE, Number, Op, Over, Term
+from porcheck.kernel.theorem import RejectedError
 from porcheck.language.declarations import Claim
 from porcheck.language.term_printer import term_text
 from porcheck.language.theory import Catalog
-from porcheck.meaning.definedness import Condition, conditions, may_diverge, schedule_conditions
+from porcheck.meaning.claims import ClaimGoals
+from porcheck.meaning.definedness import Condition
 from porcheck.meaning.goals import Goal
 from porcheck.models.points.order import Order
 from porcheck.models.points.refuter import Effort, Refuter
@@ -33,28 +34,31 @@ from porcheck.verdicts import Status, Verdict, Witness
 # The work of each attempt at a proof, and how far the search for a counterexample then goes.
 _ROUNDS = ((80, Effort.NEAR), (80, Effort.WIDE), (400, Effort.DEEP), (2_000, Effort.NEAR))
 _PATH_TRIES = {Effort.NEAR: 40, Effort.WIDE: 120, Effort.DEEP: 500}
-_DIVERGENT = "divergent"
 
 
 def check_claim(claim: Claim, catalog: Catalog, settings: Settings) -> Verdict:
-    check = _Check(claim, Prover(catalog, Budget(settings.timeout), attained=True), settings.keep_smt)
+    check = _Check(claim, Prover(catalog, Budget(settings.timeout), attained=True))
     try:
         with ctx.workprec(PRECISION):
             return check.verdict()
     except OutOfTimeError as error:
         return check.unknown(str(error), *check.doubts, *check.remaining)
+    except RejectedError as error:
+        return check.unknown(f"the kernel refused the proof that was found: {error}")
 
 
 @dataclass
 class _Check:
     claim: Claim
     prover: Prover
-    keep_smt: bool
     proofs: list[Proof] = field(default_factory=list)
     doubts: list[str] = field(default_factory=list)
     remaining: tuple[str, ...] = ()
     has_searched: bool = False
-    theorems: list[Theorem] = field(default_factory=list)
+
+    @cached_property
+    def goals(self) -> ClaimGoals:
+        return ClaimGoals(self.claim, self.prover.catalog)
 
     @property
     def refuter(self) -> Refuter:
@@ -69,8 +73,8 @@ class _Check:
         return self.answer(Status.UNKNOWN, reason=f"{'; '.join(reasons)}. Tried: {', '.join(tried)}")
 
     def verdict(self) -> Verdict:
-        for given, condition in dict.fromkeys(self._conditions()):
-            if witness := self._undefined(given, condition):
+        for condition, goal in self.goals.definedness.items():
+            if witness := self._undefined(condition, goal):
                 return self.answer(Status.REFUTED, witness=witness)
         domain = Goal(self.claim.given, FALSE)
         inhabited = self.refuter.is_inhabited(self.claim.given)
@@ -88,7 +92,10 @@ class _Check:
             self.doubts.append("the conclusion follows, but no point was found that meets the givens")
         if self.doubts or isinstance(result, NoProof):
             return self.unknown(*self.doubts)
-        verdict = replace(self._resting_on(result, self.answer(Status.PROVED)), value=constant)
+        data = {"theorems": tuple(proof.theorem for proof in (*self.proofs, result)), "choices": constant}
+        verdict = replace(
+            accept(self.claim, self.prover.catalog, data, self.prover.budget), steps=result.steps
+        )
         return self._with_a_model(verdict) if verdict.assumes else verdict
 
     def _with_a_model(self, proved: Verdict) -> Verdict:
@@ -111,39 +118,17 @@ class _Check:
         found = self.prover.engine.prove(Goal(known, FALSE), QUICK_WORK)
         return replace(found, assumptions=assumed) if isinstance(found, Proof) else found
 
-    def _resting_on(self, proof: Proof, verdict: Verdict) -> Verdict:
-        whole = sum(self.proofs, proof)
-        self.theorems = [part.theorem for part in (*self.proofs, proof) if part.certify]
-        scripts = dict.fromkeys((*whole.smt, *self.prover.engine.scripts())) if self.keep_smt else {}
-        labelled = tuple((f"step {number}", script) for number, script in enumerate(scripts, 1))
-        return replace(verdict, steps=proof.steps, assumes=whole.assumptions, smt=labelled)
-
     def _vacuous(self, proof: Proof) -> Verdict:
         if self.doubts:
             return self.unknown(*self.doubts, "no point meets the givens")
         who = "the givens and assumptions" if proof.assumptions else "the givens"
-        return self._resting_on(proof, self.answer(Status.VACUOUS, reason=f"{who} contradict each other"))
+        verdict = self.answer(Status.VACUOUS, reason=f"{who} contradict each other")
+        return replace(verdict, steps=proof.steps, assumes=sum(self.proofs, proof).assumptions)
 
-    def _conditions(self) -> Iterator[tuple[tuple[Term, ...], Condition]]:
-        def extra(term: Term) -> Iterator[tuple[Term, str]]:
-            yield from schedule_conditions(term, self.prover.catalog)
-            if may_diverge(term):
-                yield TRUE, _DIVERGENT
-
-        given: tuple[Term, ...] = ()
-        for line in (*self.claim.lines, self.claim.conclusion):
-            yield from ((given, c) for c in conditions(line if isinstance(line, Term) else line.value, extra))
-            given += (line,) if isinstance(line, Term) else ()
-
-    def _undefined(self, given: tuple[Term, ...], condition: Condition) -> Witness | None:
+    def _undefined(self, condition: Condition, goal: Goal) -> Witness | None:
         """A condition that is neither proved nor refuted leaves a doubt."""
-        goal = Goal((*given, *condition.guards), condition.needed)
-        if condition.fault == _DIVERGENT:
-            assert isinstance(condition.term, Over)
-            condition = replace(condition, fault=f"a divergent {condition.term.op}")
-            result = self._convergence(condition.term, goal.hypotheses)
-        else:
-            result = self._settle(goal)
+        is_convergence = isinstance(condition.needed, Over)
+        result = self._convergence(condition.term, goal) if is_convergence else self._settle(goal)
         if isinstance(result, Interpretation):
             return undefined_at(condition, result)
         if isinstance(result, Proof):
@@ -152,17 +137,15 @@ class _Check:
             self.doubts.append(f"{term_text(condition.term)} may involve {condition.fault}")
         return None
 
-    def _convergence(self, total: Term, hypotheses: tuple[Term, ...]) -> Proof | NoProof | Interpretation:
-        engine, goal = self.prover.engine, Goal(hypotheses, FALSE)
-        used = self.prover.relevant_assumptions(Goal(hypotheses, less(total, 0)))
-        for assumptions in ((), used) if used else ((),):
-            known = self.prover.with_background(Goal(hypotheses, less(total, 0)), assumptions).hypotheses
-            doubtful = [
-                part for part in doubtful_parts(total, known, engine.everywhere) if not engine.is_empty(part)
-            ]
-            if not doubtful:
-                return Proof(assumptions=tuple(a.name for a in assumptions))
-        return self.refuter.divergence(total, goal, doubtful) or NoProof("")
+    def _convergence(self, total: Term, goal: Goal) -> Proof | NoProof | Interpretation:
+        if result := self.prover.prove(goal):
+            return result
+        engine = self.prover.engine
+        known = self.prover.with_background(goal, self.prover.relevant_assumptions(goal)).hypotheses
+        doubtful = [
+            part for part in doubtful_parts(total, known, engine.everywhere) if not engine.is_empty(part)
+        ]
+        return self.refuter.divergence(total, Goal(goal.hypotheses, FALSE), doubtful) or result
 
     def _settle(self, goal: Goal) -> Proof | NoProof | Interpretation:
         for work, effort in _ROUNDS:
@@ -175,29 +158,29 @@ class _Check:
                 return point
         return result
 
-    def _conclusion(self) -> tuple[Proof | NoProof | Witness, str | None]:
+    def _conclusion(self) -> tuple[Proof | NoProof | Witness, Number | None]:
         conclusion, everywhere = self.claim.conclusion, self.prover.engine.everywhere
         if isinstance(conclusion, Op) and conclusion.op == "<~":
             return self._order(*conclusion.args)
-        result = self._settle(Goal(self.claim.given, conclusion))
+        result = self._settle(self.goals.conclusion())
         return (
             at_point(conclusion, result, everywhere) if isinstance(result, Interpretation) else result
         ), None
 
-    def _order(self, small: Term, large: Term) -> tuple[Proof | NoProof | Witness, str | None]:
+    def _order(self, small: Term, large: Term) -> tuple[Proof | NoProof | Witness, Number | None]:
         given, everywhere = self.claim.given, self.prover.engine.everywhere
         order = Order(self.prover, self.claim.parameters, given, small, large)
         # At a point where this fails, no positive constant will do.
         some_constant = disjunction(
             less(0, large), less(small, 0), conjunction(at_most(small, 0), at_most(0, large))
         )
-        constants: list[Fraction] = order.constants()
+        constants = order.constants()
         for work, effort in _ROUNDS:
             for constant in constants[: 1 + effort + (work > _ROUNDS[0][0])]:
-                goal = Goal(given, at_most(small, as_term(constant) * large))
+                goal = self.goals.conclusion(Number(constant))
                 result = self.prover.prove(goal, work if constant == constants[0] else work // 3)
                 if isinstance(result, Proof):
-                    return replace(result, steps=(f"take the constant {constant}", *result.steps)), str(
+                    return replace(result, steps=(f"take the constant {constant}", *result.steps)), Number(
                         constant
                     )
                 self.remaining = (f"with the constant {constant}, {result.reason}",)
