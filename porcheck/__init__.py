@@ -47,6 +47,7 @@ if TYPE_CHECKING:
         Use,
     )
     from porcheck.api.theories import Theory, load, parse
+    from porcheck.api.verifying import verify
     from porcheck.kernel.located import Span
     from porcheck.kernel.terms import Term
     from porcheck.language.errors import InputError
@@ -106,6 +107,7 @@ __all__ = [
     "prove",
     "to_json",
     "to_text",
+    "verify",
 ]
 
 # Searched in order when a name is first used, so that the import itself loads nothing.
@@ -117,6 +119,7 @@ _HOMES = (
     "api.declarations",
     "api.theories",
     "api.display",
+    "api.verifying",
     "api.checking",
     "kernel.terms",
     "api.preorder",

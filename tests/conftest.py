@@ -14,6 +14,8 @@ _UNSAT = set()
 make_room_for_depth()
 # The tests start the commands many times, and each start would compile the source again.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+# Nothing can be stored there, so the user's cache is safe and no test is served another's proof.
+os.environ["PORCHECK_CACHE"] = os.devnull
 
 
 def pytest_collection_finish():

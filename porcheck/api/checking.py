@@ -1,14 +1,18 @@
 """`check` and `prove`."""
 
+import os
 from collections.abc import Collection, Iterable
 from dataclasses import replace
+from pathlib import Path
 
 from porcheck.api.declarations import claim_lines
 from porcheck.api.from_sympy import is_sympy, symbols_of
-from porcheck.api.terms import Parameters, TermLike, listed, to_conclusion, to_name, to_parameters
+from porcheck.api.terms import Parameters, TermLike, listed, to_conclusion, to_parameters
 from porcheck.api.theories import TheoryLike, as_theory
+from porcheck.api.verifying import selected
+from porcheck.check.selection import Selection
 from porcheck.check.settings import Settings
-from porcheck.check.theory import Selection, check_selections, select
+from porcheck.check.theory import check_selections
 from porcheck.kernel.operators import Type
 from porcheck.kernel.terms import Term, Var
 from porcheck.language.declarations import Claim
@@ -29,14 +33,17 @@ def check(
     only: str | Iterable[str] = (),
     timeout: float = DEFAULT_SECONDS,
     jobs: int | None = None,
+    certificates: str | os.PathLike[str] | None = None,
+    cache: bool = True,
 ) -> Report:
     """Give a verdict on each declaration of a theory, or on those named in `only`.
 
     `theory` may also be a path, the name of a bundled theory, or declarations that need no import.
     `timeout` is in seconds, for each declaration; `jobs` defaults to the number of cores.
+    `certificates` is a folder in which to write one for each proof.
     """
-    names = [to_name(name, "only") for name in (only if isinstance(only, set) else listed(only))]
-    return check_selections(select([resolve(as_theory(theory))], names), Settings(timeout), jobs)
+    folder = None if certificates is None else Path(certificates)
+    return check_selections(selected(theory, only), Settings(timeout, cache=cache), jobs, None, folder)
 
 
 def prove(

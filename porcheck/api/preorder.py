@@ -11,10 +11,10 @@ from porcheck.api.declarations import ParadigmLike
 from porcheck.api.terms import TermLike, listed, to_conditions, to_name, to_use
 from porcheck.api.theories import TheoryLike, as_theory
 from porcheck.check.conditions import Conditions, spelled_out
-from porcheck.check.pool import check_all
 from porcheck.check.processes import StoppedError, stages_within, within
+from porcheck.check.selection import Selection, select
 from porcheck.check.settings import Settings
-from porcheck.check.theory import select
+from porcheck.check.theory import check_selections
 from porcheck.language.declarations import Bound
 from porcheck.language.errors import InputError
 from porcheck.language.paradigms import Paradigm, Use
@@ -30,11 +30,11 @@ from porcheck.preorder.transport import CarriedBound, carried_bounds
 from porcheck.render.diagrams.formats import format_of, rendered
 from porcheck.render.explain.documents import latex_document, plain_text
 from porcheck.render.explain.proofs import explanation
-from porcheck.render.files import write_whole
 from porcheck.render.json_form import JSON_FORMAT
 from porcheck.render.preorder.bounds import bounds_json, bounds_text
 from porcheck.render.preorder.comparisons import comparison_json, comparison_text
 from porcheck.runtime.budget import DEFAULT_SECONDS
+from porcheck.runtime.files import write_whole
 from porcheck.verdicts import Status, Verdict
 
 # Given the number of declarations, it yields a function to call with each verdict.
@@ -193,7 +193,8 @@ class Inquiry:
 
     def _checked(self, declarations: list[Checkable]) -> tuple[Verdict, ...]:
         with self.progress(len(declarations)) as advance:
-            return check_all(declarations, self.catalog, self.settings, self.jobs, advance)
+            selection = Selection(self.catalog, tuple(declarations))
+            return check_selections([selection], self.settings, self.jobs, advance).verdicts
 
     def _posed(self, statements: Iterable[Checkable], uses: tuple[Use, ...], given: Conditions) -> "_Posed":
         needed = [*{use.name: self.catalog.paradigms[use.name] for use in uses}.values()]
@@ -289,6 +290,7 @@ def compare(
     given: TermLike = (),
     timeout: float = DEFAULT_SECONDS,
     jobs: int | None = None,
+    cache: bool = True,
 ) -> Comparison:
     """Whether `reduced <= solver`: by a chain of proved reductions, else by a reduction found by search.
 
@@ -296,7 +298,7 @@ def compare(
     >>> answer.relation, answer.chain, answer.overhead
     ('reduces', ['sup_to_trans', 'trans_to_cont'], ['1', '0'])
     """
-    return Inquiry.into([theory], Settings(timeout), jobs).compare(reduced, solver, given)
+    return Inquiry.into([theory], Settings(timeout, cache=cache), jobs).compare(reduced, solver, given)
 
 
 def bounds(
@@ -306,9 +308,10 @@ def bounds(
     given: TermLike = (),
     timeout: float = DEFAULT_SECONDS,
     jobs: int | None = None,
+    cache: bool = True,
 ) -> Bounds:
     """The cited bounds that reach a paradigm along proved reductions, and any that contradict each other."""
-    return Inquiry.into([theory], Settings(timeout), jobs).bounds(paradigm, given)
+    return Inquiry.into([theory], Settings(timeout, cache=cache), jobs).bounds(paradigm, given)
 
 
 def diagram(
@@ -318,14 +321,22 @@ def diagram(
     around: str | Iterable[str] = (),
     timeout: float = DEFAULT_SECONDS,
     jobs: int | None = None,
+    cache: bool = True,
 ) -> Diagram:
     """The Hasse diagram of the proved reductions of some theories, their imports included.
 
     `around` names paradigms, and keeps only the reductions that have one of them at an end.
     """
-    return Inquiry.into([theory, *others], Settings(timeout), jobs).diagram(given, around)
+    return Inquiry.into([theory, *others], Settings(timeout, cache=cache), jobs).diagram(given, around)
 
 
-def explain(theory: TheoryLike, name: str, *, latex: bool = False, timeout: float = DEFAULT_SECONDS) -> str:
+def explain(
+    theory: TheoryLike,
+    name: str,
+    *,
+    latex: bool = False,
+    timeout: float = DEFAULT_SECONDS,
+    cache: bool = True,
+) -> str:
     """A declaration's statement and proof for a reader without the tool, as text or a LaTeX document."""
-    return Inquiry.into([theory], Settings(timeout)).explain(name, latex)[0]
+    return Inquiry.into([theory], Settings(timeout, cache=cache)).explain(name, latex)[0]

@@ -37,6 +37,11 @@ def accept(declaration: Checkable, catalog: Catalog, data: Data, budget: Budget)
     )
 
 
+def modules_to_accept(declaration: Checkable) -> tuple[str, ...]:
+    """Those that load on first use."""
+    return ()
+
+
 def _audited(
     declaration: Checkable, catalog: Catalog, data: Data, audit: Audit, budget: Budget
 ) -> str | None:

@@ -1,33 +1,70 @@
 """One declaration to its verdict, in this process. Each kind's machinery loads on first use."""
 
 import time
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
+from typing import Any, cast
 
 from porcheck.check.settings import Settings
+from porcheck.kernel.smt import script_of
+from porcheck.kernel.theorem import Theorem
 from porcheck.language.declarations import Bound, Claim, Minimax, Obstruction, Separation
 from porcheck.language.limits import make_room_for_depth
 from porcheck.language.paradigms import Paradigm
 from porcheck.language.reductions import Reduction
 from porcheck.language.term_printer import terms_text
 from porcheck.language.theory import Catalog, Checkable, kind_of
-from porcheck.prover.solvers.smt import recording
 from porcheck.runtime.budget import Budget, OutOfTimeError
 from porcheck.runtime.defaults import library_defaults
-from porcheck.verdicts import Status, Verdict
+from porcheck.verdicts import Accepted, Status, Verdict
 
 SIDE_GOAL = "side goal"  # the label of a goal that is no step of a claim, and no obligation
+_MODULES = {
+    "paradigm": "porcheck.check.reductions",
+    "reduction": "porcheck.check.reductions",
+    "claim": "porcheck.check.claims",
+}
+
+
+def modules_to_check(declaration: Checkable) -> tuple[str, ...]:
+    return "z3", _MODULES.get(kind_of(declaration), __name__)
 
 
 @library_defaults()
 def check_declaration(declaration: Checkable, catalog: Catalog, settings: Settings) -> Verdict:
     if not settings.keep_smt:
         return replace(_checked(declaration, catalog, settings), smt=())
+    from porcheck.prover.solvers.smt import recording
+
     with recording() as settled:
         verdict = _checked(declaration, catalog, settings)
+    # Games, and whatever stands in a hole, ask z3 past the kernel.
+    if verdict and verdict.accepted:
+        verdict = replace(verdict, smt=tuple(dict.fromkeys(_scripts(verdict.accepted))))
+        if not verdict.holes and not isinstance(declaration, Minimax | Obstruction):
+            return verdict
     labelled = {script for _, script in verdict.smt}
     others = ((SIDE_GOAL, script) for script in dict.fromkeys(settled) if script not in labelled)
     return verdict if verdict.status == Status.UNKNOWN else replace(verdict, smt=(*verdict.smt, *others))
+
+
+def _scripts(accepted: Accepted) -> Iterator[tuple[str, str]]:
+    """Each `smt` step, with the label of the goal that it serves."""
+    for label, theorem in zip(accepted.labels, accepted.data["theorems"], strict=True):
+        seen: set[Theorem] = set()
+        scripts: dict[str, None] = {}
+        stack = [theorem]
+        while stack:
+            part = stack.pop()
+            if isinstance(part, tuple):
+                stack.extend(part)
+            elif isinstance(part, Theorem) and part not in seen:
+                seen.add(part)
+                stack.extend(part.arguments)
+                if part.rule == "smt":
+                    scripts[script_of(*cast(Any, part.arguments[:2])).exported()] = None
+        yield from ((label or "step", script) for script in reversed(scripts))
 
 
 def _checked(declaration: Checkable, catalog: Catalog, settings: Settings) -> Verdict:

@@ -6,11 +6,11 @@ from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import Future, wait
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import closing
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from typing import NamedTuple
 
 from pebble import CONSTS, ProcessExpired, ProcessPool
 
-from porcheck.check.declaration import check_declaration
 from porcheck.check.interrupts import interrupt_postponed
 from porcheck.check.processes import (
     GRACE_SECONDS,
@@ -20,29 +20,34 @@ from porcheck.check.processes import (
     forks,
     may_have_children,
 )
-from porcheck.check.settings import Settings
 from porcheck.language.errors import InputError
-from porcheck.language.theory import Catalog, Checkable, kind_of
+from porcheck.language.theory import Checkable, kind_of
 from porcheck.verdicts import Status, Verdict
 
-# Loaded before the clock starts; if before forking, neither each worker nor each later call pays again.
-_MACHINERY = {
-    "paradigm": "porcheck.check.reductions",
-    "reduction": "porcheck.check.reductions",
-    "claim": "porcheck.check.claims",
-}
+
+class Attempt(NamedTuple):
+    """The `modules` of a first attempt load before the clock starts, and if possible before forking."""
+
+    work: Callable[[], Verdict]
+    modules: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Task:
+    """An attempt is made only if those before it gave `unknown`, and each has the whole time limit."""
+
+    declaration: Checkable
+    attempts: tuple[Attempt, ...]
 
 
 @dataclass(frozen=True)
 class _Work:
-    declarations: Sequence[Checkable]
-    catalog: Catalog
-    settings: Settings
+    tasks: Sequence[Task]
+    timeout: float
 
-    def check(self, number: int) -> Verdict:
+    def attempt(self, number: int, turn: int) -> Verdict:
         try:
-            verdict = check_declaration(self.declarations[number], self.catalog, self.settings)
-            return replace(verdict, accepted=None)
+            return self.tasks[number].attempts[turn].work()
         except InputError:
             raise
         except Exception as error:
@@ -50,13 +55,15 @@ class _Work:
                 number, f"the checker failed, which is a bug: {type(error).__name__}: {error}"
             )
 
-    def load_machinery(self) -> None:
-        kinds = set(map(kind_of, self.declarations))
-        for module in ("z3", *(name for kind, name in _MACHINERY.items() if kind in kinds)):
+    def goes_on(self, number: int, turn: int, verdict: Verdict) -> bool:
+        return verdict.status == Status.UNKNOWN and turn + 1 < len(self.tasks[number].attempts)
+
+    def load_modules(self) -> None:
+        for module in dict.fromkeys(name for task in self.tasks for name in task.attempts[0].modules):
             importlib.import_module(module)
 
     def unknown(self, number: int, reason: str, seconds: float = 0.0) -> Verdict:
-        asked = self.declarations[number]
+        asked = self.tasks[number].declaration
         return Verdict(
             kind_of(asked), asked.name, Status.UNKNOWN, reason=reason, seconds=seconds, span=asked.span
         )
@@ -65,24 +72,23 @@ class _Work:
 _work: _Work  # Set in a worker only. It arrives once, so that a task is just a number.
 
 
-def check_all(
-    declarations: Sequence[Checkable],
-    catalog: Catalog,
-    settings: Settings,
+def run_all(
+    tasks: Sequence[Task],
+    timeout: float,
     jobs: int | None = None,
     on_verdict: Callable[[Verdict], object] | None = None,
 ) -> tuple[Verdict, ...]:
-    """The verdicts of resolved declarations, in order. `jobs` defaults to the number of cores.
+    """The verdicts, in order. `jobs` defaults to the number of cores.
 
     If checking finds bad input, the error of the first such declaration is raised. After Ctrl-C, `on_verdict`
     also gets the verdicts that were waiting for their turn.
     """
     if jobs is not None and (not isinstance(jobs, int) or jobs < 1):
         raise InputError(f"the number of jobs must be a whole number, at least 1, not {jobs!r}")
-    work = _Work(declarations, catalog, settings)
+    work = _Work(tasks, timeout)
     verdicts: list[Verdict] = []
-    while len(verdicts) < len(declarations):
-        with closing(_in_workers(work, range(len(verdicts), len(declarations)), jobs or _cores())) as found:
+    while len(verdicts) < len(tasks):
+        with closing(_in_workers(work, range(len(verdicts), len(tasks)), jobs or _cores())) as found:
             for verdict in found:
                 verdicts.append(verdict)
                 if on_verdict:
@@ -97,33 +103,51 @@ def _cores() -> int:
 def _in_workers(work: _Work, numbers: range, jobs: int) -> Generator[Verdict, None, None]:
     """Yields at least one verdict, and all of them unless the pool itself breaks."""
     if not may_have_children():
-        yield from map(work.check, numbers)
+        yield from (_in_place(work, number) for number in numbers)
         return
     if forks():
-        work.load_machinery()
+        work.load_modules()
     # Closing a pool waits for one poll, and pebble's default outlasts most proofs.
     CONSTS.sleep_unit = min(CONSTS.sleep_unit, POLL_SECONDS)
     pool = ProcessPool(
         min(jobs, len(numbers)), initializer=_start_worker, initargs=(work,), context=context()
     )
-    waiting: dict[int, Future[Verdict]] = {}
+    waiting: dict[int, tuple[int, Future[Verdict]]] = {}
+
+    def schedule(number: int, turn: int) -> None:
+        limit = work.timeout + GRACE_SECONDS
+        waiting[number] = turn, pool.schedule(_attempt_in_worker, (number, turn), timeout=limit)
+
     try:
-        limit = work.settings.timeout + GRACE_SECONDS
         with interrupt_postponed():
-            waiting = {n: pool.schedule(_check_in_worker, (n,), timeout=limit) for n in numbers}
-        for number in numbers:
-            _wait_for(waiting[number])
-            future = waiting.pop(number)
-            if number != numbers[0] and isinstance(future.exception(), BrokenProcessPool):
+            for number in numbers:
+                schedule(number, 0)
+        while waiting:
+            number, (turn, future) = next(iter(waiting.items()))
+            _wait_for(future)
+            is_broken = isinstance(future.exception(), BrokenProcessPool)
+            if is_broken and number != numbers[0]:
                 return
-            yield _outcome(work, number, future)
+            verdict = _outcome(work, number, future)
+            if not is_broken and work.goes_on(number, turn, verdict):
+                with interrupt_postponed():
+                    schedule(number, turn + 1)
+            else:
+                del waiting[number]
+                yield verdict
     except KeyboardInterrupt:
-        yield from [f.result() for f in waiting.values() if f.done() and not f.exception()]
+        done = [(n, turn, f.result()) for n, (turn, f) in waiting.items() if f.done() and not f.exception()]
+        yield from (verdict for number, turn, verdict in done if not work.goes_on(number, turn, verdict))
         raise
     finally:
         with interrupt_postponed():
             pool.stop()
             pool.join()
+
+
+def _in_place(work: _Work, number: int, turn: int = 0) -> Verdict:
+    verdict = work.attempt(number, turn)
+    return _in_place(work, number, turn + 1) if work.goes_on(number, turn, verdict) else verdict
 
 
 def _wait_for(future: Future[Verdict]) -> None:
@@ -138,7 +162,7 @@ def _outcome(work: _Work, number: int, future: Future[Verdict]) -> Verdict:
     try:
         return future.result()
     except TimeoutError:
-        seconds = work.settings.timeout
+        seconds = work.timeout
         return work.unknown(number, f"the time limit of {seconds:g} s ran out", seconds + GRACE_SECONDS)
     except ProcessExpired as error:
         return work.unknown(number, f"the process that checked it crashed, with exit code {error.exitcode}")
@@ -150,8 +174,8 @@ def _start_worker(work: _Work) -> None:
     global _work
     _work = work
     become_worker()
-    work.load_machinery()
+    work.load_modules()
 
 
-def _check_in_worker(number: int) -> Verdict:
-    return _work.check(number)
+def _attempt_in_worker(number: int, turn: int) -> Verdict:
+    return _work.attempt(number, turn)

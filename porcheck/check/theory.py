@@ -1,39 +1,21 @@
-"""Checks a whole theory, or the declarations that the user names."""
+"""Checks the selected declarations: from the cache where it has a proof, and by search otherwise."""
 
-from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass
+import os
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from pathlib import Path
 
-from porcheck.check.assumptions import assumption_warnings
-from porcheck.check.pool import check_all
+from porcheck.check import cache
+from porcheck.check.accept import modules_to_accept
+from porcheck.check.certificates import file_name, with_certificate
+from porcheck.check.declaration import check_declaration, modules_to_check
+from porcheck.check.pool import Attempt, Task, run_all
 from porcheck.check.processes import StoppedError, within
+from porcheck.check.selection import Selection
 from porcheck.check.settings import Settings
-from porcheck.language.errors import InputError, likely_spelling
-from porcheck.language.theory import Catalog, Checkable
+from porcheck.language.theory import Catalog, Checkable, kind_of
+from porcheck.runtime.files import make_folder, write_whole
 from porcheck.verdicts import Report, Verdict
-
-
-@dataclass(frozen=True)
-class Selection:
-    """Declarations of one catalog. Only a `whole` theory shows which assumptions nothing uses."""
-
-    catalog: Catalog
-    declarations: tuple[Checkable, ...]
-    whole: bool = False
-
-
-def select(catalogs: Sequence[Catalog], only: Collection[str] = ()) -> list[Selection]:
-    """Each theory's own declarations. A name in `only` that none of them has may be an imported one."""
-    own = [[d for d in catalog.own if isinstance(d, Checkable)] for catalog in catalogs]
-    chosen = [[d for d in declarations if not only or d.name in only] for declarations in own]
-    missing = set(only) - {d.name for declarations in chosen for d in declarations}
-    known: set[str] = set()
-    for catalog, declarations in zip(catalogs, chosen, strict=True):
-        everything = [*catalog.paradigms.values(), *catalog.statements.values()]
-        declarations.extend(d for d in everything if d.name in missing - known)
-        known.update(d.name for d in everything)
-    for name in sorted(missing - known):
-        raise InputError(f"nothing that gets a verdict is named `{name}`", hint=likely_spelling(name, known))
-    return [Selection(c, tuple(d), whole=not only) for c, d in zip(catalogs, chosen, strict=True)]
 
 
 def check_selections(
@@ -41,15 +23,54 @@ def check_selections(
     settings: Settings,
     jobs: int | None = None,
     on_verdict: Callable[[Verdict], object] | None = None,
+    certificates: Path | None = None,
 ) -> Report:
-    verdicts: list[Verdict] = []
-    warnings: list[str] = []
+    """`certificates` is the folder to write them to."""
+    asked = [(d, selection.catalog) for selection in selections for d in selection.declarations]
+    by_place = {(kind_of(d), d.name, d.span): (d, catalog) for d, catalog in asked}
+    if certificates:
+        make_folder(certificates)
+
+    def reached(verdict: Verdict) -> None:
+        if certificates and verdict.certificate:
+            name = file_name(*by_place[verdict.kind, verdict.name, verdict.span])
+            write_whole(certificates / name, verdict.certificate.encode())
+        if on_verdict:
+            on_verdict(verdict)
+
+    tasks = [_task(declaration, catalog, settings) for declaration, catalog in asked]
+    verdicts = run_all(tasks, settings.timeout, jobs, reached)
+    if settings.cache and any(len(task.attempts) == 1 for task in tasks):
+        cache.prune()
+    return Report(verdicts, tuple(dict.fromkeys(_warnings(selections, verdicts, settings))))
+
+
+def _task(declaration: Checkable, catalog: Catalog, settings: Settings) -> Task:
+    entry = cache.entry(declaration, catalog) if settings.cache else None
+    search = Attempt(partial(_searched, declaration, catalog, settings, entry), modules_to_check(declaration))
+    if not entry or settings.keep_smt or not os.path.isfile(entry):
+        return Task(declaration, (search,))
+    recall = partial(cache.recalled, declaration, catalog, entry, settings)
+    return Task(declaration, (Attempt(recall, ("z3", *modules_to_accept(declaration))), search))
+
+
+def _searched(declaration: Checkable, catalog: Catalog, settings: Settings, entry: Path | None) -> Verdict:
+    verdict = with_certificate(check_declaration(declaration, catalog, settings), declaration)
+    if entry:
+        cache.keep(verdict, entry)
+    return verdict
+
+
+def _warnings(
+    selections: Sequence[Selection], verdicts: Sequence[Verdict], settings: Settings
+) -> Iterator[str]:
+    remaining = iter(verdicts)
     for selection in selections:
-        found = check_all(selection.declarations, selection.catalog, settings, jobs, on_verdict)
-        verdicts.extend(found)
+        own = [next(remaining) for _ in selection.declarations]
         if selection.whole and selection.catalog.assumptions:
+            from porcheck.check.assumptions import assumption_warnings
+
             try:
-                warnings += within(settings.timeout, assumption_warnings, selection.catalog, found, settings)
+                yield from within(settings.timeout, assumption_warnings, selection.catalog, own, settings)
             except StoppedError as error:
-                warnings.append(f"the assumptions were not checked for contradictions: {error}")
-    return Report(tuple(verdicts), tuple(dict.fromkeys(warnings)))
+                yield f"the assumptions were not checked for contradictions: {error}"

@@ -1,41 +1,47 @@
-"""What `check` and `prove` share: run the checker, export its goals, print, and exit."""
+"""What `check`, `verify` and `prove` share: run the checker, export its goals, print, and exit."""
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NoReturn
 
 import typer
 
-from porcheck.check.settings import Settings
-from porcheck.check.theory import Selection, check_selections
+from porcheck.check.selection import Selection, select
 from porcheck.cli.progress import progress_bar
 from porcheck.cli.shared import INTERRUPTED, exit_for, paint, print_json
-from porcheck.language.errors import InputError
+from porcheck.language.loader import load_theory
+from porcheck.language.resolve import resolve
 from porcheck.language.theory import kind_of
-from porcheck.render.files import write_whole
 from porcheck.render.json_form import report_json
 from porcheck.render.terminal import Detail, Listing
+from porcheck.runtime.files import make_folder, write_whole
 from porcheck.verdicts import Report, Verdict
 
 _LONGEST_NAME = 50  # characters of a name or a label that go into a file's name
 
 
-def check_and_exit(
+def selected(sources: Sequence[str], only: Sequence[str] | None) -> list[Selection]:
+    theories = {theory.file: theory for theory in map(load_theory, sources)}
+    return select([resolve(theory) for theory in theories.values()], only or ())
+
+
+def report_and_exit(
     selections: Sequence[Selection],
+    run: Callable[[Callable[[Verdict], object]], Report],
     *,
-    timeout: float,
-    jobs: int | None,
-    smt: Path | None,
     as_json: bool,
-    detail: Detail,
+    brief: bool = False,
+    steps: bool = False,
+    smt: Path | None = None,
 ) -> NoReturn:
+    """`run` takes the function to call with each verdict."""
     declarations = [d for selection in selections for d in selection.declarations]
     if smt:
-        _export_goals(Report(), smt)  # A folder that cannot be made is better found before the work.
+        make_folder(smt)  # A folder that cannot be made is better found before the work.
     asked = {(kind_of(d), d.name, d.span): d for d in declarations}
-    listing = Listing(detail, paint)
+    listing = Listing(Detail.STEPS if steps else Detail.BRIEF if brief else Detail.NORMAL, paint)
     reached: list[Verdict] = []
 
     def show(verdict: Verdict) -> None:
@@ -46,7 +52,7 @@ def check_and_exit(
     interrupted = False
     try:
         with progress_bar(len(declarations), show=show) as advance:
-            report = check_selections(selections, Settings(timeout, keep_smt=smt is not None), jobs, advance)
+            report = run(advance)
     except KeyboardInterrupt:
         interrupted = True
         left = f"interrupted, with {len(declarations) - len(reached)} of {len(declarations)} not checked"
@@ -63,14 +69,10 @@ def check_and_exit(
 def _export_goals(report: Report, folder: Path) -> int:
     """One file for each goal, `NAME.NUMBER.LABEL.smt2`. Namesakes share one run of numbers."""
     numbers: Counter[str] = Counter()
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        for verdict in report:
-            name = verdict.name[:_LONGEST_NAME]
-            for label, script in verdict.smt:
-                numbers[name.lower()] += 1
-                words = re.sub(r"[^\w.]+", "-", label)[:_LONGEST_NAME].strip("-.")
-                write_whole(folder / f"{name}.{numbers[name.lower()]:03}.{words}.smt2", script.encode())
-    except OSError as error:
-        raise InputError(f"cannot write to {error.filename or folder}: {error.strerror}") from None
+    for verdict in report:
+        name = verdict.name[:_LONGEST_NAME]
+        for label, script in verdict.smt:
+            numbers[name.lower()] += 1
+            words = re.sub(r"[^\w.]+", "-", label)[:_LONGEST_NAME].strip("-.")
+            write_whole(folder / f"{name}.{numbers[name.lower()]:03}.{words}.smt2", script.encode())
     return numbers.total()

@@ -16,7 +16,7 @@ Given = Annotated[
 ]
 
 
-def inquiry_into(sources: list[str], timeout: float, jobs: int | None = None) -> "Inquiry":
+def inquiry_into(sources: list[str], timeout: float, no_cache: bool, jobs: int | None = None) -> "Inquiry":
     from porcheck.api.preorder import Inquiry
 
-    return Inquiry.into(sources, Settings(timeout), jobs, progress_bar)
+    return Inquiry.into(sources, Settings(timeout, cache=not no_cache), jobs, progress_bar)

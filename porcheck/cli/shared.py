@@ -34,6 +34,12 @@ Jobs = Annotated[
     int | None,
     typer.Option("--jobs", "-j", metavar="N", min=1, help="Worker processes.  [default: one for each core]"),
 ]
+Only = Annotated[
+    list[str] | None, typer.Option(metavar="NAME", help="Check just this declaration; may be repeated.")
+]
+Brief = Annotated[bool, typer.Option("--brief", help="Give one line to whatever is proved.")]
+Steps = Annotated[bool, typer.Option("--steps", help="Show how each obligation was proved.")]
+NoCache = Annotated[bool, typer.Option("--no-cache", help="Neither read nor write the cache of proofs.")]
 SmtFolder = Annotated[
     Path | None, typer.Option("--smt", metavar="DIR", help="Write the goals of each proof here, as SMT-LIB.")
 ]

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from porcheck.games.describe import Decision
 from porcheck.games.wording import exactly
 from porcheck.language.errors import InputError
-from porcheck.render.files import write_whole
+from porcheck.runtime.files import write_whole
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -1,1 +1,1 @@
-"""What keeps a run repeatable: its time limit, and the libraries' global settings."""
+"""What keeps a run repeatable: its time limit, the libraries' global settings, and files written whole."""

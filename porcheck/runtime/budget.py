@@ -10,6 +10,10 @@ class OutOfTimeError(Exception):
     pass
 
 
+def is_about_time(sentence: str) -> bool:
+    return "the time limit of" in sentence
+
+
 @dataclass(frozen=True)
 class Budget:
     """Searches are bounded by counts, so that verdicts repeat; the clock only turns one into `unknown`."""

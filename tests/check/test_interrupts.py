@@ -17,7 +17,7 @@ pytestmark = pytest.mark.skipif(
 
 STUCK = """
 import ctypes, os, signal, sys, threading
-from porcheck.check import pool
+from porcheck.check import theory
 from porcheck.cli import main
 
 def stuck(*_):
@@ -25,7 +25,7 @@ def stuck(*_):
     ctypes.CDLL(None).sleep(600)
 
 signal.signal(signal.SIGINT, signal.default_int_handler)
-pool.check_declaration = stuck
+theory.check_declaration = stuck
 sys.argv[1:] = ["check", "canonical", "--jobs", "2", "--timeout", "600"]
 """
 

@@ -7,7 +7,8 @@ import sys
 
 import pytest
 
-from porcheck.check import pool
+from porcheck.check import theory
+from porcheck.check.selection import Selection
 from porcheck.check.settings import Settings
 from porcheck.language.errors import InputError
 from porcheck.language.loader import load_theory, parse_theory
@@ -18,6 +19,10 @@ from porcheck.verdicts import Status, Verdict
 pytestmark = pytest.mark.skipif(
     not hasattr(os, "fork"), reason="the stand-in checker is inherited by forking"
 )
+
+
+def check_all(declarations, catalog, *rest):
+    return theory.check_selections([Selection(catalog, tuple(declarations))], *rest).verdicts
 
 
 def misbehave(declaration, catalog, settings):
@@ -35,11 +40,11 @@ def misbehave(declaration, catalog, settings):
 
 @pytest.fixture
 def run(monkeypatch):
-    monkeypatch.setattr(pool, "check_declaration", misbehave)
+    monkeypatch.setattr(theory, "check_declaration", misbehave)
 
     def run(names, jobs=2, timeout=120, on_verdict=None):
         catalog = resolve(parse_theory("".join(f"claim {name} {{ prove true }}" for name in names.split())))
-        return pool.check_all(catalog.own, catalog, Settings(timeout), jobs, on_verdict)
+        return check_all(catalog.own, catalog, Settings(timeout), jobs, on_verdict)
 
     yield run
     assert not multiprocessing.active_children()
@@ -79,7 +84,7 @@ def test_the_catalog_is_not_sent_with_each_declaration(run, monkeypatch):
 def canonical_verdicts(jobs=1, order=1):
     catalog = resolve(load_theory("canonical"))
     declarations = [catalog.statements[name] for name in ("sup_to_trans", "more_replay", "one_to_all")]
-    return pool.check_all(declarations[::order], catalog, Settings(120), jobs)[::order]
+    return check_all(declarations[::order], catalog, Settings(120), jobs)[::order]
 
 
 def test_verdicts_do_not_depend_on_jobs_order_or_the_kind_of_process(monkeypatch):

@@ -63,10 +63,10 @@ def test_a_file_is_written_whole_or_not_at_all(tmp_path):
 # One worker is stuck on `slow`. The other has sent its verdict on `later` by the time it begins `last`.
 STUCK = """
 import os, signal, time
-from porcheck.check import pool
+from porcheck.check import theory
 from porcheck.cli import main
 
-def check(declaration, *rest, check=pool.check_declaration):
+def check(declaration, *rest, check=theory.check_declaration):
     if declaration.name == "last":
         time.sleep(1)
         os.write(2, b"stuck\\n")
@@ -75,7 +75,7 @@ def check(declaration, *rest, check=pool.check_declaration):
     return check(declaration, *rest)
 
 signal.signal(signal.SIGINT, signal.default_int_handler)
-pool.check_declaration = check
+theory.check_declaration = check
 main()
 """
 

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from porcheck.cli.inquiry import Given, inquiry_into
-from porcheck.cli.shared import AsJson, Jobs, Source, Timeout, exit_for, print_json
+from porcheck.cli.shared import AsJson, Jobs, NoCache, Source, Timeout, exit_for, print_json
 from porcheck.runtime.budget import DEFAULT_SECONDS
 from porcheck.verdicts import Status
 
@@ -17,12 +17,13 @@ def command(
     as_json: AsJson = False,
     timeout: Timeout = DEFAULT_SECONDS,
     jobs: Jobs = None,
+    no_cache: NoCache = False,
 ) -> None:
     """Carry cited bounds to a paradigm along proved reductions.
 
     A lower bound that provably exceeds an upper one is a contradiction (exit code 1).
     """
-    found = inquiry_into([source], timeout, jobs).bounds(paradigm, given or ())
+    found = inquiry_into([source], timeout, no_cache, jobs).bounds(paradigm, given or ())
     if as_json:
         print_json(found.to_json())
     else:

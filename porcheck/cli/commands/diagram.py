@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from porcheck.cli.inquiry import Given, inquiry_into
-from porcheck.cli.shared import Jobs, Sources, Timeout
+from porcheck.cli.shared import Jobs, NoCache, Sources, Timeout
 from porcheck.runtime.budget import DEFAULT_SECONDS
 
 
@@ -27,6 +27,7 @@ def command(
     ] = None,
     timeout: Timeout = DEFAULT_SECONDS,
     jobs: Jobs = None,
+    no_cache: NoCache = False,
 ) -> None:
     """Draw the proved reductions as a Hasse diagram, harder above."""
     from porcheck.render.diagrams.formats import format_of
@@ -35,7 +36,7 @@ def command(
 
     for output in outputs:
         format_of(output)  # A wrong name is better found before the work.
-    drawing = inquiry_into(sources, timeout, jobs).diagram(given or (), around or ())
+    drawing = inquiry_into(sources, timeout, no_cache, jobs).diagram(given or (), around or ())
     for output in outputs:
         drawing.save(output)
         typer.echo(printable(f"Wrote {output}"))

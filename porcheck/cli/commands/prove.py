@@ -1,5 +1,6 @@
 """`porcheck prove`."""
 
+from functools import partial
 from typing import Annotated
 
 import typer
@@ -41,10 +42,11 @@ def command(
         typer.echo(context.get_help())
         return
     from porcheck.api.checking import posed_claim
-    from porcheck.cli.checking import check_and_exit
+    from porcheck.check.settings import Settings
+    from porcheck.check.theory import check_selections
+    from porcheck.cli.checking import report_and_exit
     from porcheck.language.parser import parse_list
     from porcheck.language.printer import declaration_text
-    from porcheck.render.terminal import Detail
 
     declared = list(variables or ())
     for sort, texts in (("nat", nat), ("int", integer)):
@@ -54,4 +56,7 @@ def command(
     claim, selection = posed_claim(statement, given, declared, theory or ())
     if not as_json:
         typer.echo(declaration_text(claim) + "\n")
-    check_and_exit([selection], timeout=timeout, jobs=1, smt=smt, as_json=as_json, detail=Detail.NORMAL)
+    settings = Settings(timeout, keep_smt=smt is not None)
+    report_and_exit(
+        [selection], partial(check_selections, [selection], settings, 1), as_json=as_json, smt=smt
+    )

@@ -19,7 +19,7 @@ from porcheck.preorder.graph import Barrier
 from porcheck.preorder.sources import written_out
 from porcheck.render.explain.documents import Block, Document, Entry, Listing, Math, Name, Words, typeset
 from porcheck.render.phrases import condition_texts, overhead_text, relation_text
-from porcheck.render.terminal import ONLY_THIS_DATA
+from porcheck.render.terminal import ONLY_THIS_DATA, holes_text
 from porcheck.verdicts import Finding, Status, Verdict
 
 Section = tuple[str, Iterable[Block]]
@@ -95,6 +95,8 @@ def _assumed(verdict: Verdict, catalog: Catalog) -> Iterator[Block]:
             if stated
             else ("The compiler preserves the attribute ", Name(kept), " of the learner.")
         )
+    if verdict.holes:
+        yield typeset(f"The proof has holes: {holes_text(verdict.holes)}.")
     yield from (typeset(f"Warning: {warning}.") for warning in verdict.warnings)
 
 
