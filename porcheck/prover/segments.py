@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from porcheck.kernel.operators import Type
 from porcheck.kernel.terms import Var
-from porcheck.prover.algebra.expr import ONE, Atom, Expr, UnsupportedError, fresh_symbol
+from porcheck.prover.algebra.expr import ONE, Atom, Expr, UnsupportedError, fresh_symbol, symbol
 from porcheck.prover.algebra.isolate import isolate
 from porcheck.prover.algebra.limits import Approach
 from porcheck.prover.algebra.printing import text
@@ -25,6 +25,7 @@ class End:
     side: int
     value: Expr | None = None
     strict: bool = True
+    source: Fact | None = field(default=None, compare=False)  # which was solved for the variable
 
     def facts(self, position: Expr, strict: bool = False) -> list[Fact]:
         return (
@@ -51,7 +52,7 @@ class Extent:
                 sides = (-solved[0],) if fact.is_order else (1, -1)
                 # A range adds little to an end that a fact gives, except the 0 of a natural.
                 taken = {end.side for end in found} if fact not in own and solved[1] else set()
-                found += [End(side, solved[1], fact.strict) for side in sides if side not in taken]
+                found += [End(side, solved[1], fact.strict, fact) for side in sides if side not in taken]
         return list(dict.fromkeys(found))
 
     @cached_property
@@ -78,17 +79,22 @@ class Extent:
         return [end for end in self._tightest[0] if end.side == side] or [End(side)]
 
     @cached_property
+    def orders(self) -> dict[Fact, tuple[End, End]]:
+        """That each lower end lies below each upper one."""
+        pairs = ((low, high) for low in self.ends(-1) for high in self.ends(1))
+        return {
+            fact: (low, high)
+            for low, high in pairs
+            if low.value is not None
+            for fact in high.facts(low.value, low.strict)
+        }
+
+    @cached_property
     def rest(self) -> Domain:
         """What is known of the other symbols."""
         rest = self.domain.with_facts(*(f for f in self.domain.facts if self.x not in f.expr.symbols))
         implied = [
-            *(
-                f
-                for low in self.ends(-1)
-                if low.value is not None
-                for high in self.ends(1)
-                for f in high.facts(low.value, low.strict)
-            ),
+            *self.orders,
             *self._tightest[1],
             *(f for s in sorted(self.domain.symbols - {self.x}) for f in self.domain.range_facts(s)),
         ]
@@ -97,7 +103,12 @@ class Extent:
         return rest
 
     def real_variable(self, expr: Expr) -> Atom:
-        return self._variable(expr, Type.REAL) if self.x.is_integer else self.x
+        """One that no other symbol is a function of."""
+        others = (self.domain.symbols | expr.symbols) - {self.x}
+        is_alone = isinstance(self.x.term, Var) and all(
+            self.x.term not in s.term.free_variables for s in others
+        )
+        return self.x if is_alone and not self.x.is_integer else self._variable(expr, Type.REAL)
 
     def integer_variable(self, expr: Expr) -> Atom:
         """One that is not a natural by its type, since the way from an end may pass below 0."""
@@ -105,19 +116,26 @@ class Extent:
 
     def _variable(self, expr: Expr, sort: Type) -> Atom:
         name = self.x.term.name if isinstance(self.x.term, Var) else "t"
-        return fresh_symbol(name, sort, (self.domain.symbols | expr.symbols) - {self.x})
+        others = (self.domain.symbols | expr.symbols) - {self.x}
+        return fresh_symbol(name, sort, (symbol(var) for s in others for var in s.term.free_variables))
 
     def between(self, variable: Atom, *ends: End) -> Domain:
         return self.rest.assume(*(fact for end in ends for fact in end.facts(variable.expr, strict=True)))
+
+    def substituted(self, expr: Expr, variable: Atom, end: End) -> Expr | None:
+        """The value at an end, if the expression is defined there."""
+        if end.value is not None:
+            with suppress(UnsupportedError):
+                return substitute(expr, {variable: end.value}, self.rest, check=True)
+        return None
 
     def value_at(self, expr: Expr, end: End) -> Expr | None:
         """The value at an end that the expression is defined at, or the limit at one that is never reached.
 
         An infinite limit counts as 1 or -1.
         """
-        if end.value is not None:
-            with suppress(UnsupportedError):
-                return substitute(expr, {self.x: end.value}, self.rest, check=True)
+        if (value := self.substituted(expr, self.x, end)) is not None:
+            return value
         if end.strict:
             variable = self.real_variable(expr) if end.value is not None else self.x
             with suppress(UnsupportedError, CaseSplitError):

@@ -2,16 +2,19 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import partial
 from itertools import islice, product
 
 from porcheck.prover.algebra.calculus import derivative, is_elementary, is_smooth
-from porcheck.prover.algebra.expr import Atom, UnsupportedError
+from porcheck.prover.algebra.expr import ONE, Atom, UnsupportedError
 from porcheck.prover.algebra.signs import above
 from porcheck.prover.algebra.spans import renamed
+from porcheck.prover.certify.slopes import Curve, by_concavity
 from porcheck.prover.problem import Problem, Step
 from porcheck.prover.segments import extent
 
 _MAX_PAIRS = 4
+_REASON = "the gap is concave in {}, so check it at {} and {}"
 _ROLES = ("for its second derivative", "at the lower end", "at the upper end")
 
 
@@ -42,4 +45,5 @@ def _along(problem: Problem, x: Atom) -> Iterator[Step]:
         )
         for bent, positive in choices:
             needs = (Problem(segment, bend, bent), *(Problem(reach.rest, v, positive) for v in values))
-            yield Step("the gap is concave in {}, so check it at {} and {}", shown, needs, 0.6, roles=_ROLES)
+            curve = Curve(reach, t, moving, ONE, ends, needs[0], tuple(zip(ends, needs[1:], strict=True)))
+            yield Step(_REASON, shown, needs, 0.6, roles=_ROLES, certify=partial(by_concavity, curve))

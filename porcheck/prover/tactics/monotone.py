@@ -6,36 +6,39 @@ our functions is continuous wherever it is defined.
 
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import partial
 from itertools import combinations, islice
 
 from porcheck.prover.algebra.calculus import derivative, is_differentiable, is_smooth
-from porcheck.prover.algebra.expr import Atom, Expr, Kind, UnsupportedError, monomial
+from porcheck.prover.algebra.expr import ONE, Atom, Expr, Kind, UnsupportedError, monomial
 from porcheck.prover.algebra.factor import cancelled, inverse
 from porcheck.prover.algebra.signs import above
 from porcheck.prover.algebra.spans import renamed
+from porcheck.prover.certify.slopes import Curve, by_monotonicity
 from porcheck.prover.certify.steps import by_cases
 from porcheck.prover.problem import Problem, Step
 from porcheck.prover.segments import extent
 
 _MAX_ENDS = 3
 _MAX_DIVISORS = 4
+_ROLES = ("for its slope", "at that end")
 
 
 def steps(problem: Problem) -> Iterator[Step]:
     for x in problem.variables:
         with suppress(UnsupportedError):
-            yield from _along(problem, problem.expr, x, "")
+            yield from _along(problem, ONE, x)
 
 
 def scaled_steps(problem: Problem) -> Iterator[Step]:
     for x in problem.variables:
         with suppress(UnsupportedError):
-            for scaled in scalings(problem, x):
-                yield from _along(problem, scaled, x, "after a division, ")
+            for divisor in divisors_of(problem, x):
+                yield from _along(problem, divisor, x)
 
 
-def scalings(problem: Problem, x: Atom) -> Iterator[Expr]:
-    """The goal over something positive, chosen so that a derivative loses a log or a summand."""
+def divisors_of(problem: Problem, x: Atom) -> Iterator[Expr]:
+    """Positive ones, chosen so that the derivative of the quotient loses a log or a summand."""
     expr = problem.expr
     logs = [a for a in expr.atoms if a.kind in (Kind.LOG, Kind.INTEGRAL) and x in a.symbols]
     divisors = [c for a in logs for m, c in expr.collect(a.__eq__).items() if m]
@@ -45,10 +48,12 @@ def scalings(problem: Problem, x: Atom) -> Iterator[Expr]:
     divisors += [monomial(m) for m in expr.by_dependence(x)]
     for divisor in islice(dict.fromkeys(d.primitive for d in divisors if x in d.symbols), _MAX_DIVISORS):
         if side := problem.domain.sign(divisor):
-            yield cancelled(expr * inverse(divisor * side))
+            yield divisor * side
 
 
-def _along(problem: Problem, expr: Expr, x: Atom, preamble: str) -> Iterator[Step]:
+def _along(problem: Problem, divisor: Expr, x: Atom) -> Iterator[Step]:
+    is_scaled = divisor != ONE
+    expr = cancelled(problem.expr * inverse(divisor)) if is_scaled else problem.expr
     if x not in expr.symbols or not is_differentiable(expr, x):
         return
     rising = problem.domain.likely_sign(derivative(expr, x))
@@ -59,7 +64,7 @@ def _along(problem: Problem, expr: Expr, x: Atom, preamble: str) -> Iterator[Ste
     t = reach.real_variable(expr)
     moving = renamed(expr, x, t)
     slope = derivative(moving, t) * rising
-    reason = preamble + (
+    reason = "after a division, " * is_scaled + (
         "the gap rises with {}, so take {} down to {}"
         if rising > 0
         else "the gap falls with {}, so take {} up to {}"
@@ -74,7 +79,8 @@ def _along(problem: Problem, expr: Expr, x: Atom, preamble: str) -> Iterator[Ste
         shown = (x, x, end.words())
         for steep in (False, True) if problem.strict and end.strict else (False,):
             needs = Problem(segment, slope, steep), Problem(reach.rest, value, problem.strict and not steep)
-            yield Step(reason, shown, needs, 0.6, roles=("for its slope", "at that end"))
+            curve = Curve(reach, t, moving, divisor, (end, *reach.ends(rising)), needs[0], ((end, needs[1]),))
+            yield Step(reason, shown, needs, 0.6, roles=_ROLES, certify=partial(by_monotonicity, curve))
     for first, second in combinations([end.value for end in ends if end.value is not None], 2):
         if not problem.domain.likely_sign(first - second):
             fact = above(first - second)
