@@ -27,6 +27,7 @@ _MODULES = {
     "smt": "smt",
     "combine": "combine",
     **dict.fromkeys(("differentiate", "continuity"), "derivatives"),
+    **dict.fromkeys(("squeeze", "limit", "compose"), "limits"),
 }
 _NAMED = (str, Type)
 _FIELDS: dict[type[Term], tuple[Any, ...]] = {

@@ -160,5 +160,8 @@ BINDERS = {
     "continuous": Binder(_REAL, _REAL, _BOOL),
     # `derivative(f(t) for t in x..y)` has no range: it says that f is differentiable at x, and f'(x) == y.
     "derivative": Binder(_REAL, _REAL, _BOOL),
+    # That the body tends to 0, or is bounded in the end, as the variable grows. The ends play no part.
+    "vanishes": Binder(None, _REAL, _BOOL),
+    "bounded": Binder(None, _REAL, _BOOL),
 }
 CONVERGENCE = {"sum": "summable", "product": "multipliable", "integral": "integrable"}

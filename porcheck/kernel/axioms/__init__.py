@@ -5,7 +5,7 @@ A row is its premises and then its conclusion, in the notation of `porcheck.kern
 
 from collections.abc import Mapping
 
-from porcheck.kernel.axioms import counting, derivatives, elementary, finite_sums, world
+from porcheck.kernel.axioms import counting, derivatives, elementary, finite_sums, integrals, limits, world
 from porcheck.kernel.formulas import has_type
 from porcheck.kernel.notation import read
 from porcheck.kernel.terms import Call, Over, Role, Term, Var, map_children, substitute
@@ -13,6 +13,8 @@ from porcheck.kernel.theorem import Sequent, require, rule
 
 AXIOMS: dict[str, tuple[str, ...]] = {
     **derivatives.AXIOMS,
+    **limits.AXIOMS,
+    **integrals.AXIOMS,
     **elementary.AXIOMS,
     **counting.AXIOMS,
     **finite_sums.AXIOMS,

@@ -77,28 +77,20 @@ def constant(value: Expr) -> Series:
     return Series(((UNIT, value),) if value else ())
 
 
-def _scale_of(key: int | Scale) -> Scale:
+def scale_of(key: int | Scale) -> Scale:
     return Scale({key + 1: ONE}) if isinstance(key, int) else key
 
 
-def _key_of(scale: Scale) -> int | Scale:
+def key_of(scale: Scale) -> int | Scale:
     (key, coefficient), *others = scale.parts.items()
     return key - 1 if not others and isinstance(key, int) and key > 1 and coefficient == ONE else scale
 
 
-class Expander:
-    """`of_total` expands a sum or an integral."""
+class Orders:
+    """Compares scales, by the signs of their coefficients."""
 
-    def __init__(
-        self,
-        values: Mapping[Atom, Series],
-        signs: Signs,
-        length: int,
-        of_total: Callable[[Atom, Expander], Series],
-    ) -> None:
-        self.signs, self.length, self._of_total = signs, length, of_total
-        self.moving = frozenset(values)
-        self._atoms = dict(values)
+    def __init__(self, signs: Signs) -> None:
+        self.signs = signs
         self._orders: dict[tuple[Scale, Scale], int] = {}
 
     def sign(self, value: Expr) -> int:
@@ -123,13 +115,32 @@ class Expander:
     def compare_keys(self, first: int | Scale, second: int | Scale) -> int:
         if isinstance(first, int) and isinstance(second, int):
             return (first < second) - (first > second)
-        if order := self.compare(_scale_of(first), _scale_of(second)):
+        if order := self.compare(scale_of(first), scale_of(second)):
             return order
         raise UnsupportedError("two rates of growth coincide")
 
+    def largest(self, scales: Iterable[Scale]) -> Scale | None:
+        return max(scales, key=cmp_to_key(self.compare), default=None)
+
+
+class Expander(Orders):
+    """`of_total` expands a sum or an integral."""
+
+    def __init__(
+        self,
+        values: Mapping[Atom, Series],
+        signs: Signs,
+        length: int,
+        of_total: Callable[[Atom, Expander], Series],
+    ) -> None:
+        super().__init__(signs)
+        self.length, self._of_total = length, of_total
+        self.moving = frozenset(values)
+        self._atoms = dict(values)
+
     def collected(self, terms: Iterable[tuple[Scale, Expr]], *errors: Scale | None) -> Series:
         order = cmp_to_key(self.compare)
-        error = max((e for e in errors if e is not None), key=order, default=None)
+        error = self.largest(e for e in errors if e is not None)
         sums: dict[Scale, Expr] = {}
         for scale, c in terms:
             sums[scale] = sums.get(scale, ZERO) + c
@@ -184,12 +195,12 @@ class Expander:
 
     def log(self, series: Series) -> Series:
         scale, c, rest = self._positive_lead(series)
-        large = Series(tuple((_scale_of(key), value) for key, value in scale.parts.items()))
+        large = Series(tuple((scale_of(key), value) for key, value in scale.parts.items()))
         small = self._taylor(rest, lambda i: Fraction((-1) ** (i + 1), i) if i else Fraction(0))
         return self.add(large, constant(functions.log(c, self.signs)), small)
 
     def exp(self, series: Series) -> Series:
-        large = Scale({_key_of(s): c for s, c in series.terms if self.compare(s) > 0})
+        large = Scale({key_of(s): c for s, c in series.terms if self.compare(s) > 0})
         if series.error and (order := self.compare(series.error)) >= 0:
             if order:
                 raise PrecisionError("an exponent is not known well enough")
