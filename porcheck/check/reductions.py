@@ -8,6 +8,8 @@ from porcheck.check.findings import Inquiry, why_unknown
 from porcheck.language.paradigms import Paradigm
 from porcheck.language.reductions import OBLIGATIONS, Reduction
 from porcheck.language.theory import Catalog
+from porcheck.meaning.setting import Setting
+from porcheck.meaning.side import Party, Side
 from porcheck.models.hints import hints
 from porcheck.models.reductions import cautions
 from porcheck.models.reductions import vacuity as vacuity_check
@@ -16,8 +18,6 @@ from porcheck.models.reductions.vacuity import Vacuity
 from porcheck.obligations import well_formed
 from porcheck.obligations.demands import Result, discharge
 from porcheck.obligations.proving import PREREQUISITES, Obligations
-from porcheck.obligations.setting import Setting
-from porcheck.obligations.side import Side
 from porcheck.prover.logic.background import bearing_on, called
 from porcheck.prover.proof import Proof
 from porcheck.prover.prove import Prover, Reach
@@ -27,7 +27,7 @@ from porcheck.verdicts import Finding, Status, Verdict, worst
 
 
 def check_paradigm(paradigm: Paradigm, catalog: Catalog, budget: Budget) -> Verdict:
-    session, side = Prover(catalog, budget, Reach.ALL), Side("A", paradigm, paradigm.parameters)
+    session, side = Prover(catalog, budget, Reach.ALL), Side(Party.SOLVER, paradigm, paradigm.parameters)
     arguments = paradigm.parent.args if paradigm.parent else ()
     result = discharge(well_formed.givens_defined(side.given, arguments, catalog), session)
     result += well_formed.check(side, side.given, session)

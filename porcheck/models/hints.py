@@ -8,9 +8,9 @@ from itertools import islice
 from porcheck.kernel.smtlib import symbol_of
 from porcheck.kernel.terms import BUDGET, OUTPUT, Call, Item, Op, Role, StepValue, Term, Var
 from porcheck.language.values import Hint, Value
+from porcheck.meaning.side import instance_of
 from porcheck.models.small_models import small_models
 from porcheck.obligations.demands import Demand
-from porcheck.obligations.side import instance_of
 from porcheck.prover.logic.decide import Question
 from porcheck.prover.logic.matching import GroundTerms
 from porcheck.prover.proof import NoProof
@@ -55,7 +55,7 @@ def _hint(model: Model, gap: Demand, parameters: tuple[Var, ...]) -> Hint:
         parameters={parameter.name: value[parameter] for parameter in parameters},
         budget=_whole(value[BUDGET]),
         instances=tuple(
-            (i.side, i.step, tuple(_whole(value[index]) for index in i.indices)) for i in gap.instances
+            (i.party, i.step, tuple(_whole(value[index]) for index in i.indices)) for i in gap.instances
         ),
         environment=named(Role.UNKNOWN),
         thresholds=named(Role.THRESHOLD),
@@ -77,7 +77,7 @@ def _place(atom: Term) -> tuple[object, object] | None:
             return atom.role, atom.name
         case StepValue():
             instance = instance_of(atom)
-            return StepValue, (instance.side.partition(" ")[0], instance.step, atom.name)
+            return StepValue, (instance.party, instance.step, atom.name)
         case Call():
             return Call, atom.name
     return None

@@ -10,14 +10,14 @@ from dataclasses import replace
 from porcheck.kernel.formulas import conjunction, implies
 from porcheck.kernel.terms import BUDGET, FALSE, MEMORY, Role, StepValue, Term, Var, map_children
 from porcheck.language.paradigms import Choose, Loop, Show, Step, introduced, terms_of
+from porcheck.meaning.routing import Routing
+from porcheck.meaning.setting import Setting
+from porcheck.meaning.side import same
 from porcheck.obligations import memory
 from porcheck.obligations.demands import Demand, Result, discharge
-from porcheck.obligations.routing import Routing
-from porcheck.obligations.setting import Setting
-from porcheck.obligations.side import same
-from porcheck.obligations.wording import said
 from porcheck.prover.proof import Proof
 from porcheck.prover.prove import Prover
+from porcheck.prover.wording import said
 
 
 def check(routing: Routing, session: Prover) -> Result:
@@ -100,12 +100,12 @@ def _equal_steps(setting: Setting) -> Iterator[Term]:
     def as_solver(term: Term) -> Term:
         term = map_children(term, as_solver)
         if isinstance(term, StepValue):
-            return replace(term, step=solver.label + term.step.removeprefix(reduced.label))
+            return replace(term, step=solver.party + term.step.removeprefix(reduced.party))
         return term
 
     for name, step in solver.paradigm.steps.items():
         mine = solver.instance(name)
-        theirs = replace(mine, side=reduced.label)
+        theirs = replace(mine, party=reduced.party)
         yield implies(solver.exists(mine), reduced.exists(theirs))
         yield implies(reduced.exists(theirs), solver.exists(mine))
         for own, other in zip(step.body, reduced.paradigm.steps[name].body, strict=True):

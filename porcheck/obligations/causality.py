@@ -14,11 +14,11 @@ from porcheck.kernel.formulas import at_most, between, conjunction, disjunction,
 from porcheck.kernel.operators import Type
 from porcheck.kernel.terms import FALSE, TRUE, Term
 from porcheck.language.reductions import Answer
+from porcheck.meaning.routing import Routing, Served
+from porcheck.meaning.side import Time, before, same
 from porcheck.obligations.demands import Demand, Result, discharge, is_defined
-from porcheck.obligations.routing import Routing, Served, shown_at
-from porcheck.obligations.side import Time, before, same
-from porcheck.obligations.wording import said_instance
 from porcheck.prover.prove import Prover
+from porcheck.prover.wording import said_instance
 
 
 @dataclass(frozen=True)
@@ -40,19 +40,19 @@ def check(routing: Routing, session: Prover) -> Result:
 
 
 def field_edges(routing: Routing, served: Served, source_side: str) -> Iterator[Edge]:
-    side = routing.solver if source_side == routing.solver.label else routing.reduced
+    side = routing.solver if source_side == routing.solver.party else routing.reduced
     for name, value in served.handler.fields.items():
-        shown = routing.solver.time(served.instance, shown_at(routing.solver, served.instance.step, name))
-        for need in served.needs([value]):
-            if need.instance.side == source_side:
+        shown = routing.solver.time(served.instance, routing.solver.shown_at(served.instance.step, name))
+        for need in served.reads([value]):
+            if need.instance.party == source_side:
                 yield Edge(conjunction(*need.guards), side.time(need.instance, need.position), shown)
 
 
 def answer_edges(routing: Routing, served: Served, source_side: str) -> Iterator[Edge]:
-    side = routing.solver if source_side == routing.solver.label else routing.reduced
+    side = routing.solver if source_side == routing.solver.party else routing.reduced
     for answer in served.handler.answers:
-        for need in served.needs_of(answer):
-            if need.instance.side == source_side:
+        for need in served.reads_of(answer):
+            if need.instance.party == source_side:
                 source = side.time(need.instance, need.position)
                 yield Edge(conjunction(*need.guards), source, asked_at(routing, served, answer))
 
@@ -106,9 +106,9 @@ def _within_chains(routing: Routing) -> Iterator[Demand]:
     for served in routing.all_served():
         where = said_instance(served.instance)
         for edges, what in (
-            (field_edges(routing, served, routing.solver.label), f"no field of {where} needs a later choice"),
+            (field_edges(routing, served, routing.solver.party), f"no field of {where} needs a later choice"),
             (
-                answer_edges(routing, served, routing.reduced.label),
+                answer_edges(routing, served, routing.reduced.party),
                 f"no answer of {where} needs a later field",
             ),
         ):
@@ -118,7 +118,7 @@ def _within_chains(routing: Routing) -> Iterator[Demand]:
 
 def _across_chains(routing: Routing) -> Iterator[Demand]:
     for answering in routing.all_served("'"):
-        answers = list(answer_edges(routing, answering, routing.solver.label))
+        answers = list(answer_edges(routing, answering, routing.solver.party))
         for reading in routing.all_served() if answers else ():
             cycles = [
                 conjunction(
@@ -127,7 +127,7 @@ def _across_chains(routing: Routing) -> Iterator[Demand]:
                     before(read.target, answer.source),
                     before(answer.target, read.source),
                 )
-                for read in field_edges(routing, reading, routing.reduced.label)
+                for read in field_edges(routing, reading, routing.reduced.party)
                 for answer in answers
             ]
             what = f"`{reading.instance.step}` never waits for a later answer of `{answering.instance.step}`"

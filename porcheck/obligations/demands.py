@@ -8,7 +8,7 @@ from porcheck.kernel.located import Located
 from porcheck.kernel.terms import FALSE, TRUE, Op, Over, Term, subterms
 from porcheck.meaning.definedness import Condition, Extra, conditions
 from porcheck.meaning.goals import Goal, Universal
-from porcheck.obligations.side import Instance
+from porcheck.meaning.side import Instance
 from porcheck.prover.logic.closed_sums import is_finite_sum
 from porcheck.prover.proof import Proof
 from porcheck.prover.prove import Prover

@@ -7,9 +7,9 @@ from collections.abc import Iterator
 
 from porcheck.kernel.formulas import conjunction, equal, ite
 from porcheck.language.paradigms import terms_of
+from porcheck.meaning.routing import Routing
+from porcheck.meaning.side import has_a_law
 from porcheck.obligations.demands import Demand, is_defined
-from porcheck.obligations.routing import Routing
-from porcheck.obligations.side import has_a_law
 from porcheck.prover.logic.linear import folded, total
 
 

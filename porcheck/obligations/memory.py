@@ -15,10 +15,10 @@ from porcheck.kernel.operators import Type
 from porcheck.kernel.terms import Role, StepValue, Term, Var, map_children, subterms
 from porcheck.language.paradigms import terms_of
 from porcheck.meaning.goals import Universal
+from porcheck.meaning.routing import Read, Routing, Served
+from porcheck.meaning.side import Instance, Party, Side, before, owned_by, same
 from porcheck.obligations.causality import answer_edges, asked_at, demand_on, field_edges
 from porcheck.obligations.demands import Demand
-from porcheck.obligations.routing import Need, Routing, Served
-from porcheck.obligations.side import Instance, Side, before, same
 from porcheck.prover.logic.linear import total
 
 _WITNESSES = 4
@@ -37,7 +37,7 @@ class Holding:
 def lazy_schedule_works(routing: Routing) -> Iterator[Demand]:
     """B can reach each answer while its handler runs: nothing before it waits for a later instance of A."""
     for later in routing.all_served("'"):
-        waits = list(answer_edges(routing, later, routing.solver.label))
+        waits = list(answer_edges(routing, later, routing.solver.party))
         for served in routing.all_served() if waits else ():
             now = routing.solver.time(served.instance)
             blocked = (
@@ -73,10 +73,10 @@ class _Moment:
         self._copies = count()
         self.facts = dict.fromkeys(routing.run_facts)
         self._flipped = {
-            f"{served.private.side}.{now.step}"
+            f"{served.private.party}{served.number}.{now.step}"
             for served in routing.all_served()
             if served.instance.step == now.step
-            and not any(served.needs(term for line in served.handler.privates for term in terms_of(line)))
+            and not any(served.reads(term for line in served.handler.privates for term in terms_of(line)))
         }
 
     def read_steps(self) -> list[tuple[Side, str]]:
@@ -85,9 +85,9 @@ class _Moment:
             *(need for served in routing.all_served() for need in _reads(served)),
             *self._output_needs(""),
         ]
-        steps = dict.fromkeys((need.instance.side, need.instance.step) for need in needs)
+        steps = dict.fromkeys((need.instance.party, need.instance.step) for need in needs)
         return [
-            (routing.solver if label == routing.solver.label else routing.reduced, step)
+            (routing.solver if label == routing.solver.party else routing.reduced, step)
             for label, step in steps
         ]
 
@@ -97,9 +97,9 @@ class _Moment:
     def holding(self) -> Holding:
         hypotheses, counts = [], []
         for side, step in self.read_steps():
-            number = Var(f"#held of {side.label}.{step}", Type.NAT)
-            chain = [side.instance(step, f"#{side.label}.{step} {n}") for n in range(_WITNESSES)]
-            last = side.instance(step, f"#{side.label}.{step} last")
+            number = Var(f"#held of {side.party}.{step}", Type.NAT)
+            chain = [side.instance(step, f"#{side.party}.{step} {n}") for n in range(_WITNESSES)]
+            last = side.instance(step, f"#{side.party}.{step} last")
             span = self._routing.rank(side, last) - self._routing.rank(side, chain[0]) + 1
             ends = conjunction(self.held(side, chain[0]), self.held(side, last), at_most(number, span))
             hypotheses.append(implies(at_most(1, number), ends))
@@ -144,33 +144,33 @@ class _Moment:
         routing, solver, reduced = self._routing, self._routing.solver, self._routing.reduced
         options = []
         for served in routing.all_served(tag + " past"):
-            events = [edge.source for edge in field_edges(routing, served, reduced.label)]
+            events = [edge.source for edge in field_edges(routing, served, reduced.party)]
             events += [asked_at(routing, served, answer) for answer in served.handler.answers]
             beyond = disjunction(*(before(reduced.time(instance), event) for event in events))
             begun = negation(before(solver.time(self._now), solver.time(served.instance)))
             options.append(conjunction(beyond, begun, *routing.together(served)))
         return self._copy(disjunction(*options), tag + " past")
 
-    def _output_needs(self, tag: str) -> Iterator[Need]:
+    def _output_needs(self, tag: str) -> Iterator[Read]:
         output, routing = self._routing.setting.reduction.output, self._routing
-        for value in subterms(routing.of_solver(output)) if output else ():
+        for value in subterms(owned_by(Party.SOLVER, output)) if output else ():
             if isinstance(value, StepValue):
-                instance = Instance(routing.solver.label, value.step.partition(".")[2], value.args)
+                instance = Instance(routing.solver.party, value.step.partition(".")[2], value.args)
                 # Under a sum, the index could be any.
                 inside = any(var.role == Role.BOUND for var in value.free_variables)
-                yield Need(
+                yield Read(
                     (), routing.solver.instance(instance.step, tag + " any") if inside else instance, 0
                 )
 
 
-def _reads(served: Served) -> Iterator[Need]:
-    yield from served.needs(served.handler.fields.values())
+def _reads(served: Served) -> Iterator[Read]:
+    yield from served.reads(served.handler.fields.values())
     for answer in served.handler.answers:
-        yield from served.needs_of(answer)
+        yield from served.reads_of(answer)
 
 
-def _is(need: Need, instance: Instance) -> Term:
-    if (need.instance.side, need.instance.step) != (instance.side, instance.step):
+def _is(need: Read, instance: Instance) -> Term:
+    if (need.instance.party, need.instance.step) != (instance.party, instance.step):
         return disjunction()
     return conjunction(*need.guards, same(need.instance.indices, instance.indices))
 

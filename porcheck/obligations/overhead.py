@@ -6,15 +6,15 @@ from functools import partial
 from porcheck.kernel.formulas import at_most, conjunction, equal
 from porcheck.kernel.terms import ONE, TRUE, Op, Term
 from porcheck.meaning.definedness import schedule_conditions
+from porcheck.meaning.routing import Routing
+from porcheck.meaning.setting import Setting
+from porcheck.meaning.side import Side
 from porcheck.obligations import well_formed
 from porcheck.obligations.demands import Demand, Result, discharge, is_defined
-from porcheck.obligations.routing import Routing
-from porcheck.obligations.setting import Setting
-from porcheck.obligations.side import Side
-from porcheck.obligations.wording import said, said_instance
 from porcheck.prover.logic.closed_sums import with_closed_sums
 from porcheck.prover.logic.linear import collected
 from porcheck.prover.prove import Prover
+from porcheck.prover.wording import said, said_instance
 
 
 def check(routing: Routing, session: Prover) -> Result:
@@ -24,7 +24,7 @@ def check(routing: Routing, session: Prover) -> Result:
     arguments = (*setting.reduced.args, *setting.solver.args, *inherited)
     result = discharge(well_formed.givens_defined(setting.given, arguments, setting.catalog), session)
     for side in sides:
-        result += well_formed.check(Side(side.label, side.paradigm, side.args), setting.given, session)
+        result += well_formed.check(Side(side.party, side.paradigm, side.args), setting.given, session)
     result += discharge([*_cap(setting), *_bound_instances(routing)], session)
     name, cap = setting.reduced.paradigm.name, said(setting.cap)
     steps = [

@@ -4,16 +4,17 @@ from collections.abc import Iterator
 from functools import cached_property
 from itertools import islice
 
+from porcheck.couplings.counts import closed_form
 from porcheck.kernel.terms import FALSE
 from porcheck.language.reductions import Reduction
+from porcheck.meaning.routing import Counts, Routing
+from porcheck.meaning.setting import Setting
 from porcheck.obligations import admissibility, causality, embedding, law, overhead, regime, transfer
 from porcheck.obligations.coupling.mixtures import with_mixtures_split
 from porcheck.obligations.coupling.search import Search
 from porcheck.obligations.coupling.telling import told
 from porcheck.obligations.demands import Demand, Result, discharge
-from porcheck.obligations.routing import Routing
 from porcheck.obligations.scopes import breaches
-from porcheck.obligations.setting import Setting
 from porcheck.prover.logic.blind_spots import needs_calculus
 from porcheck.prover.prove import Prover
 
@@ -35,8 +36,9 @@ _MAX_COUPLINGS = 12
 class Obligations:
     def __init__(self, reduction: Reduction, session: Prover) -> None:
         self.setting = Setting(reduction, session.catalog)
+        self._counts = Counts(closed_form)
         self.breaches = breaches(reduction)
-        self._routing, self._session = Routing(self.setting), session
+        self._routing, self._session = Routing(self.setting, self._counts), session
 
     def result(self, name: str) -> Result | None:
         """None if the obligation has a breach of scope, or cannot be stated because of another."""
@@ -91,7 +93,7 @@ class Obligations:
         split = with_mixtures_split(sides[0]), with_mixtures_split(sides[1])
         routings = [self._routing]
         if split != sides:
-            routings.append(Routing(Setting(setting.reduction, setting.catalog, split)))
+            routings.append(Routing(Setting(setting.reduction, setting.catalog, split), self._counts))
         for routing in routings:
             # Calculus is slow to fail, and most guesses at a partner do fail.
             search = Search(routing, self._session, calculus=False)

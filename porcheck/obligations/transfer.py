@@ -2,11 +2,12 @@
 
 from porcheck.kernel.formulas import conjunction
 from porcheck.kernel.terms import OUTPUT, StepValue, subterms
+from porcheck.meaning.objectives import Coordinate, coordinates
+from porcheck.meaning.side import Party, owned_by
 from porcheck.obligations.coupling.pairings import Coupling
 from porcheck.obligations.demands import Demand, Result, discharge, is_defined
-from porcheck.obligations.objectives import Coordinate, coordinates
-from porcheck.obligations.wording import said
 from porcheck.prover.prove import Prover
+from porcheck.prover.wording import said
 
 
 def check(coupling: Coupling, session: Prover) -> Result:
@@ -14,10 +15,10 @@ def check(coupling: Coupling, session: Prover) -> Result:
     setting, reduction = routing.setting, routing.setting.reduction
     output = reduction.output or OUTPUT
     met = list(coordinates(routing.solver))
-    wanted = list(coordinates(routing.reduced, {OUTPUT: routing.of_solver(output)}))
+    wanted = list(coordinates(routing.reduced, {OUTPUT: owned_by(Party.SOLVER, output)}))
     named = [part for part in subterms(*(c.term for c in met)) if isinstance(part, StepValue)]
     facts = (*routing.run_facts, *routing.answer_facts, *coupling.facts_about(named))
-    fine = routing.of_solver(is_defined(routing.conditions, output))
+    fine = owned_by(Party.SOLVER, is_defined(routing.conditions, output))
     demands = [Demand("`output` is defined", setting.in_class, fine, routing.run_facts, span=output.span)]
     hypotheses = (*setting.in_class, *setting.regime, conjunction(*(c.met for c in met)))
     for coordinate in wanted:

@@ -12,9 +12,9 @@ from porcheck.kernel.terms import BUDGET, TRUE, ZERO, Op, Role, StepValue, Term,
 from porcheck.language.paradigms import Charge, Choose, Uniform, terms_of
 from porcheck.language.theory import Catalog
 from porcheck.meaning.definedness import EMPTY_MEAN, Extra, convergence, defined, schedule_conditions
+from porcheck.meaning.objectives import coordinates
+from porcheck.meaning.side import Instance, Side, Time, before, has_a_law, instance_of
 from porcheck.obligations.demands import Demand, Result, discharge, is_defined, needed
-from porcheck.obligations.objectives import coordinates
-from porcheck.obligations.side import Instance, Side, Time, before, has_a_law, instance_of
 from porcheck.prover.logic.linear import total
 from porcheck.prover.prove import Prover
 

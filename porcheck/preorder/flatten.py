@@ -13,17 +13,15 @@ from typing import Any
 from porcheck.check.algebra import fresh, simplified
 from porcheck.check.chains import Chain, with_values
 from porcheck.check.declaration import check_declaration
+from porcheck.couplings.counts import closed_form
 from porcheck.kernel.formulas import conjunction
 from porcheck.kernel.operators import Type
 from porcheck.kernel.terms import (
     BUDGET,
     FALSE,
-    ONE,
     OUTPUT,
     TRUE,
-    Call,
     Field,
-    Over,
     Role,
     StepValue,
     Term,
@@ -35,12 +33,11 @@ from porcheck.kernel.terms import (
 from porcheck.language.paradigms import Assignment, Random, Show, introduced
 from porcheck.language.reductions import Answer, Binding, Handler, Reduction
 from porcheck.language.theory import Catalog
-from porcheck.obligations.routing import Routing
-from porcheck.obligations.setting import Setting
-from porcheck.obligations.side import Instance
+from porcheck.meaning.routing import Counts, Routing
+from porcheck.meaning.setting import Setting
+from porcheck.meaning.side import Instance
 from porcheck.preorder.graph import Preorder
 from porcheck.preorder.sources import Source, name_for, source_of, with_terms
-from porcheck.prover.logic.closed_sums import PREFIX
 
 _B_OUTPUT = Var("h", Type.HYPOTHESIS)
 
@@ -77,33 +74,19 @@ def flattened(chain: Chain, preorder: Preorder) -> Source | None:
 
 def _numbered(reduction: Reduction, catalog: Catalog) -> Reduction:
     """With an index in the place of each `next` from a step that has just one."""
-    routing = Routing(Setting(reduction, catalog))
+    routing = Routing(Setting(reduction, catalog), Counts(closed_form))
     handlers = []
     for number, handler in enumerate(reduction.handlers):
         served = routing.served(
-            number, instance=Instance(routing.solver.label, handler.step, handler.indices)
+            number, instance=Instance(routing.solver.party, handler.step, handler.indices)
         )
         places = (served.instance_of(b).indices if b.indices is None else () for b in handler.bindings)
         bindings = (
-            replace(binding, indices=(_replaced(place[0], Call, _as_sum),)) if len(place) == 1 else binding
+            replace(binding, indices=place) if len(place) == 1 else binding
             for binding, place in zip(handler.bindings, places, strict=True)
         )
         handlers.append(replace(handler, bindings=tuple(bindings)))
     return replace(reduction, handlers=tuple(handlers))
-
-
-def _as_sum(call: Call) -> Term:
-    """The language has no name for the sum of a schedule's first parts."""
-    if not call.name.startswith(PREFIX):
-        return call
-    part = Var("k", Type.NAT, Role.BOUND)
-    return Over(
-        "sum",
-        part,
-        ONE,
-        call.args[0],
-        Call(call.name.removeprefix(PREFIX), call.type, (part, *call.args[1:])),
-    )
 
 
 def _cap(reduction: Reduction) -> Term:

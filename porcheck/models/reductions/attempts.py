@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from itertools import islice
 
 from porcheck.kernel.terms import Call, Item, Over, Role, Term, Var, as_term, subterms
+from porcheck.meaning.objectives import coordinates
+from porcheck.meaning.setting import Setting
 from porcheck.models.reductions.definitions import recursive_functions, with_definitions
 from porcheck.models.reductions.substance import Substance, substance
 from porcheck.models.small_models import small_models
-from porcheck.obligations.objectives import coordinates
-from porcheck.obligations.setting import Setting
 from porcheck.prover.logic.background import bearing_on
 from porcheck.prover.logic.decide import Question
 from porcheck.prover.proof import NoProof

@@ -14,15 +14,15 @@ from porcheck.kernel.terms import (
     as_term,
 )
 from porcheck.meaning.goals import Goal
+from porcheck.meaning.objectives import coordinates
+from porcheck.meaning.setting import Setting
 from porcheck.models.reductions.needs import Need, impossible
 from porcheck.models.small_models import small_models
-from porcheck.obligations.objectives import coordinates
-from porcheck.obligations.setting import Setting
-from porcheck.obligations.wording import said
 from porcheck.prover.logic.atoms import at_values
 from porcheck.prover.logic.decide import Question
 from porcheck.prover.logic.linear import folded
 from porcheck.prover.prove import Prover
+from porcheck.prover.wording import said
 
 _SMALL_SIZE = 2
 

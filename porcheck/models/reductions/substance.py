@@ -10,11 +10,11 @@ from dataclasses import dataclass
 from porcheck.kernel.formulas import at_most, equal, negation
 from porcheck.kernel.terms import FALSE, INF, TRUE, Number, Role, Term, Var, as_term
 from porcheck.meaning.goals import Goal
+from porcheck.meaning.objectives import Coordinate, coordinates
+from porcheck.meaning.setting import Setting
 from porcheck.models.reductions.examples import example
 from porcheck.models.reductions.probes import Probe, at_point, extreme, is_steady
 from porcheck.models.reductions.suprema import heights
-from porcheck.obligations.objectives import Coordinate, coordinates
-from porcheck.obligations.setting import Setting
 from porcheck.prover.logic.atoms import at_values, atoms, pinned
 from porcheck.prover.logic.decide import Question
 from porcheck.prover.prove import Prover
@@ -54,24 +54,29 @@ def substance(
     in_class = pinned(pinned(setting.in_class, sizes), values)
     runs = Question(in_class, setting.idle.facts(), session.catalog, session.budget)
     for member in members:
-        for height in _heights(member.at_values(values), runs):
+        for height in _heights(_member_at(member, values), runs):
             trivial += (at_most(height, at_values(member.threshold, values)),)
             if height == INF or session.prove(Goal((*known, *trivial), FALSE)):
                 return Substance(shown=True)
     return Substance(suspect=(*known, *trivial))
 
 
+def _member_at(part: Coordinate, values: Mapping[Term, Term]) -> Coordinate:
+    """The values must include the index, if there is one."""
+    return Coordinate(at_values(part.term, values), at_values(part.threshold, values), None)
+
+
 def _members(setting: Setting, sizes: Mapping[Term, Term]) -> Iterator[Coordinate]:
     """B's coordinates at budget 0, one index at a time."""
     for part in coordinates(setting.idle):
         if not part.range:
-            yield part.at_values(sizes)
+            yield _member_at(part, sizes)
             continue
         low, high = (at_values(end, sizes) for end in (part.range.low, part.range.high))
         if isinstance(low, Number) and isinstance(high, Number):
             indices = range(int(low.value), int(high.value) + 1)
             for index in dict.fromkeys((*indices[:_MEMBERS_AT_EACH_END], *indices[-_MEMBERS_AT_EACH_END:])):
-                yield part.at_values({**sizes, part.range.var: as_term(index)})
+                yield _member_at(part, {**sizes, part.range.var: as_term(index)})
 
 
 def _values(

@@ -7,11 +7,11 @@ from itertools import islice, product
 from porcheck.kernel.formulas import at_most, between, conjunction, disjunction, equal, ite, negation
 from porcheck.kernel.terms import TRUE, Op, Role, StepValue, Term, Var, substitute, subterms
 from porcheck.language.paradigms import Coin, Random, Uniform, introduced, terms_of
+from porcheck.meaning.objectives import coordinates
+from porcheck.meaning.routing import Routing, Served
+from porcheck.meaning.side import same
 from porcheck.obligations.coupling.pairings import Pairing, Partner, Seed, Slot
 from porcheck.obligations.coupling.sources import ANSWERS, Source, Sources, values_in
-from porcheck.obligations.objectives import coordinates
-from porcheck.obligations.routing import Routing, Served
-from porcheck.obligations.side import same
 from porcheck.prover.logic.closed_sums import replaced
 from porcheck.prover.logic.linear import collected, folded, slope_and_rest
 

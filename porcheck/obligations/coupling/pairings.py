@@ -9,11 +9,11 @@ from functools import cached_property
 from porcheck.kernel.formulas import conjunction, implies, negation
 from porcheck.kernel.terms import FALSE, TRUE, Term, substitute
 from porcheck.meaning.goals import Universal
+from porcheck.meaning.routing import Routing, Served
+from porcheck.meaning.side import QUANTIFIED, Instance, Time, before, same
 from porcheck.obligations.coupling.sources import ANSWERS, Family, Source, Sources
 from porcheck.obligations.demands import Demand
-from porcheck.obligations.routing import Routing, Served
-from porcheck.obligations.side import QUANTIFIED, Instance, Time, before, same
-from porcheck.obligations.wording import said_instance
+from porcheck.prover.wording import said_instance
 
 
 @dataclass(frozen=True)

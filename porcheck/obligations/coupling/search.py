@@ -5,15 +5,15 @@ from collections.abc import Iterator
 from porcheck.kernel.formulas import equal
 from porcheck.kernel.terms import Term
 from porcheck.language.paradigms import Random, introduced
+from porcheck.meaning.objectives import coordinates
+from porcheck.meaning.routing import Routing, Served
 from porcheck.obligations.coupling.candidates import Candidates
 from porcheck.obligations.coupling.pairings import Coupling, Pairing, Slot
 from porcheck.obligations.coupling.sources import Sources, values_in
 from porcheck.obligations.coupling.summing import summable, summings
 from porcheck.obligations.demands import Demand, Result, discharge
-from porcheck.obligations.objectives import coordinates
-from porcheck.obligations.routing import Routing, Served
-from porcheck.obligations.wording import said_instance
 from porcheck.prover.prove import Prover
+from porcheck.prover.wording import said_instance
 
 _MAX_GOALS = 150
 _MAX_NODES = 2000

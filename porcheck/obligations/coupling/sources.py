@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from porcheck.kernel.terms import Number, StepValue, Term, subterms
 from porcheck.language.paradigms import Coin, Draw, Random, Uniform, introduced, terms_of
-from porcheck.obligations.routing import PRIVATE, Routing
-from porcheck.obligations.side import Instance, instance_of
+from porcheck.meaning.routing import Routing
+from porcheck.meaning.side import Instance, instance_of
 from porcheck.prover.logic.linear import folded
 
 Family = tuple[str, str]  # the side and step, and the first name that the statement introduces
@@ -71,12 +71,12 @@ class Sources:
 
     def _find(self, value: StepValue) -> Source | None:
         instance, routing = instance_of(value), self._routing
-        if instance.side.startswith(PRIVATE):
-            at = Instance(routing.solver.label, instance.step, instance.indices)
-            served = routing.served(int(instance.side.removeprefix(PRIVATE)), instance=at)
+        if instance.handler is not None:
+            at = Instance(routing.solver.party, instance.step, instance.indices)
+            served = routing.served(instance.handler, instance=at)
             line = next(p for p in served.handler.privates if value.name in (v.name for v in introduced(p)))
             return Source(instance, line, served.terms(terms_of(line)), served.active)
-        side = routing.solver if instance.side == routing.solver.label else routing.reduced
+        side = routing.solver if instance.party == routing.solver.party else routing.reduced
         statement = side.paradigm.steps[instance.step].body[side.made_at(instance.step, value.name)]
         if not isinstance(statement, Random):
             return None
@@ -99,14 +99,16 @@ class Sources:
                     self._parents[source.family] = []  # a law may use its own family at an earlier instance
                     self._parents[source.family] = list(self._direct(self._anywhere(source).law))
                 yield source.family
-            elif instance_of(value).side == self._routing.reduced.label:
+            elif instance_of(value).party == self._routing.reduced.party:
                 yield ANSWERS
 
     def _anywhere(self, source: Source) -> Source:
         """The same statement at any instance, so that its law shows all that the family depends on."""
         instance, routing = source.instance, self._routing
-        side = routing.reduced if instance.side == routing.reduced.label else routing.solver
-        general = Instance(instance.side, instance.step, side.instance(instance.step).indices)
+        side = routing.reduced if instance.party == routing.reduced.party else routing.solver
+        general = Instance(
+            instance.party, instance.step, side.instance(instance.step).indices, instance.handler
+        )
         found = self.of(general.value(introduced(source.statement)[0]))
         assert found
         return found

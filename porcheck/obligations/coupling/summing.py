@@ -15,15 +15,15 @@ from porcheck.kernel.formulas import conjunction, equal, ite
 from porcheck.kernel.operators import Type, widest
 from porcheck.kernel.terms import ONE, TRUE, Role, Term, Var, as_term
 from porcheck.language.paradigms import Random, Statement, Step, introduced, terms_of
+from porcheck.meaning.routing import Served
+from porcheck.meaning.side import Side, same
 from porcheck.obligations.coupling.candidates import compiled
 from porcheck.obligations.coupling.pairings import Coupling, Partner, Seed, Summing
 from porcheck.obligations.coupling.sources import Family, Source, Sources, values_in
 from porcheck.obligations.demands import Demand
-from porcheck.obligations.routing import Served
-from porcheck.obligations.side import Side, same
-from porcheck.obligations.wording import said_instance
 from porcheck.prover.logic.closed_sums import replaced
 from porcheck.prover.logic.linear import folded, total
+from porcheck.prover.wording import said_instance
 
 _MAX_CASES = 128
 
@@ -84,7 +84,7 @@ def summings(coupling: Coupling, served: Served, fields: list[str]) -> Iterator[
         remaining = [
             family
             for family in coupling.sources.families([actual])
-            if not family[0].startswith(f"{solver.label}.")
+            if not family[0].startswith(f"{solver.party}.")
         ]
         seeds = tuple(Seed(served.instance, served, TRUE, coin) for coin in coins)
         summed = replace(coupling, summings=(*coupling.summings, Summing(seeds, tuple(remaining))))

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 from porcheck.kernel.formulas import conjunction, conjuncts
 from porcheck.kernel.terms import TRUE
+from porcheck.meaning.side import Party
 from porcheck.obligations.coupling.pairings import Coupling, Pairing, Partner, Seed
 from porcheck.obligations.coupling.sources import Source
-from porcheck.obligations.routing import PRIVATE
-from porcheck.obligations.wording import said, said_instance
+from porcheck.prover.wording import said, said_instance
 
 
 def told(coupling: Coupling) -> Iterator[str]:
@@ -49,7 +49,7 @@ def _partner(partner: Partner) -> str:
 
 def _seed(seed: Seed) -> str:
     source = seed.source
-    if source.instance.side.startswith(PRIVATE):
+    if source.instance.party == Party.COMPILER:
         return f"the compiler's own {_names(source)}"
     by_next = seed.served and any(seed.served.bound[alias] == source.instance for alias in seed.served.ranks)
     return f"{_names(source)} of " + (

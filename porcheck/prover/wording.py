@@ -6,8 +6,7 @@ from porcheck.kernel.operators import Type
 from porcheck.kernel.terms import ONE, Call, Number, Over, StepValue, Term, Var, as_term, map_children
 from porcheck.language.paradigms import Assignment
 from porcheck.language.term_printer import indexed_text, term_text
-from porcheck.obligations.routing import PRIVATE
-from porcheck.obligations.side import Instance, instance_of
+from porcheck.meaning.side import Instance, Party, instance_of
 from porcheck.prover.logic.closed_sums import PREFIX
 from porcheck.prover.logic.linear import folded
 
@@ -37,7 +36,7 @@ def _plain(term: Term) -> Term:
             return replace(term, var=replace(term.var, name=term.var.name.partition("#")[0]))
         case StepValue() if "." in term.step:
             instance = instance_of(term)
-            return Var(term.name) if instance.side.startswith(PRIVATE) else replace(term, step=instance.step)
+            return Var(term.name) if instance.party == Party.COMPILER else replace(term, step=instance.step)
         case Call(name, args=(last, parts, whole)) if name.startswith(PREFIX):
             part = Var("k")
             return Over(

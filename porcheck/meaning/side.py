@@ -1,12 +1,15 @@
 """A paradigm at symbolic arguments and budget: its terms, step instances, time order and counts.
 
-Each draw, coin and choice of a run is an uninterpreted function of its step's indices, written as a
-`StepValue` whose step has the side's label in front: `B.sample[i].x`.
+Each draw, coin and choice of a run is an uninterpreted function of its step's indices: a `StepValue` whose
+step says whose it is. `Instance.value` writes one, and `instance_of` reads it. A name with `#` or a prime is
+apart from every name of the user's.
 """
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
-from functools import cached_property
+from enum import StrEnum
+from functools import cached_property, reduce
+from string import digits
 
 from porcheck.kernel.formulas import (
     at_most,
@@ -22,6 +25,7 @@ from porcheck.kernel.terms import (
     BUDGET,
     FALSE,
     TRUE,
+    ZERO,
     Item,
     Op,
     Over,
@@ -32,6 +36,7 @@ from porcheck.kernel.terms import (
     Var,
     map_children,
     substitute,
+    subterms,
 )
 from porcheck.language.paradigms import (
     Assignment,
@@ -40,6 +45,7 @@ from porcheck.language.paradigms import (
     Draw,
     Loop,
     Paradigm,
+    Show,
     Statement,
     Step,
     Uniform,
@@ -47,21 +53,30 @@ from porcheck.language.paradigms import (
     terms_of,
 )
 from porcheck.meaning.goals import Universal, is_point_mass, point_of
-from porcheck.prover.logic.linear import total
 
 # Positions in the protocol's text alternate with indices; times compare lexicographically.
 Time = tuple[int | Term, ...]
 QUANTIFIED = "#q"  # the tag of the indices of universal facts
 
 
+class Party(StrEnum):
+    SOLVER = "A"
+    REDUCED = "B"
+    COMPILER = "handler"
+
+
 @dataclass(frozen=True)
 class Instance:
-    side: str
+    """An instance of a step. One of the compiler's is a `handler`, by its number, at an instance of A."""
+
+    party: Party
     step: str
     indices: tuple[Term, ...]
+    handler: int | None = None
 
-    def value(self, var: Var) -> StepValue:
-        return StepValue(var.name, var.type, self.indices, f"{self.side}.{self.step}")
+    def value(self, var: Var | StepValue) -> StepValue:
+        owner = self.party if self.handler is None else f"{self.party}{self.handler}"
+        return StepValue(var.name, var.type, self.indices, f"{owner}.{self.step}")
 
     @property
     def variables(self) -> tuple[Var, ...]:
@@ -69,8 +84,25 @@ class Instance:
 
 
 def instance_of(value: StepValue) -> Instance:
-    side, _, step = value.step.partition(".")
-    return Instance(side, step, value.args)
+    owner, _, step = value.step.partition(".")
+    party = Party(owner.rstrip(digits))
+    return Instance(party, step, value.args, int(owner[len(party) :]) if party == Party.COMPILER else None)
+
+
+def owned_by(party: Party, term: Term) -> Term:
+    """Gives to the party each value of a step that is still as it was written."""
+    term = map_children(term, lambda child: owned_by(party, child))
+    if isinstance(term, StepValue) and "." not in term.step:
+        return replace(Instance(party, term.step, term.args).value(term), span=term.span)
+    return term
+
+
+def values_in(*terms: Term) -> Iterator[StepValue]:
+    return (part for part in subterms(*terms) if isinstance(part, StepValue))
+
+
+def added(terms: Iterable[Term]) -> Term:
+    return reduce(Term.__add__, [term for term in terms if term != ZERO] or [ZERO])
 
 
 def before(first: Time, second: Time) -> Term:
@@ -85,7 +117,7 @@ def before(first: Time, second: Time) -> Term:
     )
 
 
-def same(first: tuple[Term, ...], second: tuple[Term, ...]) -> Term:
+def same(first: Iterable[Term], second: Iterable[Term]) -> Term:
     return conjunction(*(equal(a, b) for a, b in zip(first, second, strict=True) if a != b))
 
 
@@ -115,13 +147,13 @@ class Side:
 
     def __init__(
         self,
-        label: str,
+        party: Party,
         paradigm: Paradigm,
         args: tuple[Term, ...],
         budget: Term = BUDGET,
         maps: Mapping[Role, tuple[Assignment, ...]] | None = None,
     ) -> None:
-        self.label, self.paradigm, self.args = label, paradigm, args
+        self.party, self.paradigm, self.args = party, paradigm, args
         self._values = {**dict(zip(paradigm.parameters, args, strict=True)), BUDGET: budget}
         self._maps = {(role, a.name): a for role, assignments in (maps or {}).items() for a in assignments}
         self._paths = dict(_paths(paradigm.protocol or (), ()))
@@ -129,10 +161,6 @@ class Side:
 
     def term(self, term: Term, at: Instance | None = None, values: Mapping[Var, Term] | None = None) -> Term:
         """A term of the paradigm, in the reduction's names. `at` may give only the first few indices."""
-        known = {**self._values, **(values or {})}
-        if at:
-            known |= dict(zip((r.var for r in self.paradigm.ranges[at.step]), at.indices, strict=False))
-            known |= {var: at.value(var) for var in self.paradigm.steps[at.step].locals.values()}
         if term not in self._prepared:
             # The paradigm's names are set aside first, since the maps' values may use the same ones.
             aside = {
@@ -140,20 +168,22 @@ class Side:
                 for v in term.free_variables
                 if (v.role, v.name) not in self._maps
             }
-            self._prepared[term] = self._mapped(substitute(term, aside)), aside
+            self._prepared[term] = self._mapped(owned_by(self.party, substitute(term, aside))), aside
         prepared, aside = self._prepared[term]
+        known = {**self._values, **(values or {})}
+        if at:
+            known |= dict(zip((r.var for r in self.paradigm.ranges[at.step]), at.indices, strict=False))
+            known |= {v: at.value(v) for v in self.paradigm.steps[at.step].locals.values() if v in aside}
         return substitute(prepared, {hidden: known.get(var, var) for var, hidden in aside.items()})
 
     def _mapped(self, term: Term) -> Term:
         term = map_children(term, self._mapped)
-        if isinstance(term, StepValue):
-            return replace(term, step=f"{self.label}.{term.step}")
         if isinstance(term, Var | Item) and (assignment := self._maps.get((term.role, term.name))):
             binders = (index for index in assignment.indices if isinstance(index, Var))
             return substitute(assignment.value, dict(zip(binders, term.children, strict=True)))
         return term
 
-    def terms(self, terms: tuple[Term, ...], at: Instance | None = None) -> tuple[Term, ...]:
+    def terms(self, terms: Iterable[Term], at: Instance | None = None) -> tuple[Term, ...]:
         return tuple(self.term(term, at) for term in terms)
 
     @cached_property
@@ -165,16 +195,15 @@ class Side:
 
     def instance(self, step: str, tag: str = "") -> Instance:
         """Any instance of a step. Its indices are new variables, apart from those with another tag."""
-        ranges = self.paradigm.ranges[step]
-        return Instance(self.label, step, tuple(replace(r.var, name=r.var.name + tag) for r in ranges))
+        variables = (r.var for r in self.paradigm.ranges[step])
+        return Instance(self.party, step, tuple(Var(v.name + tag, v.type, v.role) for v in variables))
 
     def ends(self, instance: Instance) -> list[tuple[Term, Term]]:
         ranges = self.paradigm.ranges[instance.step]
         return [(self.term(r.low, instance), self.term(r.high, instance)) for r in ranges]
 
     def exists(self, instance: Instance) -> Term:
-        pairs = zip(self.ends(instance), instance.indices, strict=True)
-        return conjunction(*(between(low, index, high) for (low, high), index in pairs))
+        return _within(self.ends(instance), instance.indices)
 
     def time(self, instance: Instance, position: int | None = None) -> Time:
         """When an instance, or the statement at a position in it, runs."""
@@ -182,22 +211,23 @@ class Side:
         start = tuple(next(indices) if part is None else part for part in self._paths[instance.step])
         return start if position is None else (*start, position)
 
-    def position(self, step: str, found: Callable[[Statement], bool]) -> int:
-        return next(n for n, statement in enumerate(self.paradigm.steps[step].body) if found(statement))
-
     def made_at(self, step: str, name: str) -> int:
         """The position of the statement that draws, flips or chooses `name`."""
-        return self.position(step, lambda statement: any(var.name == name for var in introduced(statement)))
+        body = self.paradigm.steps[step].body
+        return [any(var.name == name for var in introduced(line)) for line in body].index(True)
+
+    def shown_at(self, step: str, name: str) -> int:
+        body = self.paradigm.steps[step].body
+        return [isinstance(s, Show) and any(field.name == name for field in s.fields) for s in body].index(
+            True
+        )
 
     def sum_over(self, step: str, weight: Callable[[Instance], Term], prefix: tuple[Term, ...] = ()) -> Term:
         """The total weight of the instances whose indices start with `prefix`."""
-        instance = self.instance(step, "#sum")
-        instance = replace(instance, indices=prefix + instance.indices[len(prefix) :])
+        variables = self.instance(step, "#sum").variables[len(prefix) :]
+        instance = Instance(self.party, step, prefix + variables)
         result = weight(instance)
-        for var, (low, high) in reversed(
-            list(zip(instance.indices, self.ends(instance), strict=True))[len(prefix) :]
-        ):
-            assert isinstance(var, Var)
+        for var, (low, high) in zip(variables[::-1], self.ends(instance)[::-1], strict=False):
             result = Over("sum", var, low, high, result)
         return result
 
@@ -215,7 +245,7 @@ class Side:
             parts.append(replace(whole, high=index) - whole.at(index))
         if step != now.step and (mine[fork] or 0) < (theirs[fork] or 0):
             parts.append(self.sum_over(step, weight, now.indices[:shared]))
-        return total(parts)
+        return added(parts)
 
     def facts(self, until: Time | None = None) -> tuple[Universal, ...]:
         """What holds of the draws, coins and choices, or of those made before a time."""
@@ -226,18 +256,15 @@ class Side:
                 for value in map(instance.value, introduced(statement)):
                     fact = possible(statement, value, self.terms(terms_of(statement), instance))
                     earlier = TRUE if until is None else before(self.time(instance, position), until)
-                    formula = implies(conjunction(self.exists(instance), earlier), fact)
-                    found += [Universal(instance.variables, formula, value)] if formula != TRUE else []
+                    if fact != TRUE and earlier != FALSE:
+                        formula = implies(conjunction(self.exists(instance), earlier), fact)
+                        found.append(Universal(instance.variables, formula, value))
         return tuple(found)
 
     def in_range(self, term: Term) -> Iterator[tuple[Term, str]]:
         """The condition on the indices of a member of one of this side's unknowns or thresholds."""
         if isinstance(term, Item):
-            pairs = zip(self.shape(term.role, term.name), term.args, strict=True)
-            yield (
-                conjunction(*(between(low, index, high) for (low, high), index in pairs)),
-                "an index out of range",
-            )
+            yield _within(self.shape(term.role, term.name), term.args), "an index out of range"
 
     def shape(self, role: Role, name: str) -> list[tuple[Term, Term]]:
         if role == Role.UNKNOWN:
@@ -246,6 +273,10 @@ class Side:
             over = self.paradigm.thresholds[name]
             shape = ((over.low, over.high),) if over else ()
         return [(self.term(low), self.term(high)) for low, high in shape]
+
+
+def _within(ends: list[tuple[Term, Term]], indices: tuple[Term, ...]) -> Term:
+    return conjunction(*(between(low, index, high) for (low, high), index in zip(ends, indices, strict=True)))
 
 
 def _paths(

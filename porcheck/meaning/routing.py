@@ -7,7 +7,7 @@ the number taken in all; those two lemmas go with every goal.
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import permutations
@@ -19,7 +19,6 @@ from porcheck.kernel.terms import (
     TRUE,
     Call,
     Field,
-    Op,
     Role,
     StepValue,
     Term,
@@ -27,20 +26,16 @@ from porcheck.kernel.terms import (
     map_children,
     substitute,
 )
-from porcheck.language.paradigms import Show, introduced, terms_of
+from porcheck.language.paradigms import introduced, terms_of
 from porcheck.language.reductions import Answer, Binding, Handler
-from porcheck.meaning.definedness import conditions, defined, schedule_conditions
+from porcheck.meaning.definedness import conditions, schedule_conditions
 from porcheck.meaning.goals import Universal
-from porcheck.obligations.setting import Setting
-from porcheck.obligations.side import QUANTIFIED, Instance, Side, before, possible
-from porcheck.prover.logic.closed_sums import with_closed_sums
-from porcheck.prover.logic.linear import collected, folded, total
-
-PRIVATE = "handler"  # with the handler's number, the side of its private draws and coins
+from porcheck.meaning.setting import Setting
+from porcheck.meaning.side import QUANTIFIED, Instance, Party, Side, added, before, owned_by, possible
 
 
 @dataclass(frozen=True)
-class Need:
+class Read:
     """Where `guards` hold, a term reads the statement at `position` of `instance`: a field, or a choice."""
 
     guards: tuple[Term, ...]
@@ -48,8 +43,26 @@ class Need:
     position: int
 
 
+class Counts:
+    """Simpler forms of the sums that count instances. That each in `forms` equals its sum is a goal."""
+
+    def __init__(self, form_of: Callable[[Term], Term]) -> None:
+        self._form_of = form_of
+        self.forms: dict[Term, Term] = {}
+
+    def simplified(self, count: Term) -> Term:
+        """Counts that differ only in the names of their indices share one form."""
+        indices = (var for var in count.free_variables if var.role == Role.INDEX)
+        names = {var: Var(f"#{number}", var.type, var.role) for number, var in enumerate(indices)}
+        general = substitute(count, names)
+        if general not in self.forms:
+            self.forms[general] = self._form_of(general)
+        return substitute(self.forms[general], {name: var for var, name in names.items()})
+
+
 class Routing:
-    def __init__(self, setting: Setting) -> None:
+    def __init__(self, setting: Setting, counts: Counts) -> None:
+        self.counts = counts
         self.setting, self.solver, self.reduced = setting, setting.solver, setting.reduced
         self.handlers = setting.reduction.handlers
         self._served: dict[tuple[int, Instance, str], Served] = {}
@@ -64,21 +77,11 @@ class Routing:
     def all_served(self, tag: str = "") -> list[Served]:
         return [self.served(number, tag) for number in range(len(self.handlers))]
 
-    def of_solver(self, term: Term) -> Term:
-        """A term whose only values of a run are the solver's choices, such as `output`."""
-        term = map_children(term, self.of_solver)
-        return replace(term, step=f"{self.solver.label}.{term.step}") if isinstance(term, StepValue) else term
-
     def conditions(self, term: Term) -> Iterable[tuple[Term, str]]:
         """For the head of a compiler's term, as written: schedules and the solver's choices are in range."""
         yield from schedule_conditions(term, self.setting.catalog)
         if isinstance(term, StepValue):
-            yield self.solver.exists(Instance(self.solver.label, term.step, term.args)), "no such choice"
-
-    def tidy(self, count: Term) -> Term:
-        closed = collected(folded(with_closed_sums(count, self.setting.catalog.schedules)))
-        whole = closed if closed.type.is_integer else Op("floor", (closed,))  # n*(n + 1)/2 is typed real
-        return ite(defined(whole), whole, count)  # An empty range does not evaluate its members.
+            yield self.solver.exists(Instance(self.solver.party, term.step, term.args)), "no such choice"
 
     @cached_property
     def streams(self) -> list[str]:
@@ -87,12 +90,11 @@ class Routing:
             dict.fromkeys(b.step for handler in self.handlers for b in handler.bindings if b.indices is None)
         )
 
-    def taken(self, stream: str, until: Instance | None = None) -> Term:
-        """How many instances of a step the `next`s take, in all or before an instance of A."""
-        return self.tidy(self.takers(stream, until))
+    def taken(self, stream: str) -> Term:
+        return self.counts.simplified(self.takers(stream))
 
     def takers(self, stream: str, until: Instance | None = None) -> Term:
-        """The same number, as a sum over A's instances."""
+        """How many instances of a step the `next`s take, in all or before an instance of A."""
         parts = []
         for number, handler in enumerate(self.handlers):
             if each := sum(b.step == stream and b.indices is None for b in handler.bindings):
@@ -106,27 +108,29 @@ class Routing:
                     if until
                     else self.solver.sum_over(step, weight)
                 )
-        return total(parts)
+        return added(parts)
 
     def rank(self, side: Side, instance: Instance) -> Term:
         """The place of an instance among those of its step, from 1."""
-        return self.tidy(side.sum_before(instance.step, lambda _: ONE, instance) + 1)
+        return self.counts.simplified(side.sum_before(instance.step, lambda _: ONE, instance) + 1)
 
     def stock(self, stream: str) -> Term:
-        return self.tidy(self.reduced.sum_over(stream, lambda _: ONE))
+        return self.counts.simplified(self.reduced.sum_over(stream, lambda _: ONE))
 
     def instance_at(self, stream: str, rank: Term) -> Instance:
         """The instance of that rank. With several indices it has no formula, and `run_facts` describes it."""
         instance = self.reduced.instance(stream)
         if len(instance.indices) == 1:
-            return replace(instance, indices=(collected(self.reduced.ends(instance)[0][0] + rank - 1),))
+            ((low, _),) = self.reduced.ends(instance)
+            index = rank if low == ONE else self.counts.simplified(low + rank - 1)
+            return replace(instance, indices=(index,))
         indices = (Call(f"#{index.name} of next {stream}", Type.INT, (rank,)) for index in instance.variables)
         return replace(instance, indices=tuple(indices))
 
     def _ranked(self, stream: str) -> Iterator[Universal]:
         ranks = Var("#rank", Type.INT), Var("#later rank", Type.INT)
-        early, late = (self.instance_at(stream, rank) for rank in ranks)
-        if len(early.indices) > 1:
+        if len(self.reduced.paradigm.ranges[stream]) > 1:
+            early, late = (self.instance_at(stream, rank) for rank in ranks)
             there = [between(1, rank, self.stock(stream)) for rank in ranks]
             # The rank is also named as a plain function, so that distinct ranks need no arithmetic.
             places = self.rank(self.reduced, early), Call(f"#rank in {stream}", Type.INT, early.indices)
@@ -179,7 +183,7 @@ class Served:
     def __init__(self, routing: Routing, number: int, instance: Instance, tag: str) -> None:
         self._routing, self.number, self.instance, self._tag = routing, number, instance, tag
         self.handler: Handler = routing.handlers[number]
-        self.private = replace(instance, side=f"{PRIVATE} {number}")
+        self.private = replace(instance, party=Party.COMPILER, handler=number)
 
     def term(self, term: Term) -> Term:
         """A term of the handler as written, or a condition on one."""
@@ -187,7 +191,7 @@ class Served:
         values |= {
             v: replace(v, name=v.name + self._tag) for v in term.free_variables if v.role == Role.BOUND
         }
-        return self._in_runs(substitute(term, values))
+        return self._in_runs(substitute(owned_by(Party.SOLVER, term), values))
 
     def terms(self, terms: Iterable[Term]) -> tuple[Term, ...]:
         return tuple(map(self.term, terms))
@@ -202,12 +206,7 @@ class Served:
                 return reduced.term(reduced.paradigm.steps[instance.step].fields[term.name], instance)
             case Var(role=Role.LOCAL):
                 return self.private.value(term)
-            case StepValue() if "." in term.step:
-                return term
-        term = map_children(term, self._in_runs)
-        return (
-            replace(term, step=f"{self.instance.side}.{term.step}") if isinstance(term, StepValue) else term
-        )
+        return map_children(term, self._in_runs)
 
     @cached_property
     def when(self) -> Term:
@@ -223,14 +222,14 @@ class Served:
         for stream in self._routing.streams:
             takers = [b.alias for b in self.handler.bindings if b.step == stream and b.indices is None]
             if takers:
-                earlier = self._routing.taken(stream, self.instance)
-                ranks |= {alias: collected(earlier + place) for place, alias in enumerate(takers, 1)}
+                earlier, counts = self._routing.takers(stream, self.instance), self._routing.counts
+                ranks |= {alias: counts.simplified(earlier + n) for n, alias in enumerate(takers, 1)}
         return ranks
 
     def instance_of(self, binding: Binding) -> Instance:
         if binding.indices is None:
             return self._routing.instance_at(binding.step, self.ranks[binding.alias])
-        return Instance(self._routing.reduced.label, binding.step, self.terms(binding.indices))
+        return Instance(self._routing.reduced.party, binding.step, self.terms(binding.indices))
 
     @cached_property
     def bound(self) -> dict[str, Instance]:
@@ -258,7 +257,7 @@ class Served:
     def answered(self) -> tuple[Term, ...]:
         return tuple(equal(choice, value) for choice, value in self.answers.items())
 
-    def needs(self, terms: Iterable[Term], guards: tuple[Term, ...] = ()) -> Iterator[Need]:
+    def reads(self, terms: Iterable[Term], guards: tuple[Term, ...] = ()) -> Iterator[Read]:
         """B's fields and the solver's choices that terms as written read, through indices and coins too."""
         solver, reduced = self._routing.solver, self._routing.reduced
         for term in terms:
@@ -266,17 +265,17 @@ class Served:
                 match use.term if use.fault == _USE else None:
                     case Field(name, binding=alias):
                         instance = self.bound[alias]
-                        yield Need(self.terms(use.guards), instance, shown_at(reduced, instance.step, name))
-                        yield from self.needs(self.handler.aliases[alias].indices or (), use.guards)
+                        yield Read(self.terms(use.guards), instance, reduced.shown_at(instance.step, name))
+                        yield from self.reads(self.handler.aliases[alias].indices or (), use.guards)
                     case StepValue(name, args=indices, step=step):
-                        instance = Instance(solver.label, step, self.terms(indices))
-                        yield Need(self.terms(use.guards), instance, solver.made_at(step, name))
+                        instance = Instance(solver.party, step, self.terms(indices))
+                        yield Read(self.terms(use.guards), instance, solver.made_at(step, name))
                     case Var() as private:
                         line = next(line for line in self.handler.privates if private in introduced(line))
-                        yield from self.needs(terms_of(line), use.guards)
+                        yield from self.reads(terms_of(line), use.guards)
 
-    def needs_of(self, answer: Answer) -> Iterator[Need]:
-        return self.needs((answer.value, *(self.handler.aliases[answer.binding].indices or ())))
+    def reads_of(self, answer: Answer) -> Iterator[Read]:
+        return self.reads((answer.value, *(self.handler.aliases[answer.binding].indices or ())))
 
 
 _USE = "a use"
@@ -286,9 +285,3 @@ def _mark_uses(term: Term) -> Iterator[tuple[Term, str]]:
     """The walk that finds conditions of definedness also finds each use, with its guards."""
     if isinstance(term, Field | StepValue) or (isinstance(term, Var) and term.role == Role.LOCAL):
         yield TRUE, _USE
-
-
-def shown_at(side: Side, step: str, name: str) -> int:
-    return side.position(
-        step, lambda s: isinstance(s, Show) and any(field.name == name for field in s.fields)
-    )

@@ -8,8 +8,7 @@ from porcheck.kernel.operators import Type
 from porcheck.kernel.terms import Item, Over, Role, Term, Var
 from porcheck.language.paradigms import Objective, Range
 from porcheck.meaning.definedness import EMPTY_MEAN, defined
-from porcheck.obligations.side import Side
-from porcheck.prover.logic.atoms import at_values
+from porcheck.meaning.side import Side
 
 
 @dataclass(frozen=True)
@@ -31,10 +30,6 @@ class Coordinate:
     @property
     def met(self) -> Term:
         return self.for_all(conjunction(self.has_no_empty_mean, at_most(self.term, self.threshold)))
-
-    def at_values(self, values: Mapping[Term, Term]) -> "Coordinate":
-        """One member: the values must include the index, if there is one."""
-        return Coordinate(at_values(self.term, values), at_values(self.threshold, values), None)
 
 
 def threshold_of(objective: Objective) -> Term:

@@ -1,0 +1,1 @@
+"""The search for a reduction's choices: its coupling above all. Nothing here is trusted."""
