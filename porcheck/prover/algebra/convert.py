@@ -10,6 +10,7 @@ import math
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 from porcheck.kernel.operators import COMPARISONS, CONVERGENCE, Type
 from porcheck.kernel.terms import INF, Number, Op, Over, Term, Truth, Var, substitute, subterms
@@ -36,11 +37,32 @@ from porcheck.prover.algebra.isolate import isolate
 from porcheck.prover.algebra.limits import DivergentError
 from porcheck.prover.algebra.signs import NO_SIGNS, CaseSplitError, Fact, Signs, above
 from porcheck.prover.algebra.spans import Span
-from porcheck.prover.algebra.sums import MAX_WRITTEN_OUT, aligned, summed
+from porcheck.prover.algebra.sums import MAX_WRITTEN_OUT, Part, added, aligned, parts_of
 
 _MAX_CUTS = 5
 _MAX_COUNTED_DEGREE = 4
 _TOTALS = {converges: total for total, converges in CONVERGENCE.items()}
+
+
+class Cut(NamedTuple):
+    """The fact holds where the variable of a total is above (`side` 1) or below (-1) the root."""
+
+    fact: Fact
+    root: Expr
+    side: int
+
+
+class Piece(NamedTuple):
+    """The total over a part of its range, in which no choice turns on the variable.
+
+    Of a sum, it has the `parts`. Of a product, those of the sum of logs, and the `sign` of the factors.
+    """
+
+    span: Span
+    cuts: tuple[Cut, ...]
+    value: Expr
+    parts: list[Part] | None = None
+    sign: int = 1
 
 
 @dataclass(frozen=True)
@@ -160,7 +182,8 @@ class Converter:
             value = (product if term.op == "product" else total)(m.number(term.body) for m in members)
         else:
             var = self._fresh(term)
-            value = self._total(term, Span(var, low, high), origin + var.expr * way, (), _MAX_CUTS)
+            pieces = self._pieces(term, Span(var, low, high), origin + var.expr * way, ())
+            value = (product if term.op == "product" else total)(piece.value for piece in pieces)
         return quotient(value, count) if term.op == "mean" and count is not None else value
 
     def _members(self, term: Over) -> list[Converter] | None:
@@ -176,40 +199,49 @@ class Converter:
     def _bound(self, var: Var, value: Expr, signs: Signs) -> Converter:
         return Converter(signs, False, {**self.values, var: value})
 
-    def _total(self, term: Over, span: Span, index: Expr, known: tuple[Fact, ...], cuts: int) -> Expr:
-        join = product if term.op == "product" else total
+    def pieces(self, term: Over) -> list[Piece]:
+        """From the lower end, which must be finite, upwards. An empty range may have none."""
+        var, high = self._fresh(term), None if term.high == INF else self.number(term.high)
+        return self._pieces(term, Span(var, self.number(term.low), high), var.expr, ())
+
+    def _pieces(self, term: Over, span: Span, index: Expr, cuts: tuple[Cut, ...]) -> list[Piece]:
         is_counted = term.op == "sum" and _degree(term.body) <= _MAX_COUNTED_DEGREE
         if is_counted and span.high is not None and self.signs.shows(span.high - span.low + 1):
             # The closed form is a difference at the two ends, which is also right for an empty range.
             body = self._bound(term.var, index, self.signs).number(term.body)
-            return summed(body, span, self.signs.assume(span.filled))
+            parts = parts_of(body, span, self.signs.assume(span.filled))
+            return [Piece(span, cuts, added(parts), parts)]
         if not self.signs.decide(span.filled):
-            return join(())
+            return []
         if span.low == span.high:
             only = index.by_dependence(span.var)[((span.var, 1),)] * span.low  # a sum has its origin at 0
-            return self._bound(term.var, only, self.signs).number(term.body)
-        inside = self.signs.assume(*span.facts, *known)
+            return [Piece(span, cuts, self._bound(term.var, only, self.signs).number(term.body))]
+        inside = self.signs.assume(*span.facts, *(cut.fact for cut in cuts))
         try:
             body = self._bound(term.var, index, inside).number(term.body)
             side = _sign_of_factors(term, body, inside) if term.op == "product" else 0
         except CaseSplitError as split:
             if span.var not in split.fact.expr.symbols:
                 raise
-            if not cuts:
+            if len(cuts) == _MAX_CUTS:
                 raise UnsupportedError("a range has too many cases") from split
-            pieces = self._cut(span, split.fact, inside)
-            return join(self._total(term, piece, index, (*known, fact), cuts - 1) for piece, fact in pieces)
+            halves = self._cut(span, split.fact, inside)
+            return [piece for half, cut in halves for piece in self._pieces(term, half, index, (*cuts, cut))]
+        if term.op == "integral":
+            return [Piece(span, cuts, integrated(body, span, self.signs))]
         if term.op != "product":
-            return (integrated if term.op == "integral" else summed)(body, span, self.signs)
+            parts = parts_of(body, span, self.signs)
+            return [Piece(span, cuts, added(parts), parts)]
         if not side:
-            return ZERO
+            return [Piece(span, cuts, ZERO, [], 0)]
         try:
-            size = functions.exp(summed(functions.log(body * side, inside), span, self.signs))
+            parts = parts_of(functions.log(body * side, inside), span, self.signs)
         except DivergentError:
             raise UnsupportedError("a product may tend to 0") from None
-        return size if side > 0 or span.high is None else size * functions.parity(span.high - span.low + 1)
+        sign = ONE if side > 0 or span.high is None else functions.parity(span.high - span.low + 1)
+        return [Piece(span, cuts, functions.exp(added(parts)) * sign, parts, side)]
 
-    def _cut(self, span: Span, fact: Fact, inside: Signs) -> list[tuple[Span, Fact]]:
+    def _cut(self, span: Span, fact: Fact, inside: Signs) -> list[tuple[Span, Cut]]:
         """The two parts of a range, each with what holds in it."""
         if not fact.is_order:
             fact = above(-fact.expr if inside.shows(-fact.expr) else fact.expr, True)
@@ -223,11 +255,12 @@ class Converter:
         if span.var.is_integer:
             first = functions.floor(root) + 1 if upper.strict else -functions.floor(-root)
             last = first - 1
+        below, beyond = Cut(upper.opposite, root, -1), Cut(upper, root, 1)
         if self.signs.decide(above(span.low - first)):
-            return [(span, upper)]
+            return [(span, beyond)]
         if span.high is not None and self.signs.decide(above(last - span.high)):
-            return [(span, upper.opposite)]
-        return [(replace(span, high=last), upper.opposite), (replace(span, low=first), upper)]
+            return [(span, below)]
+        return [(replace(span, high=last), below), (replace(span, low=first), beyond)]
 
     def _split_on_parameters(self, expr: Expr, var: Atom, inside: Signs) -> None:
         for coefficient in expr.by_dependence(var).values():

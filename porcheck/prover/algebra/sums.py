@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from fractions import Fraction
 from itertools import permutations
+from typing import NamedTuple
 
 from flint import fmpq, fmpz
 
@@ -35,32 +36,64 @@ MAX_WRITTEN_OUT = 40
 _MAX_DEGREE = 12
 
 
+class Series(NamedTuple):
+    """From its `first` index on, a sum is a combination of the instances of a classical one."""
+
+    axiom: str
+    first: int
+    ratio: Expr
+    weights: dict[int, int]  # of the instance with the factor binomial(j, k), for each k
+
+
+class Part(NamedTuple):
+    """A sum has `weight` times this member, whose own sum is `value`.
+
+    The reason is an antidifference or a series. Without one the sum is written out, or is an atom.
+    """
+
+    member: Expr
+    value: Expr
+    reason: Expr | Series | None = None
+    weight: Expr = ONE
+
+
 def summed(body: Expr, span: Span, signs: Signs) -> Expr:
     """The body must be defined on the range. It raises unless an endless sum is shown to converge."""
-    if not signs.decide(span.filled):
-        return ZERO
+    return added(parts_of(body, span, signs)) if signs.decide(span.filled) else ZERO
+
+
+def added(parts: list[Part]) -> Expr:
+    return total(part.value * part.weight for part in parts)
+
+
+def short_length(span: Span) -> int | None:
+    """Of a range of integers that is written out."""
+    count = None if span.high is None else (span.high - span.low + 1).rational
+    return None if count is None or count > MAX_WRITTEN_OUT else max(int(count), 0)
+
+
+def parts_of(body: Expr, span: Span, signs: Signs) -> list[Part]:
+    """For a range that is not empty."""
     j = span.var
-    if (
-        span.high is not None
-        and (last := (span.high - span.low).rational) is not None
-        and last < MAX_WRITTEN_OUT
-    ):
-        return members(body, j, span.low, int(last) + 1, signs)
+    if (count := short_length(span)) is not None:
+        return [Part(body, members(body, j, span.low, count, signs))]
     require_convergence(body, span, signs)
-    known, rest = ZERO, ZERO
+    known, rest = [], ZERO
     for m, c in body.by_dependence(j).items():
-        value = _closed_form(m, span, signs)
-        known, rest = (known, rest + monomial(m) * c) if value is None else (known + value * c, rest)
+        if part := _closed_form(m, span, signs):
+            known.append(part._replace(weight=c))
+        else:
+            rest += monomial(m) * c
     if not rest:
         return known
-    if (telescoped := _telescoped(rest, span, signs)) is not None:
-        return known + telescoped
+    if telescoped := _telescoped(rest, span, signs):
+        return [*known, telescoped]
     if _converges_only_whole(body, j, signs):
-        return span.closed(body)
-    parts = rest.by_dependence(j)
-    if span.high is None and len(parts) > 1 and not all(_converges(monomial(m), j, signs) for m in parts):
-        return known + span.closed(rest)
-    return known + total(span.closed(monomial(m)) * c for m, c in parts.items())
+        return [Part(body, span.closed(body))]
+    groups = rest.by_dependence(j)
+    if span.high is None and len(groups) > 1 and not all(_converges(monomial(m), j, signs) for m in groups):
+        return [*known, Part(rest, span.closed(rest))]
+    return [*known, *(Part(monomial(m), span.closed(monomial(m)), weight=c) for m, c in groups.items())]
 
 
 def _converges_only_whole(body: Expr, j: Atom, signs: Signs) -> bool:
@@ -83,7 +116,7 @@ def _converges(body: Expr, j: Atom, signs: Signs) -> bool:
         return False
 
 
-def _closed_form(m: Monomial, span: Span, signs: Signs) -> Expr | None:
+def _closed_form(m: Monomial, span: Span, signs: Signs) -> Part | None:
     """For j^degree * ratio^j * special."""
     j = span.var
     geometric = monomial({a: k for a, k in m if _is_geometric(a, j)})
@@ -95,17 +128,20 @@ def _closed_form(m: Monomial, span: Span, signs: Signs) -> Expr | None:
     if span.high is None and not _converges(monomial(m), j, signs):
         return None
     if special == ONE and degree >= 0:
-        return _polynomial_times_geometric(int(degree), geometric, ratio, span, signs)
+        primitive = _polynomial_times_geometric(int(degree), geometric, ratio, j, signs)
+        last = ZERO if span.high is None else substitute(primitive, {j: span.high + 1}, signs)
+        return Part(monomial(m), last - substitute(primitive, {j: span.low}, signs), primitive)
     lone = special.lone_atom
     if lone and lone.kind == Kind.LOG and ratio == ONE and not degree and span.high is not None:
         shift = lone.arg - j.expr
         if shift.is_integer and not shift.atoms:
             top, bottom = (functions.log_factorial(end + shift, signs) for end in (span.high, span.low - 1))
-            return top - bottom
+            return Part(special, top - bottom, atom(Kind.LOG_FACTORIAL, lone.arg - 1).expr)
     start = span.low.rational
-    for first, whole in _whole_series(int(degree), ratio, special, span, signs):
-        if start is not None and first <= start <= first + MAX_WRITTEN_OUT:
-            return whole - members(monomial(m), j, as_expr(first), int(start - first), signs)
+    for series, whole in _whole_series(int(degree), ratio, special, span, signs):
+        if start is not None and 0 <= start - series.first <= MAX_WRITTEN_OUT:
+            head = members(monomial(m), j, as_expr(series.first), int(start - series.first), signs)
+            return Part(monomial(m), whole - head, series)
     return None
 
 
@@ -115,29 +151,29 @@ def _is_geometric(a: Atom, j: Atom) -> bool:
     return a.kind == Kind.EXP and a.arg.by_dependence(j).keys() == {((j, 1),)}
 
 
-def _polynomial_times_geometric(degree: int, geometric: Expr, ratio: Expr, span: Span, signs: Signs) -> Expr:
-    """Finds the polynomial Q with ratio*Q(j + 1) - Q(j) = j^degree, from its highest coefficient down."""
-    j = span.var.expr
+def _polynomial_times_geometric(degree: int, geometric: Expr, ratio: Expr, var: Atom, signs: Signs) -> Expr:
+    """The antidifference Q*geometric: ratio*Q(j + 1) - Q(j) = j^degree gives Q, highest coefficient first."""
+    j = var.expr
     flat = signs.decide(Fact(ratio - 1, "=="))
     if flat:
         geometric, ratio = ONE, ONE
     polynomial, missing = ZERO, j**degree
     for d in reversed(range(degree + 1)):
-        top = missing.by_dependence(span.var).get(((span.var, d),) if d else (), ZERO)
+        top = missing.by_dependence(var).get(((var, d),) if d else (), ZERO)
         c, e = (top * Fraction(1, d + 1), d + 1) if flat else (top * inverse(ratio - 1), d)
         polynomial += c * j**e
         missing -= c * (ratio * (j + 1) ** e - j**e)
-    last = ZERO if span.high is None else substitute(polynomial * geometric, {span.var: span.high + 1}, signs)
-    return last - substitute(polynomial * geometric, {span.var: span.low}, signs)
+    return polynomial * geometric
 
 
 def _whole_series(
     degree: int, ratio: Expr, special: Expr, span: Span, signs: Signs
-) -> Iterator[tuple[int, Expr]]:
-    """The classical series, each with its first index."""
+) -> Iterator[tuple[Series, Expr]]:
+    """The classical series, each with its value."""
     j = span.var.expr
     # j^degree as a combination of falling powers
     falling = [(i, int(fmpz.stirling_s2(degree, i))) for i in range(degree + 1)]
+    weights = {i: c * math.factorial(i) for i, c in falling if c}
     if span.high is not None:
         n = span.high
         if special == atom(Kind.BINOMIAL, n, j).expr and (
@@ -145,20 +181,23 @@ def _whole_series(
         ):
             share = ratio * inverse(ratio + 1) if degree else ONE
             moments = total(product(n - d for d in range(i)) * share**i * c for i, c in falling)
-            yield 0, moments * functions.general_power(ratio + 1, n, signs)
+            name = "binomial_moments" if degree else "binomial_theorem"
+            yield Series(name, 0, ratio, weights), moments * functions.general_power(ratio + 1, n, signs)
     elif degree >= 0 and special == functions.exp(-atom(Kind.LOG_FACTORIAL, j).expr):
-        yield 0, total(ratio**i * c for i, c in falling) * functions.exp(ratio)
+        moments = total(ratio**i * c for i, c in falling)
+        yield Series("exp_series", 0, ratio, weights), moments * functions.exp(ratio)
     elif special == ONE and degree == -1:
-        yield 1, -functions.log(1 - ratio, signs)
+        yield Series("log_series", 1, ratio, {0: 1}), -functions.log(1 - ratio, signs)
     elif special == ONE and degree % 2 == 0 and ratio in (ONE, -ONE):
         bernoulli = abs(fmpq.bernoulli(-degree))
         zeta = (PI * 2) ** -degree * Fraction(
             int(bernoulli.p), int(bernoulli.q) * 2 * math.factorial(-degree)
         )
-        yield 1, zeta if ratio == ONE else zeta * (Fraction(2) ** (1 + degree) - 1)
+        series = Series(f"{'zeta' if ratio == ONE else 'alternating_zeta'}_{-degree}", 1, ratio, {0: 1})
+        yield series, zeta if ratio == ONE else zeta * (Fraction(2) ** (1 + degree) - 1)
 
 
-def _telescoped(body: Expr, span: Span, signs: Signs) -> Expr | None:
+def _telescoped(body: Expr, span: Span, signs: Signs) -> Part | None:
     """A candidate F counts only if it is defined on the range and F(j + 1) - F(j) is the body."""
     j = span.var
     inside = signs.assume(*span.facts)
@@ -173,7 +212,7 @@ def _telescoped(body: Expr, span: Span, signs: Signs) -> Expr | None:
             else:
                 last = substitute(candidate, {j: span.high + 1}, signs)
             if isinstance(last, Expr):
-                return last - substitute(candidate, {j: span.low}, signs)
+                return Part(body, last - substitute(candidate, {j: span.low}, signs), candidate)
     return None
 
 
@@ -187,6 +226,21 @@ def _candidates(body: Expr, j: Atom) -> Iterator[Expr]:
 
 def aligned(expr: Expr, signs: Signs) -> Expr:
     """Where two sums differ by a few members at the ends, those are written out."""
+    while step := alignment(expr, signs):
+        expr = step.result
+    return expr
+
+
+class Alignment(NamedTuple):
+    """The sum `wide` is one over `core`, plus some members. With that in its place, one has the `result`."""
+
+    wide: Atom
+    core: Span
+    value: Expr
+    result: Expr
+
+
+def alignment(expr: Expr, signs: Signs) -> Alignment | None:
     sums = [a for a in expr.atoms if a.kind == Kind.SUM]
     for wide, narrow in permutations(sums, 2):
         if wide.arg != narrow.arg or len(wide.args) != len(narrow.args):
@@ -202,5 +256,5 @@ def aligned(expr: Expr, signs: Signs) -> Expr:
             value = core.closed(body) + members(body, span.var, span.low, int(before), signs)
             if core.high is not None:
                 value += members(body, span.var, core.high + 1, int(after), signs)
-            return aligned(replaced(expr, wide, value, signs), signs)
-    return expr
+            return Alignment(wide, core, value, replaced(expr, wide, value, signs))
+    return None
