@@ -150,14 +150,14 @@ class Converter:
         if term.low == -INF:
             # What lies below 0, or below the upper end, is mirrored.
             top = ZERO_TERM if term.high == INF else term.high
-            origin = inner._peak(term) if term.op == "integral" and term.high == INF else ZERO
+            origin = inner.peak(term) if term.op == "integral" and term.high == INF else ZERO
             below = inner._range(term, -inner.number(top), None, -1, origin)
             first = ZERO if term.op == "integral" else ONE
             rest = inner._range(term, first, None, 1, origin) if term.high == INF else None
             return below if rest is None else below * rest if term.op == "product" else below + rest
         return inner._range(term, self.number(term.low), None if term.high == INF else self.number(term.high))
 
-    def _peak(self, term: Over) -> Expr:
+    def peak(self, term: Over) -> Expr:
         """The centre of a Gaussian factor, or 0. An integral over the whole line may be cut anywhere."""
         t = self._fresh(term)
         with suppress(CaseSplitError):

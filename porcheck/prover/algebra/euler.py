@@ -2,6 +2,7 @@
 
 import math
 from fractions import Fraction
+from typing import NamedTuple
 
 from porcheck.prover.algebra import functions
 from porcheck.prover.algebra.expr import (
@@ -24,7 +25,16 @@ from porcheck.prover.algebra.spans import Span
 _MAX_GAMMA = 40
 
 
-def euler_integral(body: Expr, span: Span, signs: Signs) -> Expr | None:
+class Euler(NamedTuple):
+    """The body is `scale` times that of the kernel's axiom of this name, whose integral is `value`."""
+
+    name: str
+    parameters: dict[str, Expr]
+    scale: Expr
+    value: Expr
+
+
+def euler_integral(body: Expr, span: Span, signs: Signs) -> Euler | None:
     """For a body of one summand, whose integral is known to converge."""
     x = span.var
     if span.low or len(body.terms) != 1 or span.high not in (None, ONE):
@@ -36,9 +46,10 @@ def euler_integral(body: Expr, span: Span, signs: Signs) -> Expr | None:
             return _beta_integral(body, x, signs)
         shrunk = functions.exp(-x.expr)
         positive = signs.assume(*Span(x, ZERO, None).facts)
-        return _gamma_integral(substitute(body, {x: shrunk}, positive) * shrunk, x, signs)
+        found = _gamma_integral(substitute(body, {x: shrunk}, positive) * shrunk, x, signs)
     except UnsupportedError:
         return None
+    return found._replace(name="gamma_of_logs") if found and found.parameters["c"] == ONE else None
 
 
 def _outside_exponents(body: Expr) -> list[Atom]:
@@ -55,7 +66,7 @@ def _log_parts(body: Expr, span: Span, signs: Signs) -> tuple[Expr, dict[Expr, E
     return functions.exp(parts.pop((), ZERO)) * side, {monomial(m): c for m, c in parts.items()}
 
 
-def _gamma_integral(body: Expr, x: Atom, signs: Signs) -> Expr | None:
+def _gamma_integral(body: Expr, x: Atom, signs: Signs) -> Euler | None:
     """The integral of x^a exp(-b x^c) from 0 on is Gamma(s)/(c b^s), where s = (a + 1)/c."""
     if not any(a.kind == Kind.EXP for a in body.atoms):
         return None
@@ -67,17 +78,18 @@ def _gamma_integral(body: Expr, x: Atom, signs: Signs) -> Expr | None:
     if (c := _degree(inner, x)) <= 0 or not signs.shows(-rate, True):
         return None
     s = (a + 1) * (1 / c)
-    return scale * _gamma(s, signs) * functions.exp(-s * functions.log(-rate, signs)) * (1 / c)
+    value = _gamma(s, signs) * functions.exp(-s * functions.log(-rate, signs)) * (1 / c)
+    return Euler("gamma", {"s": s, "b": -rate, "c": ONE * c}, scale, value)
 
 
-def _beta_integral(body: Expr, x: Atom, signs: Signs) -> Expr | None:
+def _beta_integral(body: Expr, x: Atom, signs: Signs) -> Euler | None:
     """The integral of x^(a - 1) (1 - x)^(b - 1) from 0 to 1 is Gamma(a) Gamma(b)/Gamma(a + b)."""
     scale, parts = _log_parts(body, Span(x, ZERO, ONE), signs)
     a, b = (parts.pop(atom(Kind.LOG, base).expr, ZERO) + 1 for base in (x.expr, 1 - x.expr))
-    return None if parts else scale * _beta(a, b, signs)
+    return None if parts else Euler("beta", {"r": a, "s": b}, scale, _beta(a, b, signs))
 
 
-def _endless_beta_integral(body: Expr, x: Atom, signs: Signs) -> Expr | None:
+def _endless_beta_integral(body: Expr, x: Atom, signs: Signs) -> Euler | None:
     """The integral of x^a/(p + q x^c)^m from 0 on is Beta(s, m - s) p^(s - m)/(c q^s), for s = (a + 1)/c."""
     scale, parts = _log_parts(body, Span(x, ZERO, None), signs)
     a = parts.pop(atom(Kind.LOG, x.expr).expr, ZERO)
@@ -93,7 +105,8 @@ def _endless_beta_integral(body: Expr, x: Atom, signs: Signs) -> Expr | None:
         return None
     s, m = (a + 1) * (1 / c), -parts[log.expr]
     powers = functions.exp((s - m) * functions.log(p, signs) - s * functions.log(q, signs))
-    return scale * _beta(s, m - s, signs) * powers * (1 / c)
+    parameters = {"r": m - s, "s": s, "c": ONE * c, "p": p, "q": q}
+    return Euler("beta_endless", parameters, scale, _beta(s, m - s, signs) * powers * (1 / c))
 
 
 def _degree(single: Expr, x: Atom) -> Fraction:

@@ -8,6 +8,7 @@ from porcheck.prover.algebra import functions
 from porcheck.prover.algebra.calculus import derivative, is_elementary, is_smooth
 from porcheck.prover.algebra.euler import euler_integral
 from porcheck.prover.algebra.expr import (
+    ONE,
     ZERO,
     Atom,
     Expr,
@@ -34,31 +35,47 @@ def integrated(body: Expr, span: Span, signs: Signs) -> Expr:
     if not is_elementary(body, span.var):
         raise UnsupportedError("an integrand may not be continuous")
     require_convergence(body, span, signs)
+    return total(_of_part(part, span, signs) * c for c, part in parts_of(body, span, signs))
+
+
+def parts_of(body: Expr, span: Span, signs: Signs) -> list[tuple[Expr, Expr]]:
+    """The summands of a body whose integral converges, each with its weight, if theirs converge too."""
     parts = body.by_dependence(span.var)
     try:
         for m in parts if len(parts) > 1 else ():
             require_convergence(monomial(m), span, signs)
     except (CaseSplitError, UnsupportedError):
-        return _of_part(body, span, signs)
-    return total(_of_part(monomial(m), span, signs) * c for m, c in parts.items())
+        return [(ONE, body)]
+    return [(c, monomial(m)) for m, c in parts.items()] or [(ONE, body)]
 
 
 def _of_part(body: Expr, span: Span, signs: Signs) -> Expr:
-    if (value := euler_integral(body, span, signs)) is not None:
-        return value
+    if euler := euler_integral(body, span, signs):
+        return euler.scale * euler.value
+    found = by_antiderivative(body, span, signs)
+    return found[1] if found else span.closed(body)
+
+
+def by_antiderivative(body: Expr, span: Span, signs: Signs) -> tuple[Expr, Expr] | None:
+    """An antiderivative, and the integral."""
     with suppress(UnsupportedError, CaseSplitError):
         primitive = antiderivative(body, span.var, signs.assume(*span.facts))
         top = _at_end(primitive, Approach(span.var, 1, span.high), signs)
-        return top - _at_end(primitive, Approach(span.var, -1, span.low), signs)
-    return span.closed(body)
+        return primitive, top - _at_end(primitive, Approach(span.var, -1, span.low), signs)
+    return None
+
+
+def value_at(expr: Expr, x: Atom, end: Expr | None, signs: Signs) -> Expr | None:
+    """None unless it is shown to be defined there."""
+    with suppress(UnsupportedError):
+        return None if end is None else substitute(expr, {x: end}, signs, check=True)
+    return None
 
 
 def _at_end(primitive: Expr, approach: Approach, signs: Signs) -> Expr:
-    if approach.end is not None:
-        with suppress(UnsupportedError):
-            return substitute(primitive, {approach.x: approach.end}, signs, check=True)
-    if isinstance(value := approach.limit(primitive, signs), Expr):
-        return value
+    value = value_at(primitive, approach.x, approach.end, signs)
+    if isinstance(limit := approach.limit(primitive, signs) if value is None else value, Expr):
+        return limit
     raise UnsupportedError("an antiderivative is unbounded")
 
 

@@ -1,15 +1,16 @@
 """The context that knows every way to make a theorem."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import cached_property
 
 from porcheck.kernel.formulas import negation
-from porcheck.kernel.terms import Op, Term
+from porcheck.kernel.terms import Op, Over, Term
 from porcheck.kernel.theorem import Theorem
 from porcheck.prover.algebra.convert import indicator
-from porcheck.prover.algebra.expr import Atom, symbol
+from porcheck.prover.algebra.expr import Atom, UnsupportedError, symbol
 from porcheck.prover.algebra.signs import Fact
-from porcheck.prover.certify import counting, normal, signs
+from porcheck.prover.certify import counting, integrals, normal, signs
 from porcheck.prover.certify.bounds import Bounds
 from porcheck.prover.certify.context import FAILURES, Context, UncertifiedError
 from porcheck.prover.certify.forms import term_of
@@ -45,6 +46,8 @@ class Certifier(Context):
         try:
             if isinstance(term, Op):
                 return _LAWS.get(name, normal.congruent)(self, term, value)
+            if isinstance(term, Over) and term.op == "integral":
+                return integrals.normal_form(self, term, value)
             raise UncertifiedError("no law applies")
         except FAILURES as error:
             if getattr(error, "tactic", ""):
@@ -52,6 +55,9 @@ class Certifier(Context):
             raise UncertifiedError(str(error), f"normal form of {name}") from error
 
     def _decided(self, condition: Term) -> Theorem:
+        if isinstance(condition, Over) and condition.op == "integrable":
+            with suppress(UnsupportedError):
+                return integrals.evaluated(self, condition).converges
         fact = indicator(symbol(condition))
         holds = self.domain.decide(fact)
         link = lemma("P == (ite(P, 1, 0) > 0)", P=condition)

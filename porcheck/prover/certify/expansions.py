@@ -23,7 +23,7 @@ from porcheck.prover.algebra.series import UNIT, Orders, PrecisionError, Scale, 
 from porcheck.prover.algebra.signs import CaseSplitError, above
 from porcheck.prover.certify.context import Context, UncertifiedError
 from porcheck.prover.certify.forms import bounded, product_of, sum_of, term_of
-from porcheck.prover.derived import axiom, follows, halves, lemma, using
+from porcheck.prover.derived import axiom, follows, halves, lemma, transitive, using
 
 _LOG_DEPTH = 5
 # The coefficient of each product of a scale and some numbered remainders.
@@ -242,8 +242,20 @@ class Expansions:
         kept |= _times(_single(expr.ONE, error), self._found[closed].polynomial)
         return Expansion(kept, (*equations, same))
 
+    def _without_zeros(self, term: Term) -> Expansion:
+        """Without the summands that are 0 by the hypotheses."""
+        (polynomial, equations), knows = self.of(term), self.context.domain.knows
+        zeros = [c for c in polynomial.values() if c.symbols and knows(c) and knows(-c)]
+        if not zeros:
+            return self.of(term)
+        kept = {key: c for key, c in polynomial.items() if c not in zeros}
+        whole = combine(equal(term, self.written(polynomial)), ZERO, (), equations)
+        vanish = tuple(self.context.prove(equal(term_of(c), 0)) for c in zeros)
+        rest = combine(equal(self.written(polynomial), self.written(kept)), ZERO, (), vanish)
+        return Expansion(kept, (transitive(whole, rest),))
+
     def lead(self, term: Term) -> Lead:
-        polynomial, equations = self.of(term)
+        polynomial, equations = self._without_zeros(term)
         scale = self.orders.largest(s for s, _ in polynomial)
         if scale is None:
             raise UncertifiedError("a term is 0")
@@ -271,6 +283,8 @@ class Expansions:
             polynomial, equations = self.of(base)
             return Expansion(reduce(_times, [polynomial] * int(k), _single(expr.ONE)), equations)
         if varies and self.of(base).polynomial == _single(-expr.ONE):
+            if (fixed := self.context.converter.number(term)).rational is not None:
+                return Expansion(_single(fixed), self.context.equations(term))
             law = axiom("parity", n=exponent)
             sign = law.conclusion.children[1].children[0]
             closed, same = self._remainder(sign, using(lemma("-1 <= x <= 1", "abs(x) <= 1", x=sign), law))
@@ -297,7 +311,7 @@ class Expansions:
         return self._by_law(using(axiom("log", x=inner, y=value), same))
 
     def _exp(self, term: Term, inner: Term) -> Expansion:
-        polynomial, equations = self.of(inner)
+        polynomial, equations = self._without_zeros(inner)
         parts: dict[int, Polynomial] = {1: {}, 0: {}, -1: {}}
         for (s, rest), c in polynomial.items():
             parts[self.orders.compare(s)][s, rest] = c
