@@ -6,7 +6,7 @@ import pytest
 
 from porcheck.language.limits import make_room_for_depth
 from porcheck.prover.logic import decide
-from porcheck.prover.solvers.smt import Outcome, record
+from porcheck.runtime.smt import Outcome, record
 
 _UNSAT = set()
 

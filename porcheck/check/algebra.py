@@ -31,8 +31,8 @@ from porcheck.kernel.terms import (
     substitute,
     subterms,
 )
+from porcheck.language.linear import folded
 from porcheck.language.paradigms import Assignment
-from porcheck.prover.logic.linear import folded
 
 # A product of atoms, which are the subterms that are not sums or products, in a fixed order.
 Monomial = tuple[Term, ...]

@@ -35,7 +35,7 @@ def modules_to_check(declaration: Checkable) -> tuple[str, ...]:
 def check_declaration(declaration: Checkable, catalog: Catalog, settings: Settings) -> Verdict:
     if not settings.keep_smt:
         return replace(_checked(declaration, catalog, settings), smt=())
-    from porcheck.prover.solvers.smt import recording
+    from porcheck.runtime.smt import recording
 
     with recording() as settled:
         verdict = _checked(declaration, catalog, settings)

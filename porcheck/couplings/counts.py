@@ -2,9 +2,9 @@
 
 from porcheck.kernel.formulas import ite
 from porcheck.kernel.terms import Op, Term
+from porcheck.language.linear import collected, folded
 from porcheck.meaning.definedness import defined
 from porcheck.prover.logic.closed_sums import with_closed_sums
-from porcheck.prover.logic.linear import collected, folded
 
 
 def closed_form(count: Term) -> Term:

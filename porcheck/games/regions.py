@@ -16,8 +16,8 @@ from porcheck.kernel.smt import Strategy
 from porcheck.kernel.terms import Item, Over, Role, Term, Var, as_term, map_children, subterms
 from porcheck.language.evaluation import Result, UndecidedError, UndefinedError
 from porcheck.language.values import Element
-from porcheck.prover.solvers.smt import solve
 from porcheck.runtime.budget import Budget
+from porcheck.runtime.smt import solve
 
 Place = tuple[str, tuple[Fraction, ...]]  # a name and its indices
 Point = tuple[Fraction, ...]

@@ -7,8 +7,8 @@ from porcheck.games.oracles import Horizon
 from porcheck.games.problem import Problem, game_terms
 from porcheck.kernel.formulas import at_most, conjunction, equal, negation
 from porcheck.kernel.terms import BUDGET, Item, Role, StepValue, Term, Var, as_term, substitute, subterms
-from porcheck.prover.solvers.smt import solve
 from porcheck.runtime.budget import Budget
+from porcheck.runtime.smt import solve
 
 _LAST_TRIED = 256
 

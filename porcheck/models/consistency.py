@@ -10,8 +10,8 @@ from porcheck.meaning.goals import as_universal
 from porcheck.prover.logic.background import best_is_attained, built_in_facts
 from porcheck.prover.logic.decide import Question
 from porcheck.prover.logic.matching import GroundTerms
-from porcheck.prover.solvers.smt import DEFAULT_STEPS, solve
 from porcheck.runtime.budget import Budget
+from porcheck.runtime.smt import DEFAULT_STEPS, solve
 
 
 def contradiction(

@@ -15,7 +15,7 @@ from porcheck.prover.logic.decide import Question
 from porcheck.prover.logic.matching import GroundTerms
 from porcheck.prover.proof import NoProof
 from porcheck.prover.prove import Prover
-from porcheck.prover.solvers.smt import Model
+from porcheck.runtime.smt import Model
 
 _GAPS, _MODELS = 4, 2
 

@@ -9,10 +9,10 @@ from itertools import pairwise
 
 from porcheck.kernel.formulas import at_most, conjunction, equal, negation
 from porcheck.kernel.terms import Op, Over, Term, Var, as_term, substitute, subterms
+from porcheck.language.linear import total
 from porcheck.prover.logic.decide import Question
-from porcheck.prover.logic.linear import total
 from porcheck.prover.proof import NoProof
-from porcheck.prover.solvers.smt import Model, Outcome, solve
+from porcheck.runtime.smt import Model, Outcome, solve
 
 _TRIES = 6
 _LENGTHS = (0, 4, 8, 16, 32, 64)

@@ -6,11 +6,11 @@ This module has the goals that need no coupling; `coupling/` has the argument fo
 from collections.abc import Iterator
 
 from porcheck.kernel.formulas import conjunction, equal, ite
+from porcheck.language.linear import folded, total
 from porcheck.language.paradigms import terms_of
 from porcheck.meaning.routing import Routing
 from porcheck.meaning.side import has_a_law
 from porcheck.obligations.demands import Demand, is_defined
-from porcheck.prover.logic.linear import folded, total
 
 
 def covered(routing: Routing) -> Iterator[Demand]:

@@ -13,13 +13,13 @@ from itertools import count, pairwise
 from porcheck.kernel.formulas import at_most, conjunction, disjunction, implies, ite, negation
 from porcheck.kernel.operators import Type
 from porcheck.kernel.terms import Role, StepValue, Term, Var, map_children, subterms
+from porcheck.language.linear import total
 from porcheck.language.paradigms import terms_of
 from porcheck.meaning.goals import Universal
 from porcheck.meaning.routing import Read, Routing, Served
 from porcheck.meaning.side import Instance, Party, Side, before, owned_by, same
 from porcheck.obligations.causality import answer_edges, asked_at, demand_on, field_edges
 from porcheck.obligations.demands import Demand
-from porcheck.prover.logic.linear import total
 
 _WITNESSES = 4
 

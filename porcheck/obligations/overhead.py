@@ -5,6 +5,7 @@ from functools import partial
 
 from porcheck.kernel.formulas import at_most, conjunction, equal
 from porcheck.kernel.terms import ONE, TRUE, Op, Term
+from porcheck.language.linear import collected
 from porcheck.meaning.definedness import schedule_conditions
 from porcheck.meaning.routing import Routing
 from porcheck.meaning.setting import Setting
@@ -12,7 +13,6 @@ from porcheck.meaning.side import Side
 from porcheck.obligations import well_formed
 from porcheck.obligations.demands import Demand, Result, discharge, is_defined
 from porcheck.prover.logic.closed_sums import with_closed_sums
-from porcheck.prover.logic.linear import collected
 from porcheck.prover.prove import Prover
 from porcheck.prover.wording import said, said_instance
 

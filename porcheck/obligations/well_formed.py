@@ -9,13 +9,13 @@ from functools import partial
 
 from porcheck.kernel.formulas import at_most, between, conjunction, implies
 from porcheck.kernel.terms import BUDGET, TRUE, ZERO, Op, Role, StepValue, Term, subterms
+from porcheck.language.linear import total
 from porcheck.language.paradigms import Charge, Choose, Uniform, terms_of
 from porcheck.language.theory import Catalog
 from porcheck.meaning.definedness import EMPTY_MEAN, Extra, convergence, defined, schedule_conditions
 from porcheck.meaning.objectives import coordinates
 from porcheck.meaning.side import Instance, Side, Time, before, has_a_law, instance_of
 from porcheck.obligations.demands import Demand, Result, discharge, is_defined, needed
-from porcheck.prover.logic.linear import total
 from porcheck.prover.prove import Prover
 
 

@@ -25,9 +25,9 @@ from porcheck.prover.problem import Problem
 from porcheck.prover.proof import NoProof, Proof
 from porcheck.prover.search import Search
 from porcheck.prover.session import Session
-from porcheck.prover.solvers.smt import solve
 from porcheck.prover.tactics.contradiction import ways_to_show
 from porcheck.runtime.budget import Budget, OutOfTimeError
+from porcheck.runtime.smt import solve
 
 _MAX_REFINEMENTS = 40
 _WORK_BEFORE_REFINING = 25

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from porcheck.kernel.located import lazy
 from porcheck.kernel.theorem import Theorem
-from porcheck.prover.solvers.smt import Model
+from porcheck.runtime.smt import Model
 
 
 @dataclass(frozen=True)

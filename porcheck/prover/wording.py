@@ -4,11 +4,11 @@ from dataclasses import replace
 
 from porcheck.kernel.operators import Type
 from porcheck.kernel.terms import ONE, Call, Number, Over, StepValue, Term, Var, as_term, map_children
+from porcheck.language.linear import folded
 from porcheck.language.paradigms import Assignment
 from porcheck.language.term_printer import indexed_text, term_text
 from porcheck.meaning.side import Instance, Party, instance_of
 from porcheck.prover.logic.closed_sums import PREFIX
-from porcheck.prover.logic.linear import folded
 
 
 def said(term: Term) -> str:

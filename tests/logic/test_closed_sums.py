@@ -7,10 +7,10 @@ from hypothesis import strategies as st
 
 from porcheck.kernel.terms import Over, subterms
 from porcheck.language.evaluation import evaluate
+from porcheck.language.linear import collected, folded
 from porcheck.language.loader import parse_theory
 from porcheck.language.resolve import resolve
 from porcheck.prover.logic.closed_sums import with_closed_sums
-from porcheck.prover.logic.linear import collected, folded
 
 ends = st.sampled_from(["0", "1", "n", "k", "n + k", "2*n", "-2", "3"])
 lines = st.sampled_from(["j", "2*j", "n - j", "j/2", "k - 3*j", "n", "k", "1", "j + 1"])

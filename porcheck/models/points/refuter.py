@@ -12,6 +12,7 @@ from porcheck.kernel.formulas import equal
 from porcheck.kernel.smtlib import is_transcendental
 from porcheck.kernel.terms import FALSE, Call, Term, Var, as_term, subterms
 from porcheck.language.declarations import Assumption
+from porcheck.language.linear import folded
 from porcheck.meaning.goals import Goal
 from porcheck.models.points.confirm import diverges, truth
 from porcheck.models.points.fitting import Fitting
@@ -24,7 +25,6 @@ from porcheck.prover.cases import Case, fully_refined
 from porcheck.prover.domain import Domain
 from porcheck.prover.logic.background import bearing_on
 from porcheck.prover.logic.blind_spots import has_transcendental
-from porcheck.prover.logic.linear import folded
 from porcheck.prover.proof import NoProof
 from porcheck.prover.prove import Prover, is_abstract, is_analytic
 

@@ -12,11 +12,11 @@ from porcheck.kernel.formulas import at_most, ite
 from porcheck.kernel.operators import Type
 from porcheck.kernel.terms import ONE, ZERO, Call, Op, Term, Var, as_term, substitute, subterms
 from porcheck.language.declarations import Assumption, Function
+from porcheck.language.linear import total
 from porcheck.language.theory import Catalog
 from porcheck.meaning.definedness import defined, may_diverge
 from porcheck.models.reductions.definitions import stated_bounds
 from porcheck.prover.logic.background import called
-from porcheck.prover.logic.linear import total
 
 _MAX_BOUNDS = 3
 

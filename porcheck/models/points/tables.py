@@ -29,6 +29,7 @@ from porcheck.kernel.terms import (
 )
 from porcheck.language.declarations import Assumption
 from porcheck.language.evaluation import UndecidedError, UndefinedError, evaluate
+from porcheck.language.linear import collected, folded
 from porcheck.language.term_printer import term_text
 from porcheck.language.values import Element
 from porcheck.meaning.definedness import convergence, defined
@@ -38,10 +39,9 @@ from porcheck.models.points.requirements import is_element, requirements
 from porcheck.models.points.shapes import Shapes
 from porcheck.prover.algebra.expr import UnsupportedError
 from porcheck.prover.logic.background import called
-from porcheck.prover.logic.linear import collected, folded
 from porcheck.prover.proof import NoProof
 from porcheck.prover.prove import QUICK_WORK, Prover, ground_terms, is_analytic
-from porcheck.prover.solvers.smt import Model
+from porcheck.runtime.smt import Model
 
 _MAX_PARTS = 10_000
 

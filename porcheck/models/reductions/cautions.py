@@ -13,6 +13,7 @@ from porcheck.kernel.terms import (
     Var,
     as_term,
 )
+from porcheck.language.linear import folded
 from porcheck.meaning.goals import Goal
 from porcheck.meaning.objectives import coordinates
 from porcheck.meaning.setting import Setting
@@ -20,7 +21,6 @@ from porcheck.models.reductions.needs import Need, impossible
 from porcheck.models.small_models import small_models
 from porcheck.prover.logic.atoms import at_values
 from porcheck.prover.logic.decide import Question
-from porcheck.prover.logic.linear import folded
 from porcheck.prover.prove import Prover
 from porcheck.prover.wording import said
 

@@ -6,13 +6,13 @@ from dataclasses import dataclass, replace
 from porcheck.kernel.formulas import disjunction, less
 from porcheck.kernel.smtlib import symbol_of
 from porcheck.kernel.terms import Item, Number, Over, StepValue, Term, Var, map_children, subterms
+from porcheck.language.linear import folded, size_of
 from porcheck.models.reductions.repair import repaired
 from porcheck.models.reductions.saturation import saturated
 from porcheck.prover.logic.atoms import atoms, pinned, varies_along_a_range
 from porcheck.prover.logic.background import as_requirement, best_is_attained, shaping_the_world
 from porcheck.prover.logic.decide import Question
-from porcheck.prover.logic.linear import folded, size_of
-from porcheck.prover.solvers.smt import Model
+from porcheck.runtime.smt import Model
 
 _LONGEST_WRITTEN_OUT = 512
 _LONGEST_WORKED_OUT = 4096

@@ -26,11 +26,11 @@ from porcheck.kernel.terms import (
     substitute,
     subterms,
 )
+from porcheck.language.linear import folded
 from porcheck.meaning.goals import Goal, Universal
 from porcheck.meaning.objectives import coordinates
 from porcheck.meaning.setting import Setting
 from porcheck.models.reductions.probes import Probe, at_point, extreme, flattened, probe_points
-from porcheck.prover.logic.linear import folded
 from porcheck.prover.proof import NoProof, Proof
 from porcheck.prover.prove import Prover
 

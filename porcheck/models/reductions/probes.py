@@ -22,8 +22,8 @@ from porcheck.kernel.terms import (
     substitute,
     subterms,
 )
+from porcheck.language.linear import collected, folded
 from porcheck.meaning.definedness import defined
-from porcheck.prover.logic.linear import collected, folded
 
 _MAX_POINTS = 48
 _NEAR, _FAR = Fraction(1, 1000), 10**6

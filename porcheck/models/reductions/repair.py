@@ -9,6 +9,7 @@ from porcheck.kernel.formulas import conjunction, conjuncts
 from porcheck.kernel.operators import Type
 from porcheck.kernel.terms import Number, Op, Over, Term, Var, as_term, subterms
 from porcheck.language.evaluation import UndecidedError, UndefinedError, evaluate
+from porcheck.language.linear import folded
 from porcheck.language.values import Value
 from porcheck.prover.logic.atoms import at_values, atoms, varies_along_a_range
 from porcheck.prover.logic.background import built_in_facts
@@ -16,10 +17,9 @@ from porcheck.prover.logic.blind_spots import has_transcendental
 from porcheck.prover.logic.closed_sums import replaced
 from porcheck.prover.logic.decide import Question
 from porcheck.prover.logic.expansion import Expansion
-from porcheck.prover.logic.linear import folded
 from porcheck.prover.logic.matching import GroundTerms
-from porcheck.prover.solvers.smt import Model
 from porcheck.runtime.budget import Budget
+from porcheck.runtime.smt import Model
 
 _SAMPLES = tuple(
     map(Fraction, ("1", "1/4", "2", "1/100", "0", "1/2", "10", "-1", "3/4", "1000", "1e-6", "1e6", "1e30"))

@@ -9,9 +9,9 @@ from itertools import islice, product
 from porcheck.kernel.formulas import conjunction
 from porcheck.kernel.operators import Type
 from porcheck.kernel.terms import FALSE, TRUE, Term, Var
+from porcheck.language.linear import folded
 from porcheck.meaning.goals import Universal
 from porcheck.prover.logic.decide import Question
-from porcheck.prover.logic.linear import folded
 from porcheck.prover.logic.matching import GroundTerms
 
 _ROUNDS = 3

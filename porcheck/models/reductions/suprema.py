@@ -6,10 +6,10 @@ from fractions import Fraction
 from porcheck.kernel.formulas import at_most, equal
 from porcheck.kernel.operators import Type
 from porcheck.kernel.terms import INF, Number, Op, Term, Var, as_term, subterms
+from porcheck.language.linear import folded
 from porcheck.models.reductions.examples import example
 from porcheck.prover.logic.decide import Question
-from porcheck.prover.logic.linear import folded
-from porcheck.prover.solvers.smt import supremum
+from porcheck.runtime.smt import supremum
 
 _LEVELS = tuple(map(Fraction, ("1e6", "100", "10", "2", "1", "3/4", "1/2", "1/4", "1/10", "1/100", "0")))
 _HUGE = Fraction(10**30)

@@ -54,8 +54,8 @@ from porcheck.models.worlds.grounding import (
     typed,
 )
 from porcheck.models.worlds.landmarks import Landmarks, Sizes, names_in
-from porcheck.prover.solvers.smt import Model
 from porcheck.runtime.budget import Budget
+from porcheck.runtime.smt import Model
 
 _Tables = dict[str, dict[Grounded, Term]]
 

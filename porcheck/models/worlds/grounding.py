@@ -34,8 +34,8 @@ from porcheck.kernel.terms import (
 from porcheck.language.evaluation import EmptyMeanError, UndecidedError, UndefinedError, evaluate
 from porcheck.language.values import Element, Value
 from porcheck.models.worlds.landmarks import rounded
-from porcheck.prover.solvers.smt import DEFAULT_STEPS, Outcome, solve
 from porcheck.runtime.budget import Budget
+from porcheck.runtime.smt import DEFAULT_STEPS, Outcome, solve
 
 Bindings = Mapping[Var, Term]
 Grounded = tuple[Term, ...]

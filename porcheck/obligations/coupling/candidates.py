@@ -6,6 +6,7 @@ from itertools import islice, product
 
 from porcheck.kernel.formulas import at_most, between, conjunction, disjunction, equal, ite, negation
 from porcheck.kernel.terms import TRUE, Op, Role, StepValue, Term, Var, substitute, subterms
+from porcheck.language.linear import collected, folded, slope_and_rest
 from porcheck.language.paradigms import Coin, Random, Uniform, introduced, terms_of
 from porcheck.meaning.objectives import coordinates
 from porcheck.meaning.routing import Routing, Served
@@ -13,7 +14,6 @@ from porcheck.meaning.side import same
 from porcheck.obligations.coupling.pairings import Pairing, Partner, Seed, Slot
 from porcheck.obligations.coupling.sources import ANSWERS, Source, Sources, values_in
 from porcheck.prover.logic.closed_sums import replaced
-from porcheck.prover.logic.linear import collected, folded, slope_and_rest
 
 # Guards that exclude each other, each with a value of the draw or coin that is the partner there.
 Guess = tuple[tuple[Term, StepValue], ...]

@@ -4,10 +4,10 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from porcheck.kernel.terms import Number, StepValue, Term, subterms
+from porcheck.language.linear import folded
 from porcheck.language.paradigms import Coin, Draw, Random, Uniform, introduced, terms_of
 from porcheck.meaning.routing import Routing
 from porcheck.meaning.side import Instance, instance_of
-from porcheck.prover.logic.linear import folded
 
 Family = tuple[str, str]  # the side and step, and the first name that the statement introduces
 # Stands for any choice of B: its answer can depend on anything.

@@ -14,6 +14,7 @@ from math import prod
 from porcheck.kernel.formulas import conjunction, equal, ite
 from porcheck.kernel.operators import Type, widest
 from porcheck.kernel.terms import ONE, TRUE, Role, Term, Var, as_term
+from porcheck.language.linear import folded, total
 from porcheck.language.paradigms import Random, Statement, Step, introduced, terms_of
 from porcheck.meaning.routing import Served
 from porcheck.meaning.side import Side, same
@@ -22,7 +23,6 @@ from porcheck.obligations.coupling.pairings import Coupling, Partner, Seed, Summ
 from porcheck.obligations.coupling.sources import Family, Source, Sources, values_in
 from porcheck.obligations.demands import Demand
 from porcheck.prover.logic.closed_sums import replaced
-from porcheck.prover.logic.linear import folded, total
 from porcheck.prover.wording import said_instance
 
 _MAX_CASES = 128

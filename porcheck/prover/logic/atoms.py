@@ -6,8 +6,8 @@ from porcheck.kernel.formulas import equal
 from porcheck.kernel.operators import COMPARISONS, Type
 from porcheck.kernel.smtlib import symbol_of
 from porcheck.kernel.terms import Op, Over, Term, Var
+from porcheck.language.linear import folded
 from porcheck.prover.logic.closed_sums import replaced
-from porcheck.prover.logic.linear import folded
 
 
 def is_atom(term: Term) -> bool:

@@ -19,11 +19,11 @@ from porcheck.kernel.smtlib import is_transcendental
 from porcheck.kernel.terms import BINARY, Call, Op, Term, subterms
 from porcheck.language.declarations import Assumption
 from porcheck.language.evaluation import UndecidedError, UndefinedError, ball, evaluate
+from porcheck.language.linear import collected
 from porcheck.language.theory import Catalog
 from porcheck.meaning.definedness import defined, schedule_conditions
 from porcheck.meaning.goals import BEST_IS_ATTAINED, Universal, is_point_mass, point_of
 from porcheck.prover.logic.closed_sums import PREFIX
-from porcheck.prover.logic.linear import collected
 
 _SCALE, _LARGEST_ENCLOSED = 10**8, 10**6
 

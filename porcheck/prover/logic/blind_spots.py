@@ -7,7 +7,7 @@ from porcheck.kernel.smtlib import is_transcendental
 from porcheck.kernel.terms import Op, Over, Term, Var, map_children, subterms
 from porcheck.language.evaluation import UndecidedError, UndefinedError, evaluate
 from porcheck.prover.logic.closed_sums import is_finite_sum
-from porcheck.prover.solvers.smt import Model
+from porcheck.runtime.smt import Model
 
 
 def has_transcendental(*terms: Term) -> bool:

@@ -9,7 +9,7 @@ from fractions import Fraction
 from porcheck.kernel.formulas import at_most, ite, less
 from porcheck.kernel.operators import COMPARISONS, Type
 from porcheck.kernel.terms import ZERO, Call, Number, Op, Over, Term, Var, map_children, subterms
-from porcheck.prover.logic.linear import collected, folded, size_of, slope_and_rest
+from porcheck.language.linear import collected, folded, size_of, slope_and_rest
 
 PREFIX = "#prefix "  # before a schedule's name: the sum of its parts 1..k
 _MAX_PIECES = 200

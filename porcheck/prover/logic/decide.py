@@ -10,14 +10,14 @@ from porcheck.kernel.structure import hole
 from porcheck.kernel.terms import FALSE, Term
 from porcheck.kernel.theorem import Theorem
 from porcheck.language.declarations import Assumption
+from porcheck.language.linear import folded
 from porcheck.language.theory import Catalog
 from porcheck.meaning.goals import Goal, Universal, as_universal
 from porcheck.prover.logic.background import bearing_on
 from porcheck.prover.logic.expansion import Expansion
-from porcheck.prover.logic.linear import folded
 from porcheck.prover.proof import NoProof, Proof
-from porcheck.prover.solvers.smt import DEFAULT_STEPS, Outcome, solve
 from porcheck.runtime.budget import Budget
+from porcheck.runtime.smt import DEFAULT_STEPS, Outcome, solve
 
 _STEPS = ("by logic and arithmetic (z3)",)
 _ATTEMPTS = ((Strategy.CORE, 1), (Strategy.PORTFOLIO, 2), (Strategy.REALS, 2))

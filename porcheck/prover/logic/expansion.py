@@ -9,12 +9,12 @@ from itertools import combinations
 from porcheck.kernel.formulas import at_most, conjunction, implies, inside, negation
 from porcheck.kernel.operators import Type, widest
 from porcheck.kernel.terms import TRUE, Op, Over, Term, Var, subterms
+from porcheck.language.linear import folded, is_natural
 from porcheck.language.theory import Catalog
 from porcheck.meaning.goals import Universal
 from porcheck.prover.logic import shaped_sums, sum_lemmas
 from porcheck.prover.logic.background import built_in_facts
 from porcheck.prover.logic.closed_sums import is_finite_product, is_finite_sum, replaced, with_closed_sums
-from porcheck.prover.logic.linear import folded, is_natural
 from porcheck.prover.logic.matching import GroundTerms
 
 _ROUNDS = 5

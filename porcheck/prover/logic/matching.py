@@ -10,8 +10,8 @@ from itertools import islice, product
 from porcheck.kernel.operators import Type
 from porcheck.kernel.smtlib import symbol_of
 from porcheck.kernel.terms import FALSE, TRUE, Op, Over, Role, Term, Var, substitute, subterms
+from porcheck.language.linear import collected, slope_and_rest
 from porcheck.meaning.goals import Universal
-from porcheck.prover.logic.linear import collected, slope_and_rest
 
 _MAX_CANDIDATES = 12
 _MAX_INSTANCES = 100

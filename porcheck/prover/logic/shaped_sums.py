@@ -11,7 +11,7 @@ from porcheck.kernel.formulas import at_most, between, conjunction, disjunction,
 from porcheck.kernel.operators import Type
 from porcheck.kernel.smtlib import symbol_of
 from porcheck.kernel.terms import ONE, ZERO, Op, Over, Role, Term, Var, map_children, subterms
-from porcheck.prover.logic.linear import slope_and_rest
+from porcheck.language.linear import slope_and_rest
 from porcheck.prover.logic.sum_lemmas import Fresh, about_affine
 
 

@@ -11,8 +11,8 @@ from porcheck.kernel.formulas import at_most, between, conjunction, equal, impli
 from porcheck.kernel.operators import Type
 from porcheck.kernel.smtlib import symbol_of
 from porcheck.kernel.terms import ONE, Op, Over, Role, Term, Var, subterms
+from porcheck.language.linear import collected, linear_form
 from porcheck.prover.logic.closed_sums import is_finite_sum, replaced
-from porcheck.prover.logic.linear import collected, linear_form
 
 Fresh = Callable[[Type], Var]
 _MAX_PEELED = 2

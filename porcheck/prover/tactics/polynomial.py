@@ -10,7 +10,7 @@ from porcheck.prover.certify.constraints import refuted
 from porcheck.prover.certify.context import Context
 from porcheck.prover.polynomials import Constraints, is_algebraic
 from porcheck.prover.problem import Problem, Step
-from porcheck.prover.solvers.smt import solve
+from porcheck.runtime.smt import solve
 
 _EXACT_STEPS = 250_000
 _RELAXED_STEPS = 30_000
