@@ -4,7 +4,10 @@ from hedging import bounds
 from hedging.certificates import Audit, Transcript, Violation, check_certificate
 from hedging.errors import HedgingError, OutOfOrder, TooLarge, Unexplained
 from hedging.learner import Learner
+from hedging.ledger import Ledger
 from hedging.logit import Logit
+from hedging.logs.fitting import fit
+from hedging.logs.model import Model
 from hedging.logs.report import LearnerReport, LogReport
 from hedging.logs.runner import run_log
 from hedging.lower_bound import sign_game
@@ -26,12 +29,14 @@ __all__ = [
     "HedgingError",
     "Learner",
     "LearnerReport",
+    "Ledger",
     "LinearBall",
     "LipschitzCurve",
     "LogReport",
     "Logit",
     "LowRank",
     "Mixture",
+    "Model",
     "OutOfOrder",
     "PairwiseHinge",
     "Parameterised",
@@ -45,6 +50,7 @@ __all__ = [
     "Violation",
     "bounds",
     "check_certificate",
+    "fit",
     "load",
     "run_log",
     "sign_game",

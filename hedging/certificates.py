@@ -15,9 +15,12 @@ from hedging.arrays import Flags, Floats, Ints, within
 from hedging.errors import HedgingError, whole
 from hedging.hierarchy import Hierarchy
 from hedging.learner import Learner
+from hedging.ledger import Ledger
 from hedging.menus import Menus, Several, numbers
 from hedging.online import located
 from hedging.plain import PlainVote
+from hedging.rewards.linear import LinearBall
+from hedging.scales import TIE
 
 ROUNDING = 1e-9
 
@@ -57,17 +60,21 @@ class Audit:
 
 
 def check_certificate(
-    learner: Learner, transcript: Transcript, truth: ArrayLike, *, proxies: int = 200_000
+    learner: Learner | Ledger, transcript: Transcript, truth: ArrayLike, *, proxies: int = 200_000
 ) -> Audit:
     """Audit a run of `learner`, given the parameters of the true reward.
 
     The total weight is taken over the coarsest scales that have at most `proxies` proxies together.
     All other checks cover every scale, however large.
     """
-    if not isinstance(learner, Learner) or not isinstance(transcript, Transcript):
+    if not isinstance(learner, Learner | Ledger) or not isinstance(transcript, Transcript):
         kinds = f"a {type(learner).__name__} and a {type(transcript).__name__}"
-        raise HedgingError(f"an audit needs a hedging.Learner and a hedging.Transcript, not {kinds}")
-    hierarchy, rewards = learner._hierarchy, learner.rewards
+        raise HedgingError(
+            f"an audit needs a hedging.Learner or Ledger and a hedging.Transcript, not {kinds}"
+        )
+    rewards = (
+        learner.rewards if isinstance(learner, Learner) else LinearBall(learner.dimension, learner.radius)
+    )
     member = numbers(truth, "truth").ravel()
     if len(member) != rewards.parameters or not np.isfinite(member).all() or not rewards.contains(member):
         raise HedgingError(
@@ -77,6 +84,9 @@ def check_certificate(
     with located(0):
         shown = menus.indices("demonstrated", transcript.demonstrated)
         choices = menus.indices("predicted", transcript.predicted)
+    if isinstance(learner, Ledger):
+        return _audit_ledger(learner, menus, choices, shown, member)
+    hierarchy = learner._hierarchy
     slack = (
         np.full(len(menus), learner.slack_spent)
         if transcript.slack is None
@@ -100,6 +110,44 @@ def check_certificate(
         demonstrator_gaps=run.gaps[1],
         weights=np.exp(np.minimum(run.log_weights, 700)),
         all_scales_weighed=weighed == len(hierarchy.sizes),
+    )
+
+
+def _audit_ledger(ledger: Ledger, menus: Menus, choices: Ints, shown: Ints, member: Floats) -> Audit:
+    """Keep the ledger again, plainly, and check each step of its argument."""
+    factor, radius = ledger.factor, ledger.radius
+    truth, units = np.append(member / radius, 1.0), np.append(np.full(len(member), radius), 1.0)
+    total, budget, gaps = np.zeros(len(truth)), 0.0, np.empty((2, len(menus)))
+    squares, budgets, balances, certificates = np.zeros((4, len(menus)))
+    for t, given in enumerate(items for _, batch in menus.batches() for items in batch.menus()):
+        items = (given - given[shown[t]]) * units
+        gaps[:, t] = (items @ truth).max() - items[[choices[t], shown[t]]] @ truth
+        widest = factor**2 * max(np.square(items - item).sum(axis=1).max() for item in items)
+        budget += widest
+        totals = total - items[choices[t]] - (factor - 1) * items
+        lengths = np.square(totals).sum(axis=1)
+        shortest = np.flatnonzero(lengths <= lengths.min() + TIE * budget)
+        total = totals[min(shortest, key=given.tolist().__getitem__)]
+        squares[t], budgets[t], balances[t] = total @ total, budget, total @ truth
+        certificates[t] = np.linalg.norm(total[:-1]) + total[-1]
+    ours, theirs = gaps.cumsum(axis=1)
+    margin = ROUNDING * (np.sqrt(budgets) + ours + theirs)
+    failures = {
+        "promise": squares > budgets * (1 + ROUNDING),
+        "balance": ours > factor * theirs + balances + margin,
+        "total gap": ours
+        > factor * theirs + np.sqrt(budgets * (2 if menus.offsets is not None else 1)) + margin,
+    }
+    violations = [
+        Violation(check, int(failed.argmax())) for check, failed in failures.items() if failed.any()
+    ]
+    return Audit(
+        violations=tuple(sorted(violations, key=lambda violation: violation.round)),
+        certificate=float(certificates[-1:].sum() + factor * gaps[1].sum()),
+        gaps=gaps[0],
+        demonstrator_gaps=gaps[1],
+        weights=squares / np.where(budgets > 0, budgets, 1.0),
+        all_scales_weighed=True,
     )
 
 

@@ -7,6 +7,17 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
+from hedging.errors import HedgingError
+
+PLOT_SUFFIXES = (".png", ".svg", ".pdf")
+
+
+def plot_format(path: str | os.PathLike[str]) -> str:
+    suffix = Path(path).suffix.lower()
+    if suffix not in PLOT_SUFFIXES:
+        raise HedgingError(f"{path}: a plot's name must end in {', '.join(PLOT_SUFFIXES)}")
+    return suffix[1:]
+
 
 @contextmanager
 def replacing(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:

@@ -7,19 +7,18 @@ import numpy as np
 from hedging.arrays import Floats, Ints, State, intact, stored, within
 from hedging.errors import number
 from hedging.menus import Batch
+from hedging.models.likelihood import Sample, fit_linear
 from hedging.pointwise import PointLearner
 
-GROWTH = (
-    20  # A refit is due when the data has grown by this part of itself, so a round's mean cost is constant.
-)
-MOST_STEPS = 100
+# A refit is due when the data has grown by this part of itself, so a round's mean cost is constant.
+GROWTH = 20
 
 
 class Logit(PointLearner):
     """Minimises the negative log-likelihood of the demonstrations plus `penalty / 2 * |coefficients|**2`.
 
     Offsets count as one more feature. It keeps every menu. Alone it has no guarantee; as the adviser of a
-    `Learner` it has that learner's. `radius` is used only by `observed_bound`.
+    `Ledger` or a `Learner` it has that learner's. `radius` is used only by `observed_bound`.
     """
 
     def __init__(self, dimension: int, penalty: float = 0.1, radius: float = 1.0) -> None:
@@ -38,7 +37,9 @@ class Logit(PointLearner):
         if not self._sizes:
             return self._point.copy()
         self._rivals = [np.concatenate(self._rivals)]
-        return _fit(Batch(self._rivals[0], np.cumsum([0, *self._sizes])), self._point.copy(), self.penalty)
+        rivals, ones = Batch(self._rivals[0], np.cumsum([0, *self._sizes])), np.ones(self.dimension + 1)
+        sample = Sample.of_choices(*rivals, rivals.best(-np.abs(rivals.items).max(axis=1)))
+        return fit_linear(sample, ones, self.penalty * ones, self._point)
 
     def _remember(self, batch: Batch, shown: Ints) -> None:
         self._rivals.append(batch.items - batch.spread(batch.picked(shown)))
@@ -72,34 +73,3 @@ class Logit(PointLearner):
         intact(within(sizes, 1, np.inf) and self._due > len(sizes), "sizes")
         self._rivals = [stored(state, "rivals", np.float64, int(sizes.sum()), self.dimension + 1)]
         self._sizes = sizes.tolist()
-
-
-def _loss(rivals: Batch, point: Floats, penalty: float) -> tuple[float, Floats]:
-    """The objective, and each item's probability."""
-    scores, firsts = rivals.items @ point, rivals.starts[:-1]
-    tops = np.maximum.reduceat(scores, firsts)
-    odds = np.exp(scores - rivals.spread(tops))
-    totals = np.add.reduceat(odds, firsts)
-    return float((tops + np.log(totals)).sum() + penalty / 2 * point @ point), odds / rivals.spread(totals)
-
-
-def _fit(rivals: Batch, point: Floats, penalty: float) -> Floats:
-    """Newton's method with backtracking, from `point`."""
-    loss, chances = _loss(rivals, point, penalty)
-    for _ in range(MOST_STEPS):
-        means = np.add.reduceat(rivals.items * chances[:, None], rivals.starts[:-1])
-        centred = (rivals.items - rivals.spread(means)) * np.sqrt(chances)[:, None]
-        gradient = means.sum(axis=0) + penalty * point
-        hessian = centred.T @ centred + penalty * np.eye(len(point))
-        units = np.sqrt(hessian.diagonal())  # So that features of very different sizes are all fitted.
-        step = np.linalg.lstsq(hessian / np.outer(units, units), gradient / units)[0] / units
-        if gradient @ step <= 1e-10 * loss:
-            return np.asarray(point - step)
-        for length in 0.5 ** np.arange(40):
-            trial, trial_chances = _loss(rivals, point - length * step, penalty)
-            if trial <= loss - length * (gradient @ step) / 4:
-                point, loss, chances = point - length * step, trial, trial_chances
-                break
-        else:
-            break
-    return point

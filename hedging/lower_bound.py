@@ -6,7 +6,7 @@ from itertools import product
 import numpy as np
 
 from hedging.errors import whole
-from hedging.learner import Adviser
+from hedging.guarded import Adviser
 from hedging.rewards.linear import Finite
 
 LARGEST_GAME = 12

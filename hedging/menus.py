@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 from hedging.arrays import Floats, Ints
 from hedging.errors import BadMenu, HedgingError
 
+NONE = -1  # In place of advice, or of a demonstration.
 LARGEST = 1e100  # Sums of squares stay finite.
 BATCH_ROWS = 1 << 14  # A long run is copied this much at a time.
 

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from hedging.archive import CODE, describe, write_archive
 from hedging.arrays import Floats, Ints, State, intact, stored
 from hedging.errors import BadMenu, HedgingError, OutOfOrder, number, whole
 from hedging.menus import Batch, Menus, Several
@@ -101,9 +102,10 @@ class OnlineLearner(ABC):
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write the learner to `path`, atomically. `hedging.load` reads it."""
-        from hedging.storage import save
-
-        save(self, path)
+        description = describe(self)
+        if description == CODE:
+            raise HedgingError(f"only the package's own learners can be saved, not a {type(self).__name__}")
+        write_archive(path, {"learner": description}, self._state())
 
     def _predict_and_wait(self, items: Floats) -> int:
         self._waiting = items, self._predict(items)

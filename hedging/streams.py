@@ -1,12 +1,18 @@
 """Standard streams whose failure stops no work: files are still written, and the exit code tells."""
 
 import io
+import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
 CLOSED_PIPE = 141  # What a shell reports for a program that SIGPIPE ended.
+
+
+def printable(text: str) -> str:
+    """Users' text with its control characters spelled out, so that no terminal acts on them."""
+    return re.sub(r"[\x00-\x1f\x7f-\x9f]", lambda found: repr(found[0])[1:-1], text)
 
 
 class _Outlet(io.FileIO):

@@ -316,6 +316,31 @@ claim batch_order(d: nat, m: nat, delta: real) {
   prove (d*(log2(3) + 3) + 2 + log(1/delta))/((1 - exp(-1))*m) <~ (d + log(1/delta))/m
 }
 
+# ---- The ledger, which is not in the paper ----
+
+# A round adds c*b - a - (c - 1)*s to the vector z: a is played, b is demonstrated, and s is any item.
+# Vectors enter by their inner products: wa is <w, a>, zz is |z|^2, and so on.
+
+# The entry covers the round's gap beyond c times the demonstrator's, for any reward w.
+claim ledger_entry(c: real, best: real, wa: real, wb: real, ws: real) {
+  given c >= 1, ws <= best
+  prove (best - wa) - c*(best - wb) <= c*wb - wa - (c - 1)*ws
+}
+
+# The item a that z rates highest is always safe: with s = a the entry is c*(b - a), and dd is |b - a|^2.
+claim ledger_step(c: real, D: real, budget: real, zz: real, za: real, zb: real, dd: real) {
+  given c >= 1, zb <= za, 0 <= dd <= D^2, 0 <= zz <= budget
+  let after = zz + 2*c*(zb - za) + c^2*dd
+  prove after <= budget + (c*D)^2
+}
+
+# The promise after T menus of diameter at most D, for a reward of norm at most B. The givens on wz and zz
+# are Cauchy-Schwarz and the sum of the steps.
+claim ledger_promise(T: nat, c: real, B: real, D: real, wz: real, zz: real) {
+  given c >= 1, B >= 0, D >= 0, wz^2 <= B^2*zz, 0 <= zz <= T*(c*D)^2
+  prove wz <= c*B*D*sqrt(T)
+}
+
 # ---- The audits of Section 7, whose nets have ceil(pi/radius) points ----
 
 claim stress_proxies {

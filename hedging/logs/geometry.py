@@ -2,53 +2,37 @@
 
 import numpy as np
 
-from hedging.arrays import Floats, Ints
-from hedging.menus import Batch, Menus
-
-TOLERANCE = 1e-9
-ADDED_AT_ONCE = 500
-
-
-def scale(menus: Menus) -> tuple[Menus, Floats]:
-    """Return the scaled menus, and what each feature was divided by.
-
-    Each menu is centred, which changes no gap. Each feature is divided by its root mean square, and then all
-    of them by one number, so that the widest menu has diameter 1. The choices play no part.
-    """
-    from hedging.rewards.extent import extents
-
-    batch = menus.batch()
-    items = batch.items - batch.spread(batch.items[batch.starts[:-1]])  # Exactly 0 for a constant feature.
-    items -= batch.spread(np.add.reduceat(items, batch.starts[:-1]) / np.diff(batch.starts)[:, None])
-    spreads = np.hypot.reduce(items, axis=0, initial=0.0) / np.sqrt(len(items))  # Squares could underflow.
-    spreads[spreads == 0] = 1.0
-    widest = extents(Batch(items / spreads, batch.starts), 1.0)[0].max()
-    divisors = spreads[:-1] * (widest or 1.0)
-    return Menus(items[:, :-1] / divisors, None, menus.starts), divisors
+from hedging.arrays import Floats
+from hedging.menus import Batch
+from hedging.models.estimate import MARGIN, leads_of, separating_direction
+from hedging.models.likelihood import Sample
 
 
-def explainable(menus: Menus, demonstrated: Ints) -> bool:
-    """Whether a linear reward that prefers some item to another makes every demonstration optimal.
+def centred(sample: Sample) -> Floats:
+    """Centring each menu changes no gap."""
+    means = np.add.reduceat(sample.features, sample.starts[:-1]) / sample.sizes[:, None]
+    return np.asarray(sample.features - means[sample.owners])
 
-    This is a linear program, solved in floating point by adding violated constraints until none is left.
-    """
-    import highspy
 
-    batch = menus.batch()
-    leads = (batch.spread(batch.picked(demonstrated)) - batch.items)[:, :-1]
-    dimension, columns = leads.shape[1], np.arange(leads.shape[1], dtype=np.int32)
-    program = highspy.Highs()
-    program.setOptionValue("output_flag", False)
-    program.setOptionValue("primal_feasibility_tolerance", TOLERANCE / 10)
-    program.addVars(dimension, -np.ones(dimension), np.ones(dimension))
-    program.changeColsCost(dimension, columns, -leads.sum(axis=0))
-    waiting = np.ones(len(leads), dtype=np.bool_)
-    while True:
-        program.run()
-        margins = leads @ np.array(program.getSolution().col_value)
-        violated = np.flatnonzero(waiting & (margins < -TOLERANCE))
-        if not len(violated):
-            return bool(margins.max() > 1000 * TOLERANCE and margins.min() >= -10 * TOLERANCE)
-        for row in violated[np.argsort(margins[violated])[:ADDED_AT_ONCE]]:
-            program.addRow(0.0, np.inf, dimension, columns, leads[row])
-            waiting[row] = False
+def divisors_of(sample: Sample) -> Floats:
+    """Each feature's root mean square within menus, times the one number that gives the widest menu
+    diameter 1. The choices play no part."""
+    from hedging.account import diameters
+
+    tops = sample.features.max(axis=0)
+    varies = tops > 0
+    tops[~varies] = 1.0  # Dividing by these first keeps squares from underflowing.
+    squares = sum(np.square(centred(part) / tops).sum(axis=0) for _, part in sample.parts())
+    spreads = np.where(varies, tops * np.sqrt(squares / len(sample.features)), 1.0)
+    return spreads * (float(diameters(Batch(sample.features, sample.starts), 1 / spreads[None]).max()) or 1.0)
+
+
+def explainable(sample: Sample, scales: Floats, guess: Floats) -> bool:
+    """Whether a linear reward makes every demonstration optimal, without being indifferent on most menus."""
+    leads = leads_of(sample)
+    leads /= scales
+    direction = separating_direction(leads, guess * scales)
+    if direction is None:
+        return False
+    decisive = np.count_nonzero(np.bincount(sample.owners, leads @ direction > MARGIN))
+    return bool(2 * decisive >= np.count_nonzero(np.bincount(sample.owners, leads.any(axis=1))))

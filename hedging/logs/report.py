@@ -6,30 +6,31 @@ from os import PathLike
 from typing import TYPE_CHECKING, Any
 
 from hedging.arrays import Ints
-from hedging.files import replacing
+from hedging.logs.choices import Log
+from hedging.logs.sheets import write_sheet
 
 if TYPE_CHECKING:
     import pandas as pd
 
-    from hedging.logs.choices import ChoiceLog
 
-MONTH = "jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec"
-# What a spreadsheet shows as it is written: a short integer, or a word that is no date or truth value.
-SAFE_CELL = re.compile(
-    rf"0|[1-9][0-9]{{0,10}}|(?!(?:true|false)$|(?:{MONTH})[a-z]*\W*\d)[^\W\d].*", re.I | re.S
-)
-
-
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class LearnerReport:
     name: str
+    held_out_agreement: float | None  # None if no menu was held out.
     agreement: float
     observed_bound: float
-    guarantee: str | None  # In words. None if no guarantee applies.
-    certificate: float | None  # The guarantee's bound, for a demonstrator with no gap.
-    demonstrator_coefficient: float | None  # What it adds for each unit of that gap. None if none is allowed.
-    overruled: int | None
+    observed_bound_at_factor: float  # The same, beyond the report's factor times the demonstrator's gap.
+    guarantee: str | None = None  # In words. None if no guarantee applies.
+    certificate: float | None = None  # The guarantee's bound, for a demonstrator with no gap.
+    demonstrator_coefficient: float | None = (
+        None  # What it adds for each unit of that gap, if any is allowed.
+    )
+    promise: float | None = None  # The most that the ledger's certificate could have been.
+    overruled: int | None = None
+    gap: float  # Under the logit's reward, as is the guarantee's `bound`.
+    bound: float | None = None
     predictions: Ints
+    _rows: Ints = field(repr=False)  # The predictions, as rows of the log's sample.
 
 
 @dataclass(frozen=True)
@@ -41,7 +42,11 @@ class LogReport:
     divisors: dict[str, float]  # What each feature was divided by.
     coefficients: dict[str, float]  # The logit's, on the scaled features.
     penalty: float
-    _log: "ChoiceLog" = field(repr=False)
+    factor: float
+    holdout: dict[str, float | None]  # How many menus, and the agreement of a random pick on them.
+    gaps: dict[str, float]  # Of the demonstrator and of trivial policies, under the logit's reward.
+    warnings: list[str]
+    _log: Log = field(repr=False)
 
     def as_dict(self) -> dict[str, Any]:
         """What `hedging run --json` prints."""
@@ -50,13 +55,17 @@ class LogReport:
             "menus": len(self._log.ids),
             "rows": len(self._log.places),
             "learners": [
-                {name: value for name, value in vars(learner).items() if name != "predictions"}
+                {name: value for name, value in vars(learner).items() if name not in ("predictions", "_rows")}
                 for learner in self.learners
             ],
             "skipped": self.skipped,
             "divisors": self.divisors,
             "coefficients": self.coefficients,
             "penalty": self.penalty,
+            "factor": self.factor,
+            "holdout": self.holdout,
+            "gaps": self.gaps,
+            "warnings": self.warnings,
         }
 
     def predictions(self) -> "pd.DataFrame":
@@ -64,20 +73,20 @@ class LogReport:
         import pandas as pd
 
         log = self._log
-        columns: dict[str, Any] = {"menu": log.ids}
+        columns: dict[str, Any] = {"menu": [", ".join(key) for key in log.ids]}
+        if len(log.columns.menu) > 1:
+            for name, cells in zip(log.columns.menu, zip(*log.ids, strict=True), strict=True):
+                columns[f"menu_{name}"] = cells
         choices = {"demonstrated": log.demonstrated} | {
-            learner.name: learner.predictions for learner in self.learners
+            learner.name: learner._rows for learner in self.learners
         }
-        for name, indices in choices.items():
+        for name, rows in choices.items():
             label = re.sub(r"\W+", "_", name)
-            columns[label] = indices
-            columns[f"{label}_{log.unit}"] = [log.places[row] for row in log.menus.starts[:-1] + indices]
+            columns[label] = log.positions[rows]
+            columns[f"{label}_{log.unit}"] = [log.places[row] for row in rows]
         return pd.DataFrame(columns)
 
     def write_predictions(self, path: str | PathLike[str]) -> None:
         """Write `predictions()` as CSV. An apostrophe precedes text that a spreadsheet would alter."""
-        table = self.predictions().map(
-            lambda cell: f"'{cell}" if not SAFE_CELL.fullmatch(str(cell)) else cell
-        )
-        with replacing(path) as file:
-            table.to_csv(file, index=False, lineterminator="\r\n")
+        table = self.predictions()
+        write_sheet(table, path, range(table.shape[1]))

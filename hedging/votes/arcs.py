@@ -15,11 +15,11 @@ from hedging.arrays import Floats, Ints, State, intact, stored, within
 from hedging.compiled import inlined, kernel
 from hedging.errors import unexplained
 from hedging.hierarchy import Hierarchy
-from hedging.menus import Batch
+from hedging.menus import NONE, Batch
 from hedging.rewards.linear import NetClass
 from hedging.rewards.nets import CircleNet
 from hedging.scales import TIE, Update
-from hedging.votes.base import NONE, Vote
+from hedging.votes.base import Vote
 from hedging.votes.envelope import Envelope, profile, rejecting, trace
 from hedging.votes.guard import allows
 from hedging.votes.tree import (

@@ -7,8 +7,6 @@ from hedging.arrays import Ints, State
 from hedging.hierarchy import Hierarchy
 from hedging.menus import Batch
 
-NONE = -1  # In place of advice, or of a demonstration.
-
 
 class Vote(ABC):
     """The weights of all proxies. Predicting changes nothing that a later prediction depends on."""

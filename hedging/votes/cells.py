@@ -15,11 +15,11 @@ from numpy.typing import NDArray
 from hedging.arrays import Floats, Ints, State, intact, stored, within
 from hedging.errors import BadMenu, TooLarge, unexplained
 from hedging.hierarchy import Hierarchy
-from hedging.menus import Batch
+from hedging.menus import NONE, Batch
 from hedging.rewards.linear import NetClass
 from hedging.rewards.nets import SphereNet
 from hedging.votes import boxes as kernels
-from hedging.votes.base import NONE, Vote
+from hedging.votes.base import Vote
 from hedging.votes.boxes import ACCEPTS, COUNT, FIRST, MAY_DIE, REJECTS, SCALE, Boxes, History, Verdicts
 from hedging.votes.guard import allows
 

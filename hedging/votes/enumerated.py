@@ -14,11 +14,11 @@ from hedging.arrays import Flags, Floats, Ints, State, intact, stored, within
 from hedging.compiled import inlined, kernel, summing
 from hedging.errors import BadMenu, TooLarge, unexplained
 from hedging.hierarchy import Hierarchy
-from hedging.menus import Batch
+from hedging.menus import NONE, Batch
 from hedging.rewards.base import check_gaps
 from hedging.rewards.linear import LinearClass
 from hedging.scales import TIE, Update
-from hedging.votes.base import NONE, Vote
+from hedging.votes.base import Vote
 from hedging.votes.guard import allows
 
 BLOCK = 512  # Proxies scored at a time, to stay in the first cache.

@@ -18,6 +18,9 @@ def learners(gamma, truth):
         "guarded logit": guarded(hedging.Logit(2)),
         "logit": hedging.Logit(2),
         "guarded worst item": guarded(lambda menu, offsets: (menu @ truth).argmin()),
+        "ledger": hedging.Ledger(2),
+        "ledger with logit": hedging.Ledger(2, adviser=hedging.Logit(2)),
+        "ledger with worst item": hedging.Ledger(2, adviser=lambda menu, offsets: (menu @ truth).argmin()),
     }
 
 
@@ -29,9 +32,13 @@ def main():
             entrants = learners(gamma, truth)
             for name, learner in entrants.items():
                 gaps.setdefault(name, []).append(total_gap(menus, learner.run(menus, shown), truth))
-            certificates.append(entrants["vote"].certificate(total_gap(menus, shown, truth)))
+            theirs = total_gap(menus, shown, truth)
+            certificates.append((entrants["vote"].certificate(theirs), entrants["ledger"].promise(theirs)))
         figures = ", ".join(f"{name} {np.mean(values):.2f}" for name, values in gaps.items())
-        print(f"gamma {gamma}, noise {noise}: {figures}; certificate {np.mean(certificates):.2f}")
+        certificate, promise = np.mean(certificates, axis=0)
+        print(
+            f"gamma {gamma}, noise {noise}: {figures}; certificate {certificate:.2f}, promise {promise:.2f}"
+        )
 
 
 if __name__ == "__main__":

@@ -1,8 +1,13 @@
 """Streams, adversaries and small reward classes that the tests and benchmarks share."""
 
 import numpy as np
+import pandas as pd
+from scipy.optimize import minimize
+from scipy.special import logsumexp
+from typer.testing import CliRunner
 
 import hedging
+from hedging.cli import app
 from hedging.plain import PlainVote
 
 
@@ -24,6 +29,36 @@ def stream(seed, rounds, noise=0.0, dimension=2, size=10):
         rng.random(rounds) < noise, rng.integers(size, size=rounds), (menus @ truth).argmax(axis=1)
     )
     return menus, shown, truth
+
+
+def noisy_stream(seed, rounds, truth=(-1.5, -1.0), size=4):
+    """Choices that follow a logit."""
+    rng = np.random.default_rng(seed)
+    menus = rng.normal(size=(rounds, size, len(truth)))
+    return menus, (menus @ truth + rng.gumbel(size=(rounds, size))).argmax(axis=1), np.array(truth)
+
+
+def batch_logit(menus, shown, penalty=0.0):
+    """The logit's coefficients, found without the package."""
+
+    def loss(weights):
+        scores = menus @ weights
+        chosen = scores[np.arange(len(menus)), shown]
+        return (logsumexp(scores, axis=1) - chosen).sum() + penalty / 2 * weights @ weights
+
+    return minimize(loss, np.zeros(menus.shape[2]), tol=1e-9).x
+
+
+def frame_of(menus, shown):
+    rounds, size, dimension = menus.shape
+    table = pd.DataFrame(menus.reshape(-1, dimension), columns=[f"x{at}" for at in range(dimension)])
+    return table.assign(
+        menu=np.repeat(np.arange(rounds), size), chosen=(np.arange(size) == shown[:, None]).ravel()
+    )
+
+
+def command(*arguments):
+    return CliRunner().invoke(app, [str(argument) for argument in arguments], catch_exceptions=False)
 
 
 def total_gap(menus, choices, truth):

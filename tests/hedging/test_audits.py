@@ -89,6 +89,6 @@ def test_too_few_ratings_exit_with_2(ratings):
 
 
 def test_heavy_libraries_load_on_first_use():
-    heavy = {"numba", "pandas", "matplotlib", "highspy", "porcheck"}
+    heavy = {"numba", "pandas", "matplotlib", "scipy", "porcheck"}
     code = f"import sys, hedging.cli; print(*{heavy} & set(sys.modules))"
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, check=True).stdout.strip() == b""

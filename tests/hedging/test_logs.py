@@ -4,17 +4,16 @@ import gzip
 import io
 import json
 import lzma
+import textwrap
 import zipfile
 
 import numpy as np
 import pandas as pd
 import pytest
-from typer.testing import CliRunner
 
 import hedging
-from hedging.cli import app
 from hedging.logs import runner
-from tests.hedging.support import stream
+from tests.hedging.support import batch_logit, command, frame_of, noisy_stream, stream
 
 COLUMNS = {"menu": "menu", "chosen": "chosen", "features": ["price", "speed"]}
 FLAGS = ["--menu", "menu", "--chosen", "chosen", "--features", "price,speed"]
@@ -40,14 +39,6 @@ def zipped(content):
     return buffer.getvalue()
 
 
-def frame_of(menus, shown):
-    rounds, size, dimension = menus.shape
-    table = pd.DataFrame(menus.reshape(-1, dimension), columns=[f"x{at}" for at in range(dimension)])
-    return table.assign(
-        menu=np.repeat(np.arange(rounds), size), chosen=(np.arange(size) == shown[:, None]).ravel()
-    )
-
-
 def run_frame(menus, shown, **options):
     table = frame_of(menus, shown)
     return hedging.run_log(table, menu="menu", chosen="chosen", features=list(table.columns[:-2]), **options)
@@ -71,6 +62,7 @@ def test_ragged_menus_keep_their_order_and_get_no_padding(tmp_path):
         ("log.csv", "\nTrips, 2024\n\n" + CLEAN.replace("\n", "\n,,,,\n\n")),
         ("log.csv", CLEAN.replace(",", " , ")),
         ("log.csv", CLEAN.upper()),
+        ("log.csv", CLEAN.replace("-1.5", "(1.5)").replace("-4", "4-").replace("-1.25", "－１．２５")),
         ("log.csv", CLEAN.replace(",1\n", ",TRUE\n").replace(",0\n", ",FALSE\n")),
         ("log.csv", CLEAN.replace(",1\n", ",Yes\n").replace(",0\n", ",no\n")),
         ("log.csv", CLEAN.replace(",p,", ',"two\nlines, quoted",')),
@@ -80,7 +72,7 @@ def test_ragged_menus_keep_their_order_and_get_no_padding(tmp_path):
         ("log.csv.xz", lzma.compress(CLEAN.encode())),
         ("log.zip", zipped(CLEAN)),
     ],
-    ids=range(16),
+    ids=range(17),
 )
 def test_logs_as_people_save_them(name, content, tmp_path):
     assert run(tmp_path, content, name).as_dict() == run(tmp_path, CLEAN, "clean.csv").as_dict()
@@ -107,22 +99,72 @@ def test_a_data_frame_is_read_like_a_file(tmp_path):
         ),
         (CLEAN.replace("-4", "1e999"), "line 6: .*finite"),
         (CLEAN.replace("-4", "1_0"), "line 6: .*finite"),
-        (CLEAN.replace("-4", '"1,234"'), "line 6: .*thousands"),
+        (CLEAN.replace("-4", '"1,23"'), "line 6: .*thousands"),
         (CLEAN.replace("25,1", "25,0"), r"menu '2' \(lines 4, 5, 6\) has no chosen row"),
         (CLEAN.replace("4,0", "4,1"), r"menu '2' .* has 2 chosen rows \(lines 5, 6\)"),
         (CLEAN.replace("4,0", "4,2"), "line 6: the column 'chosen' must be 1/0"),
         (CLEAN.replace("2,r", ",r"), "line 6: the column 'menu' is empty"),
         (CLEAN.replace("-4", "-4,5"), "line 6 has 6 cells"),
         (CLEAN.replace(",r,", ',"r,'), "line 6 is not valid CSV"),
+        (CLEAN.replace("-1.5", "$1.5").replace("q,-", "q,$").replace(",-3,-", ",$3,-"), "currency"),
+        (CLEAN.replace("r,", "r\0,"), "line 6 holds a NUL"),
         (CLEAN.splitlines()[0], "no rows"),
         ("", "empty"),
         (CLEAN.encode("utf-16"), "UTF-8"),
     ],
-    ids=range(17),
+    ids=range(19),
 )
 def test_a_bad_log_names_its_lines_and_nothing_is_learned(content, message, tmp_path):
     with pytest.raises(hedging.HedgingError, match=message):
         run(tmp_path, content, progress=lambda name: pytest.fail("a learner started"))
+
+
+@pytest.mark.parametrize(
+    ("delimiter", "prices"),
+    [
+        (",", ['"1,234.5"', '"2,000"', "10"]),
+        (";", ["1.234,5", "2.000", "10"]),
+        (";", ["1 234,5", "2\u202f000", "10"]),
+        ("\t", ["1'234.5", "2'000", "10"]),
+    ],
+)
+def test_thousands_separators_that_can_mean_only_one_thing_are_read(delimiter, prices, tmp_path):
+    def log(delimiter, prices):
+        rows = [["a", price, str(at), str(int(at == 1))] for at, price in enumerate(prices)]
+        return "\n".join(map(delimiter.join, [["menu", "price", "speed", "chosen"], *rows]))
+
+    assert (
+        run(tmp_path, log(delimiter, prices)).divisors
+        == run(tmp_path, log(",", ["1234.5", "2000", "10"])).divisors
+    )
+
+
+def test_an_id_of_several_columns_is_suggested_and_read(tmp_path):
+    rows = [
+        f"{who},{task},{at},{at * task},{int(at == 1)}\n" for who in "pq" for task in (1, 2) for at in (0, 1)
+    ]
+    content = "person,task,price,speed,chosen\n" + "".join(rows)
+    with pytest.raises(hedging.HedgingError, match="--menu person,task"):
+        run(tmp_path, content, menu="task")
+    assert run(tmp_path, content, menu=["person", "task"]).predictions().menu_person.tolist() == list("ppqq")
+
+
+@pytest.mark.parametrize(
+    ("header", "choices"),
+    [
+        ("menu,price_bus,price_rail,speed_bus,speed_rail,chosen", ["rail", "bus"]),
+        ("who,price1,price2,speed1,speed2,chosen", ["2", "1"]),
+        ("menu,a.price,b.price,a.speed,b.speed,chosen", ["1", "0"]),
+        ("menu,price_a,price_b,speed_a,speed_b,chosen_a,chosen_b", ["0,1", "1,0"]),
+    ],
+)
+def test_the_recipe_for_a_wide_log_works(header, choices, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    with pytest.raises(hedging.HedgingError, match="wide format") as error:
+        run(tmp_path, f"{header}\n0,1,2,3,4,{choices[0]}\n1,5,6,7,8,{choices[1]}\n")
+    exec(textwrap.dedent(str(error.value).split("\n\n")[1]), {})
+    assert pd.read_csv("long.csv")[["price", "speed"]].to_numpy().tolist() == [[1, 3], [2, 4], [5, 7], [6, 8]]
+    assert hedging.run_log("long.csv", **COLUMNS).predictions().demonstrated.tolist() == [1, 0]
 
 
 @pytest.mark.parametrize("mark", ".,")
@@ -150,41 +192,130 @@ def test_features_that_never_vary_and_menus_of_one(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("dimension", "noise", "guaranteed", "unguaranteed"),
+    ("dimension", "noise", "optimal", "guaranteed"),
     [
-        (2, 0, ["guarded logit", "soft vote", "hard vote", "variable-metric"], ["logit"]),
-        (2, 0.3, ["guarded logit", "soft vote"], ["logit", "variable-metric"]),
-        (8, 0, ["variable-metric"], ["logit"]),
-        (8, 0.5, [], ["logit", "variable-metric"]),
+        (2, 0, False, ["guarded logit", "soft vote"]),
+        (2, 0, True, ["guarded logit", "soft vote", "hard vote", "variable-metric"]),
+        (2, 0.5, True, ["guarded logit"]),
+        (8, 0, False, ["guarded logit"]),
+        (8, 0, True, ["guarded logit", "variable-metric"]),
+        (100, 0.5, False, ["guarded logit"]),
     ],
 )
-def test_only_guarantees_that_can_apply_are_reported_and_they_hold(
-    dimension, noise, guaranteed, unguaranteed
-):
+def test_only_guarantees_that_can_apply_are_reported_and_they_hold(dimension, noise, optimal, guaranteed):
     menus, shown, truth = stream(1, 150, noise, dimension, size=4)
-    report = run_frame(menus, shown)
+    report = run_frame(menus, shown, optimal=optimal)
     assert [learner.name for learner in report.learners if learner.guarantee] == guaranteed
-    assert [learner.name for learner in report.learners if not learner.guarantee] == unguaranteed
     assert len(report.learners) + len(report.skipped) == 5
-    rewards = menus @ truth / np.linalg.norm(truth * list(report.divisors.values()))
+    assert report.learners[0].demonstrator_coefficient == 1.5
+    assert report.learners[0].certificate <= report.learners[0].promise
+    divisors, others = (
+        np.array([*report.divisors.values()]),
+        np.random.default_rng(0).normal(size=(20, dimension)),
+    )
+    for reward in (truth, -truth, *others):
+        rewards = menus @ reward / np.linalg.norm(reward * divisors)
+        gaps = rewards.max(axis=1, keepdims=True) - rewards
+        theirs = gaps[np.arange(150), shown].sum()
+        for learner in report.learners:
+            ours = gaps[np.arange(150), learner.predictions].sum()
+            assert ours - theirs <= learner.observed_bound + 1e-9
+            assert ours - 1.5 * theirs <= learner.observed_bound_at_factor + 1e-9
+            if learner.demonstrator_coefficient or (learner.guarantee and reward is truth):
+                assert ours <= learner.certificate + (learner.demonstrator_coefficient or 0) * theirs + 1e-9
+
+
+def by_name(report):
+    return {learner.name: learner for learner in report.learners}
+
+
+def test_bounds_stand_beside_the_gaps_of_trivial_policies():
+    menus, shown, _ = noisy_stream(0, 200)
+    report = run_frame(menus, shown)
+    reward = np.array([*report.coefficients.values()])
+    rewards = menus / [*report.divisors.values()] @ reward / np.linalg.norm(reward)
     gaps = rewards.max(axis=1, keepdims=True) - rewards
-    theirs = gaps[np.arange(150), shown].sum()
-    for learner in report.learners:
-        ours = gaps[np.arange(150), learner.predictions].sum()
-        assert ours - theirs <= learner.observed_bound + 1e-9
-        assert (
-            not learner.guarantee
-            or ours <= learner.certificate + (learner.demonstrator_coefficient or 0) * theirs
-        )
+    theirs, guarded = gaps[np.arange(200), shown].sum(), report.learners[0]
+    assert report.gaps == pytest.approx(
+        {"demonstrator": theirs, "random": gaps.mean(axis=1).sum(), "worst": gaps.max(axis=1).sum()}
+    )
+    assert guarded.gap <= guarded.bound == pytest.approx(guarded.certificate + 1.5 * theirs)
+    assert guarded.bound < report.gaps["random"]
 
 
-def test_the_hard_vote_guards_where_the_soft_one_would_stop_short(monkeypatch):
-    monkeypatch.setattr(runner, "MOST_PROXIES", 5000)
-    menus, shown, _ = stream(2, 200, dimension=3, size=4)
-    guarded, soft, hard, *_ = run_frame(menus, shown).learners
-    assert guarded.guarantee.endswith("if every demonstration is optimal")
-    assert guarded.certificate == pytest.approx(hard.certificate, abs=1)
-    assert soft.certificate > 200 / 4 > 3 * guarded.certificate
+@pytest.mark.parametrize("levels", [1000, 2], ids=["distinct items", "items that are alike"])
+def test_no_figure_depends_on_the_order_of_the_rows_in_a_menu(levels):
+    menus = np.random.default_rng(0).integers(levels, size=(400, 4, 2)).astype(float)
+    first, last = run_frame(menus, np.zeros(400, int)), run_frame(menus[:, ::-1], np.full(400, 3))
+    assert first.as_dict() == last.as_dict()
+    assert all(0.18 < learner.agreement < 0.32 for learner in first.learners)
+
+
+@pytest.mark.parametrize("optimal", [False, True])
+def test_a_flag_that_is_never_chosen_does_not_make_a_log_exact(optimal):
+    menus, shown, _ = noisy_stream(1, 300)
+    menus = np.dstack([menus, np.zeros((300, 4))])
+    menus[7, (shown[7] + 1) % 4, 2] = 1
+    report = run_frame(menus, shown, optimal=optimal)
+    assert [learner.demonstrator_coefficient for learner in report.learners if learner.guarantee] == [1.5]
+    assert "separated by 'x2':" in report.warnings[0] and len(report.warnings) == 1 + optimal
+
+
+@pytest.mark.parametrize(("outlier", "penalty"), [(9999, 0), (1e30, 0), (9999, 0.1)])
+def test_the_logit_and_its_guard_use_nothing_from_later_menus(outlier, penalty):
+    menus, shown, _ = noisy_stream(2, 200)
+    options = {"penalty": penalty, "holdout": 0, "factor": 1}  # At this factor the guard has work to do.
+    clean = run_frame(menus, shown, **options)
+    menus[-1, (shown[-1] + 1) % 4, 0] = outlier
+    spoiled = run_frame(menus, shown, **options)
+    assert clean.learners[0].overruled > 0 and "'x0' varies" in spoiled.warnings[0]
+    for name in ("logit", "guarded logit"):
+        assert (by_name(clean)[name].predictions == by_name(spoiled)[name].predictions)[:-1].all()
+    if not penalty:
+        before, after = (report.coefficients["x0"] / report.divisors["x0"] for report in (clean, spoiled))
+        assert after == pytest.approx(before, abs=0.05)
+
+
+def test_a_level_that_first_appears_late_changes_no_earlier_prediction():
+    menus, shown, _ = noisy_stream(3, 100)
+    table = frame_of(menus, shown).assign(brand=np.random.default_rng(0).choice(["m", "n", "o"], 400))
+    options = {"menu": "menu", "chosen": "chosen", "features": ["x0", "brand"], "factor": 1, "holdout": 0}
+    clean = hedging.run_log(table, **options)
+    table.loc[399, "brand"] = "a"
+    assert (hedging.run_log(table, **options).learners[0].predictions == clean.learners[0].predictions)[
+        :-1
+    ].all()
+
+
+@pytest.mark.parametrize("penalty", [0, 2])
+def test_coefficients_are_those_of_maximum_likelihood_unless_a_penalty_is_given(penalty):
+    menus, shown, _ = noisy_stream(4, 200)
+    report = run_frame(menus, shown, penalty=penalty, holdout=0)
+    expected = batch_logit(menus / [*report.divisors.values()], shown, penalty)
+    assert [*report.coefficients.values()] == pytest.approx(expected, rel=1e-4)
+
+
+def test_votes_that_would_say_nothing_or_take_too_long_are_not_run(monkeypatch):
+    menus, shown, _ = stream(0, 200, dimension=4, size=3)
+    report = run_frame(menus, shown, holdout=0)
+    assert "too large" in report.skipped["soft vote"] and "--optimal" in report.skipped["hard vote"]
+    assert "worst item" in run_frame(*stream(0, 200, 1.0, size=3)[:2], holdout=0).skipped["soft vote"]
+    monkeypatch.setattr(runner, "HARD_MENUS", {4: 100})
+    assert "100 menus at most" in run_frame(menus, shown, holdout=0, optimal=True).skipped["hard vote"]
+
+
+def test_held_out_agreement_is_not_flattered_by_a_sorted_log():
+    menus, shown = np.tile([[0.0], [1.0]], (300, 1, 1)), np.arange(300) // 150
+    metric = by_name(run_frame(menus, shown))["variable-metric"]
+    assert metric.agreement > 0.9 and 0.3 < metric.held_out_agreement < 0.7
+
+
+def test_predictions_count_the_rows_that_are_not_available(tmp_path):
+    content = "menu,price,speed,chosen,open\na,,,0,no\na,1,2,1,yes\nb,3,1,,yes\nb,-,-,,no\nb,1,2,1,yes\n"
+    table = run(tmp_path, content, available="open").predictions()
+    assert table.demonstrated.tolist() == [1, 2] and table.logit_line[1] in (4, 6)
+    with pytest.raises(hedging.HedgingError, match="line 3: the chosen row is not available"):
+        run(tmp_path, content.replace("1,yes", "1,no", 1), available="open")
 
 
 @pytest.mark.parametrize("options", [{"gamma": None}, {"features": "price"}, {"features": None}, {"menu": 0}])
@@ -200,10 +331,6 @@ def test_ids_stay_text_in_a_spreadsheet(tmp_path):
     hedging.run_log(frame, **COLUMNS).write_predictions(tmp_path / "out.csv")
     with open(tmp_path / "out.csv", encoding="utf-8-sig", newline="") as file:
         assert [row["menu"] for row in csv.DictReader(file)] == [f"'{name}" for name in changed] + kept
-
-
-def command(*arguments):
-    return CliRunner().invoke(app, [str(argument) for argument in arguments])
 
 
 def test_the_command_prints_json_and_writes_its_files(tmp_path):

@@ -2,11 +2,9 @@ import math
 
 import numpy as np
 import pytest
-from scipy.optimize import minimize
-from scipy.special import logsumexp
 
 import hedging
-from tests.hedging.support import stream, total_gap, unit
+from tests.hedging.support import batch_logit, stream, total_gap, unit
 
 
 @pytest.mark.parametrize(("noise", "penalty"), [(0.3, 0.1), (0, 0.01), (0.3, 10)])
@@ -14,14 +12,7 @@ def test_the_logit_is_the_penalised_batch_fit(noise, penalty):
     menus, shown, _ = stream(0, 333, noise, dimension=3)
     logit = hedging.Logit(3, penalty)
     logit.run(menus, shown)
-
-    def loss(weights):
-        scores = menus @ weights
-        return (
-            logsumexp(scores, axis=1) - scores[np.arange(333), shown]
-        ).sum() + penalty / 2 * weights @ weights
-
-    assert logit.coefficients == pytest.approx(minimize(loss, np.zeros(3), tol=1e-9).x, rel=1e-4)
+    assert logit.coefficients == pytest.approx(batch_logit(menus, shown, penalty), rel=1e-4)
 
 
 def test_the_logit_learns_from_offsets_and_from_features_of_any_size():

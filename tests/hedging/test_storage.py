@@ -15,6 +15,7 @@ LEARNERS = {
     "hard_arcs": (lambda: hedging.Learner(hedging.Circle(), 10**6), 0),
     "soft_arcs": (lambda: hedging.Learner(hedging.Circle(), 64, 0.9, adviser=hedging.Logit(2)), 0.2),
     "cells": (lambda: hedging.Learner(hedging.LinearBall(3), 1000, adviser=hedging.VariableMetric(3)), 0),
+    "ledger": (lambda: hedging.Ledger(3, 1.1, hedging.Logit(3), radius=2), 0.5),
     "hinge": (lambda: hedging.PairwiseHinge(2, 3.0), 0.2),
 }
 SAVED = Path(__file__).parent / "saved"
@@ -42,7 +43,7 @@ def test_a_resumed_run_equals_an_unbroken_one(name, tmp_path):
     resumed.update(shown[200])
     assert np.array_equal(resumed.run(menus[201:], shown[201:]), expected[201:])
     assert resumed.observed_bound() == unbroken.observed_bound()
-    if isinstance(resumed, hedging.Learner):
+    if isinstance(resumed, hedging.Learner | hedging.Ledger):
         assert (resumed.certificate(), resumed.overruled) == (unbroken.certificate(), unbroken.overruled)
     assert list(tmp_path.iterdir()) == [path]
 
