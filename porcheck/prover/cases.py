@@ -12,7 +12,7 @@ from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
 from porcheck.kernel.formulas import conjunction, conjuncts, disjunction, inside, negation
-from porcheck.kernel.operators import COMPARISONS
+from porcheck.kernel.operators import COMPARISONS, CONVERGENCE
 from porcheck.kernel.terms import FALSE, Op, Over, Term, Var, subterms
 from porcheck.meaning.goals import Goal
 from porcheck.prover.algebra.convert import Converter
@@ -23,6 +23,7 @@ from porcheck.prover.domain import Domain
 
 MAX_CASES = 200
 _MAX_SPLIT_DEPTH = 14
+_MAX_REFINEMENTS = 12
 _Value = TypeVar("_Value")
 IMPOSSIBLE = above(-ONE)
 
@@ -102,13 +103,23 @@ def cases_of(goal: Goal, domain: Domain, events: list[Event]) -> list[Case]:
     found: list[Case] = []
     taken = [var for term in (*goal.hypotheses, goal.conclusion) for var in term.free_variables]
     for hypotheses, comparison in _parts(goal.conclusion, taken, events):
-        for case in assuming(Case(domain, events=events), [*goal.hypotheses, *hypotheses]):
+        for case in _covering(Case(domain, events=events), goal.hypotheses, hypotheses):
             found += _aiming_at(case, comparison)
             _limit(found)
     return found
 
 
-def fully_refined(cases: Iterable[Case], limit: int) -> Iterator[Case]:
+def _covering(start: Case, given: Iterable[Term], hypotheses: list[Term]) -> list[Case]:
+    """Convergence is settled as it is read, so it is read again after the choices if it is still in doubt."""
+    cases = assuming(start, [*given, *hypotheses])
+    last = negation(hypotheses[-1]) if hypotheses else FALSE
+    if isinstance(last, Over) and last.op in CONVERGENCE.values() and any(case.choices for case in cases):
+        earlier = fully_refined(assuming(start, [*given, *hypotheses[:-1]]))
+        return [part for case in earlier for part in assuming(case, hypotheses[-1:])]
+    return cases
+
+
+def fully_refined(cases: Iterable[Case], limit: int = _MAX_REFINEMENTS) -> Iterator[Case]:
     stack = list(cases)[::-1]
     while stack:
         case = stack.pop()

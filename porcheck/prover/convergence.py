@@ -1,4 +1,4 @@
-"""That an endless sum or product, or an integral, has a value wherever some hypotheses hold."""
+"""Where to look for a point at which an endless sum or product, or an integral, diverges."""
 
 from collections.abc import Iterator
 
@@ -9,7 +9,6 @@ from porcheck.prover.algebra.signs import CaseSplitError
 from porcheck.prover.cases import Case, assuming, fully_refined
 from porcheck.prover.domain import Domain
 
-_MAX_REFINEMENTS = 12
 _MAX_SPLITS = 60
 
 
@@ -19,9 +18,7 @@ def doubtful_parts(total: Term, hypotheses: tuple[Term, ...], everywhere: Domain
     The normal form of a total exists only once its convergence is shown, so converting it is the test.
     """
     try:
-        stack = [
-            case.domain for case in fully_refined(assuming(Case(everywhere), hypotheses), _MAX_REFINEMENTS)
-        ]
+        stack = [case.domain for case in fully_refined(assuming(Case(everywhere), hypotheses))]
     except UnsupportedError:
         stack = [everywhere]
     splits = 0

@@ -11,7 +11,10 @@ from porcheck.kernel.ranges import NONNEGATIVE, POSITIVE, Range, closed
 from porcheck.prover.algebra.boxes import Box
 from porcheck.prover.algebra.expr import ZERO, Atom, Expr, Kind, Rational, UnsupportedError, monomial
 from porcheck.prover.algebra.factor import factors
+from porcheck.prover.algebra.integrals import integrated
+from porcheck.prover.algebra.rewrite import opened
 from porcheck.prover.algebra.signs import Fact, Signs, above
+from porcheck.prover.algebra.sums import summed
 from porcheck.prover.problem import Problem
 from porcheck.prover.sampling import FAR_REACH, Sample, draw
 from porcheck.prover.session import Session
@@ -85,6 +88,10 @@ class Domain(Signs):
             if box.known == before:
                 break
         return box
+
+    def total(self, a: Atom) -> Expr:
+        span, body = opened(a, self)
+        return (summed if a.kind == Kind.SUM else integrated)(body, span, self)
 
     def _enclosure(self, total: Atom) -> Range:
         from porcheck.prover.enclosures import enclosure

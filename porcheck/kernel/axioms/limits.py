@@ -1,4 +1,4 @@
-"""Taylor's remainders, series and products as limits, and tests of their convergence."""
+"""Taylor's remainders, a series as a limit, and tests of its convergence."""
 
 import math
 
@@ -31,16 +31,5 @@ AXIOMS = {
         as_it_grows("vanishes", "f(n)", "n"),
         "summable(f(2*j) + f(2*j + 1) for j in (k, inf))",
         _SUMMABLE,
-    ),
-    "summable_below": ("summable(f(-j) for j in (k, inf))", "summable(f(j) for j in (-inf, n))"),
-    "summable_both_ways": (
-        _SUMMABLE,
-        "summable(f(j) for j in (-inf, n))",
-        "summable(f(j) for j in (-inf, inf))",
-    ),
-    "multipliable": (
-        "all(0 < f(j) for j in (m, inf))",
-        "summable(log(f(j)) for j in (m, inf))",
-        "multipliable(f(j) for j in (m, inf))",
     ),
 }

@@ -7,7 +7,7 @@ CaseSplitError. Inside a sum or an integral, a choice that turns on its variable
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
@@ -17,9 +17,7 @@ from porcheck.kernel.terms import INF, Number, Op, Over, Term, Truth, Var, subst
 from porcheck.kernel.terms import ZERO as ZERO_TERM
 from porcheck.prover.algebra import functions
 from porcheck.prover.algebra.expr import (
-    HALF,
     ONE,
-    PI,
     ZERO,
     Atom,
     Expr,
@@ -31,11 +29,11 @@ from porcheck.prover.algebra.expr import (
     symbol,
     total,
 )
-from porcheck.prover.algebra.factor import inverse, quotient
+from porcheck.prover.algebra.factor import quotient
 from porcheck.prover.algebra.integrals import integrated
 from porcheck.prover.algebra.isolate import isolate
 from porcheck.prover.algebra.limits import DivergentError
-from porcheck.prover.algebra.signs import NO_SIGNS, CaseSplitError, Fact, Signs, above
+from porcheck.prover.algebra.signs import CaseSplitError, Fact, Signs, above
 from porcheck.prover.algebra.spans import Span
 from porcheck.prover.algebra.sums import MAX_WRITTEN_OUT, Part, added, aligned, parts_of
 
@@ -139,8 +137,8 @@ class Converter:
                 return self.number(then if self.truth(condition) else otherwise)
             case Op("/", (top, bottom)):
                 return quotient(self.number(top), self.number(bottom))
-            case Op(op, args) if op in _FUNCTIONS:
-                return _FUNCTIONS[op](self.signs, *map(self.number, args))
+            case Op(op, args) if op in functions.OPERATORS:
+                return functions.OPERATORS[op](self.signs, *map(self.number, args))
         if not self.opaque and any(isinstance(part, Over) for part in subterms(term)):
             raise UnsupportedError("a total stands inside an uninterpreted term")
         return self._symbol(term).expr
@@ -291,35 +289,3 @@ def _sign_of_factors(term: Over, member: Expr, signs: Signs) -> int:
     if term.high == INF or term.low == -INF:
         raise UnsupportedError("a factor of an endless product may not be positive")
     return 1 if signs.decide(above(member, True)) else 0 if signs.decide(above(member)) else -1
-
-
-def _larger(signs: Signs, first: Expr, second: Expr) -> Expr:
-    if signs.shows(second - first):
-        return second
-    return first if signs.decide(above(first - second)) else second
-
-
-def _largest(signs: Signs, first: Expr, *others: Expr) -> Expr:
-    return _largest(signs, _larger(signs, first, others[0]), *others[1:]) if others else first
-
-
-_FUNCTIONS: dict[str, Callable[..., Expr]] = {
-    "+": lambda signs, a, b: a + b,
-    "-": lambda signs, a, b: a - b,
-    "*": lambda signs, a, b: a * b,
-    "neg": lambda signs, a: -a,
-    "nat": lambda signs, a: a,
-    "pi": lambda signs: PI,
-    "^": lambda signs, a, b: functions.general_power(a, b, signs),
-    "sqrt": lambda signs, a: functions.power(a, HALF, signs),
-    "exp": lambda signs, a: functions.exp(a),
-    "log": lambda signs, a: functions.log(a, signs),
-    "log2": lambda signs, a: functions.log(a, signs) * inverse(functions.log(as_expr(2), NO_SIGNS)),
-    "abs": lambda signs, a: _larger(signs, a, -a),
-    "max": _largest,
-    "min": lambda signs, *args: -_largest(signs, *(-arg for arg in args)),
-    "floor": lambda signs, a: functions.floor(a),
-    "ceil": lambda signs, a: -functions.floor(-a),
-    "factorial": lambda signs, a: functions.exp(functions.log_factorial(a, signs)),
-    "binomial": lambda signs, n, k: functions.binomial(n, k, signs),
-}

@@ -4,12 +4,15 @@ Each result is defined, and equals the function, wherever the function is define
 """
 
 import math
+from collections.abc import Callable
 from fractions import Fraction
 
 from flint import fmpz
 
 from porcheck.prover.algebra.expr import (
+    HALF,
     ONE,
+    PI,
     ZERO,
     Expr,
     Kind,
@@ -23,7 +26,7 @@ from porcheck.prover.algebra.expr import (
 )
 from porcheck.prover.algebra.factor import factors, inverse, proper, reduced
 from porcheck.prover.algebra.numeric import exact_floor
-from porcheck.prover.algebra.signs import Signs, above
+from porcheck.prover.algebra.signs import NO_SIGNS, Signs, above
 
 _MAX_EXACT_FACTORIAL = 300
 _MAX_SHIFT = 12
@@ -158,3 +161,36 @@ def binomial_by_factorials(n: Expr, k: Expr, signs: Signs) -> Expr:
     if not signs.shows(n - k):
         raise UnsupportedError("a binomial coefficient may be 0")
     return exp(log_factorial(n, signs) - log_factorial(k, signs) - log_factorial(n - k, signs))
+
+
+def _larger(signs: Signs, first: Expr, second: Expr) -> Expr:
+    if signs.shows(second - first):
+        return second
+    return first if signs.decide(above(first - second)) else second
+
+
+def _largest(signs: Signs, first: Expr, *others: Expr) -> Expr:
+    return _largest(signs, _larger(signs, first, others[0]), *others[1:]) if others else first
+
+
+# The normal form of each operator, from the signs and its arguments.
+OPERATORS: dict[str, Callable[..., Expr]] = {
+    "+": lambda signs, a, b: a + b,
+    "-": lambda signs, a, b: a - b,
+    "*": lambda signs, a, b: a * b,
+    "neg": lambda signs, a: -a,
+    "nat": lambda signs, a: a,
+    "pi": lambda signs: PI,
+    "^": lambda signs, a, b: general_power(a, b, signs),
+    "sqrt": lambda signs, a: power(a, HALF, signs),
+    "exp": lambda signs, a: exp(a),
+    "log": lambda signs, a: log(a, signs),
+    "log2": lambda signs, a: log(a, signs) * inverse(log(as_expr(2), NO_SIGNS)),
+    "abs": lambda signs, a: _larger(signs, a, -a),
+    "max": _largest,
+    "min": lambda signs, *args: -_largest(signs, *(-arg for arg in args)),
+    "floor": lambda signs, a: floor(a),
+    "ceil": lambda signs, a: -floor(-a),
+    "factorial": lambda signs, a: exp(log_factorial(a, signs)),
+    "binomial": lambda signs, n, k: binomial(n, k, signs),
+}

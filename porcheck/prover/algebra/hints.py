@@ -3,8 +3,10 @@
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 
-from porcheck.kernel.terms import Term
-from porcheck.prover.algebra.expr import Atom, Expr, UnsupportedError
+from porcheck.kernel.terms import Number, Op, Term
+from porcheck.prover.algebra.expr import Atom, Expr, UnsupportedError, as_expr, symbol
+from porcheck.prover.algebra.factor import quotient
+from porcheck.prover.algebra.functions import OPERATORS
 from porcheck.prover.algebra.printing import to_term
 from porcheck.prover.algebra.signs import NO_SIGNS, CaseSplitError, Signs
 from porcheck.prover.solvers import symbolic
@@ -21,8 +23,19 @@ def antiderivative_hints(body: Expr, x: Atom, signs: Signs) -> Iterator[Expr]:
 
 
 def _guess(ask: Callable[[Term, Term], Term | None], body: Expr, x: Atom, signs: Signs) -> Iterator[Expr]:
-    from porcheck.prover.algebra.convert import Converter
-
     if body.size <= _MAX_SIZE and (answer := ask(to_term(body), x.term)) is not None:
         with suppress(UnsupportedError, CaseSplitError):
-            yield Converter(signs, opaque=False).number(answer)
+            yield _read(answer, signs)
+
+
+def _read(term: Term, signs: Signs) -> Expr:
+    match term:
+        case Number(value):
+            return as_expr(value)
+        case Op("/", (top, bottom)):
+            return quotient(_read(top, signs), _read(bottom, signs))
+        case Op(op, args) if op in OPERATORS:
+            return OPERATORS[op](signs, *(_read(arg, signs) for arg in args))
+    if term.binder_depth:
+        raise UnsupportedError("a guess has a total in it")
+    return symbol(term).expr

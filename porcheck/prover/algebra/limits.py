@@ -95,6 +95,9 @@ class Eventually(Signs):
         except (CaseSplitError, UnsupportedError):
             return self._signs.shows(expr, strict)
 
+    def total(self, a: Atom) -> Expr:
+        return self._signs.total(a)
+
     def assume(self, *facts: Fact) -> Signs:
         return Eventually(self._x, self._signs.assume(*facts))
 

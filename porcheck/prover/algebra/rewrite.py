@@ -102,9 +102,6 @@ class _Rewriter:
         return functions.binomial(args[0], args[1], self.signs)
 
     def _total(self, a: Atom) -> Expr:
-        from porcheck.prover.algebra.integrals import integrated
-        from porcheck.prover.algebra.sums import summed
-
         old, body = opened(a, self.signs, *self.values.values(), *(s.expr for s in self.values))
         span = Span(old.var, self.expr(old.low), None if old.high is None else self.expr(old.high))
         if a.kind == Kind.SUM and not all(end.is_integer for end in span.ends):
@@ -114,9 +111,10 @@ class _Rewriter:
         # New ends may reach members that were never defined, so a check covers the variable too.
         values = {**self.values, span.var: span.var.expr} if self.check else self.values
         body = substitute(body, values, self.signs.assume(*span.facts), self.check)
+        whole = span.closed(body)
         try:
-            return (summed if a.kind == Kind.SUM else integrated)(body, span, self.signs)
+            return self.signs.total(whole.atoms[0])
         except CaseSplitError as split:
             if span.high is None or a.kind == Kind.INTEGRAL:
                 raise UnsupportedError("a total may not converge") from split
-            return span.closed(body)
+            return whole

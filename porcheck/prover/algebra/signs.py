@@ -54,6 +54,10 @@ class Signs:
     def assume(self, *facts: Fact) -> Signs:
         return self
 
+    def total(self, a: Atom) -> Expr:
+        """A sum or an integral in closed form, which takes more signs than these."""
+        return a.expr
+
     def sign(self, expr: Expr, strict: bool = True) -> int:
         """1 or -1 if the expression is shown to stay on that side of 0, else 0."""
         return 1 if self.shows(expr, strict) else -1 if self.shows(-expr, strict) else 0
