@@ -45,6 +45,9 @@ class Problem:
         return self.where(fact), self.where(fact.opposite)
 
 
+Certify = Callable[[Any, Problem], Theorem]  # given the `Context` of the problem's domain
+
+
 @dataclass(frozen=True)
 class Step:
     """The problem follows from `needs`. Their expressions must be defined wherever the argument uses them.
@@ -59,7 +62,7 @@ class Step:
     cost: float = 1.0
     supersedes: bool = False  # the needs are plainly simpler, so other rules for the problem can wait
     roles: tuple[str, ...] = ()
-    certify: Callable[[Any, Problem], Theorem] | None = None  # given the `Context` of the problem's domain
+    certify: Certify | None = None
     tactic: str = ""  # set by the search
 
     @property

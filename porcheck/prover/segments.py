@@ -111,8 +111,9 @@ class Extent:
         return self.x if is_alone and not self.x.is_integer else self._variable(expr, Type.REAL)
 
     def integer_variable(self, expr: Expr) -> Atom:
-        """One that is not a natural by its type, since the way from an end may pass below 0."""
-        return self._variable(expr, Type.INT)
+        """A new one that is not a natural by its type, since the way from an end may pass below 0."""
+        found = self._variable(expr, Type.INT)
+        return fresh_symbol("n", Type.INT, self.domain.symbols | expr.symbols) if found == self.x else found
 
     def _variable(self, expr: Expr, sort: Type) -> Atom:
         name = self.x.term.name if isinstance(self.x.term, Var) else "t"

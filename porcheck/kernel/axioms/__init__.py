@@ -5,7 +5,17 @@ A row is its premises and then its conclusion, in the notation of `porcheck.kern
 
 from collections.abc import Mapping
 
-from porcheck.kernel.axioms import counting, derivatives, elementary, finite_sums, integrals, limits, world
+from porcheck.kernel.axioms import (
+    counting,
+    derivatives,
+    elementary,
+    estimates,
+    finite_sums,
+    integrals,
+    limits,
+    series,
+    world,
+)
 from porcheck.kernel.formulas import has_type
 from porcheck.kernel.notation import read
 from porcheck.kernel.terms import Call, Over, Role, Term, Var, map_children, substitute
@@ -18,6 +28,8 @@ AXIOMS: dict[str, tuple[str, ...]] = {
     **elementary.AXIOMS,
     **counting.AXIOMS,
     **finite_sums.AXIOMS,
+    **series.AXIOMS,
+    **estimates.AXIOMS,
     **world.AXIOMS,
 }
 Values = tuple[tuple[str, Term], ...]

@@ -16,8 +16,15 @@ def _laws(total: str, op: str, unit: int) -> dict[str, tuple[str, ...]]:
         f"{total}_empty": ("n < m", f"{whole} == {unit}"),
         f"{total}_single": ("m == n", f"{whole} == f(m)"),
         f"{total}_first": ("m <= n", f"{whole} == f(m) {op} {over('m + 1', 'n')}"),
+        f"{total}_next": ("m <= n", "k == m + 1", f"{whole} == f(m) {op} {over('k', 'n')}"),
         f"{total}_last": ("m <= n", f"{whole} == {over('m', 'n - 1')} {op} f(n)"),
         f"{total}_split": ("m <= k + 1", "k <= n", f"{whole} == {over('m', 'k')} {op} {over('k + 1', 'n')}"),
+        f"{total}_cut": (
+            "m <= i",
+            "i == k + 1",
+            "k <= n",
+            f"{whole} == {over('m', 'k')} {op} {over('i', 'n')}",
+        ),
         f"{total}_shift": (f"{whole} == {over('m - k', 'n - k', 'f(j + k)')}",),
         f"{total}_mirror": (f"{whole} == {over('k - n', 'k - m', 'f(k - j)')}",),
         f"{total}_equal": (_EQUAL, f"{whole} == {over('m', 'n', 'g(j)')}"),
@@ -41,6 +48,14 @@ AXIOMS = {
     **_laws("product", "*", 1),
     "product_constant": ("m <= n + 1", "product(c for j in (m, n)) == c**(n - m + 1)"),
     "product_positive": ("all(0 < f(j) for j in (m, n))", f"0 < {_PRODUCT}"),
+    "product_by_logs": (
+        "all(0 < f(j) for j in (m, n))",
+        f"{_PRODUCT} == exp(sum(log(f(j)) for j in (m, n)))",
+    ),
+    "product_of_negatives": (
+        "m <= n + 1",
+        f"{_PRODUCT} == (-1)**(n - m + 1)*product(-f(j) for j in (m, n))",
+    ),
     "product_compare": ("all(0 <= f(j) <= g(j) for j in (m, n))", f"0 <= {_PRODUCT} <= {_OTHER_PRODUCT}"),
     "product_telescope": (
         "m <= n + 1",
@@ -53,4 +68,5 @@ AXIOMS = {
         "m <= n",
         "P(n)",
     ),
+    "induction_down": ("P(n)", "all(implies(P(j + 1), P(j)) for j in (m, n - 1))", "m <= n", "P(m)"),
 }

@@ -71,10 +71,10 @@ class Box:
                 return closed(int(self(a.args[0] - a.args[1]).low >= 0), math.inf)
             case Kind.SUM | Kind.INTEGRAL:
                 enclosed = self._constant(a) if self._constant and not a.symbols else Range()
-                return enclosed.meet(self._sign_of_total(a))
+                return enclosed.meet(self.sign_of_total(a))
         return Range()
 
-    def _sign_of_total(self, a: Atom) -> Range:
+    def sign_of_total(self, a: Atom) -> Range:
         high = self(a.args[2]).high if a.args[2:] else math.inf
         outer = {s: self.of_atom(s) for s in a.symbols - {a.var}}
         if a.var in a.symbols:

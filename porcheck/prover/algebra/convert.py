@@ -35,7 +35,7 @@ from porcheck.prover.algebra.isolate import isolate
 from porcheck.prover.algebra.limits import DivergentError
 from porcheck.prover.algebra.signs import CaseSplitError, Fact, Signs, above
 from porcheck.prover.algebra.spans import Span
-from porcheck.prover.algebra.sums import MAX_WRITTEN_OUT, Part, added, aligned, parts_of
+from porcheck.prover.algebra.sums import Part, added, aligned, parts_of, short_length
 
 _MAX_CUTS = 5
 _MAX_COUNTED_DEGREE = 4
@@ -75,9 +75,13 @@ class Converter:
     values: Mapping[Var, Expr] = field(default_factory=dict)
     _done: dict[Term, Expr] = field(default_factory=dict, init=False)
 
-    def fact(self, comparison: Op) -> Fact:
+    def difference(self, comparison: Op) -> Expr:
+        """The larger side less the smaller."""
         left, right = map(self.number, comparison.args)
-        difference = aligned(right - left if comparison.op in ("<", "<=") else left - right, self.signs)
+        return right - left if comparison.op in ("<", "<=") else left - right
+
+    def fact(self, comparison: Op) -> Fact:
+        difference = aligned(self.difference(comparison), self.signs)
         if comparison.op in ("==", "!="):
             return Fact(difference, "==" if comparison.op == "==" else "!=")
         return above(difference, comparison.op in ("<", ">"))
@@ -189,10 +193,8 @@ class Converter:
         if term.op == "integral" or term.low == -INF or term.high == INF:
             return None
         low = self.number(term.low)
-        count = (self.number(term.high) - low + 1).rational
-        if count is None or count > MAX_WRITTEN_OUT:
-            return None
-        return [self._bound(term.var, low + i, self.signs) for i in range(int(count))]
+        count = short_length(low, self.number(term.high))
+        return None if count is None else [self._bound(term.var, low + i, self.signs) for i in range(count)]
 
     def _bound(self, var: Var, value: Expr, signs: Signs) -> Converter:
         return Converter(signs, False, {**self.values, var: value})

@@ -66,16 +66,16 @@ def added(parts: list[Part]) -> Expr:
     return total(part.value * part.weight for part in parts)
 
 
-def short_length(span: Span) -> int | None:
+def short_length(low: Expr, high: Expr | None = None) -> int | None:
     """Of a range of integers that is written out."""
-    count = None if span.high is None else (span.high - span.low + 1).rational
+    count = None if high is None else (high - low + 1).rational
     return None if count is None or count > MAX_WRITTEN_OUT else max(int(count), 0)
 
 
 def parts_of(body: Expr, span: Span, signs: Signs) -> list[Part]:
     """For a range that is not empty."""
     j = span.var
-    if (count := short_length(span)) is not None:
+    if (count := short_length(*span.ends)) is not None:
         return [Part(body, members(body, j, span.low, count, signs))]
     require_convergence(body, span, signs)
     known, rest = [], ZERO

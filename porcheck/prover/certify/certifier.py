@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import cached_property
 
 from porcheck.kernel.formulas import negation
@@ -10,13 +11,15 @@ from porcheck.kernel.theorem import Theorem
 from porcheck.prover.algebra.convert import indicator
 from porcheck.prover.algebra.expr import Atom, UnsupportedError, symbol
 from porcheck.prover.algebra.signs import Fact
-from porcheck.prover.certify import counting, integrals, normal, signs
+from porcheck.prover.certify import counting, integrals, normal, signs, sums
 from porcheck.prover.certify.bounds import Bounds
-from porcheck.prover.certify.context import FAILURES, Context, UncertifiedError
+from porcheck.prover.certify.context import FAILURES, Context, UncertifiedError, is_comparison
 from porcheck.prover.certify.forms import term_of
+from porcheck.prover.certify.totals import Value, collapsed, signs_of
 from porcheck.prover.derived import follows, lemma
 
 _LAWS = {**normal.LAWS, "factorial": counting.factorial, "binomial": counting.binomial}
+_CONVERGING = {"summable": "sum", "multipliable": "product"}
 
 
 class Certifier(Context):
@@ -28,11 +31,31 @@ class Certifier(Context):
     def _equations(self) -> dict[Term, Theorem | None]:
         return {}
 
+    @cached_property
+    def _sums(self) -> dict[Term, Value]:
+        return {}
+
+    @cached_property
+    def _signs(self) -> dict[Atom, list[Theorem]]:
+        return {}
+
+    def _sum(self, over: Over) -> Value:
+        if self._outer:
+            equation, convergence = self.at(self.domain)._sum(over)
+            return Value(self.settled(equation), tuple(map(self.settled, convergence)))
+        if over.nameless not in self._sums:
+            self._sums[over.nameless] = sums.evaluated(self, over)
+        return self._sums[over.nameless]
+
     def _derived(self, fact: Fact) -> Theorem:
         return signs.derived(self, self._bounds, fact)
 
     def _normalised(self, term: Term) -> tuple[Theorem, ...]:
-        return tuple(filter(None, map(self._equation, normal.applications(self, term))))
+        found = tuple(filter(None, map(self._equation, normal.applications(self, term))))
+        if is_comparison(term) and term.binder_depth:
+            assert isinstance(term, Op)
+            return (*sums.alignments(self, self.converter.difference(term)), *found)
+        return found
 
     def _equation(self, term: Term) -> Theorem | None:
         """None for a term that is its own normal form."""
@@ -48,7 +71,8 @@ class Certifier(Context):
                 return _LAWS.get(name, normal.congruent)(self, term, value)
             if isinstance(term, Over) and term.op == "integral":
                 return integrals.normal_form(self, term, value)
-            raise UncertifiedError("no law applies")
+            assert isinstance(term, Over)
+            return collapsed(self, term, value, [self._sum(term).equation])
         except FAILURES as error:
             if getattr(error, "tactic", ""):
                 raise
@@ -58,6 +82,9 @@ class Certifier(Context):
         if isinstance(condition, Over) and condition.op == "integrable":
             with suppress(UnsupportedError):
                 return integrals.evaluated(self, condition).converges
+        if isinstance(condition, Over) and (op := _CONVERGING.get(condition.op)):
+            with suppress(UnsupportedError):
+                return self._sum(replace(condition, op=op)).convergence[0]
         fact = indicator(symbol(condition))
         holds = self.domain.decide(fact)
         link = lemma("P == (ite(P, 1, 0) > 0)", P=condition)
@@ -66,4 +93,8 @@ class Certifier(Context):
         )
 
     def ranges_of(self, a: Atom) -> Sequence[Theorem]:
-        return counting.ranges_of(self, a)
+        if a.has_range and a not in self._signs:
+            self._signs[a] = []
+            with suppress(*FAILURES):
+                self._signs[a] = signs_of(self, a)
+        return self._signs[a] if a.has_range else counting.ranges_of(self, a)

@@ -14,10 +14,12 @@ from porcheck.prover.algebra.integrals import integrated
 from porcheck.prover.algebra.isolate import Function
 from porcheck.prover.algebra.rewrite import opened
 from porcheck.prover.algebra.signs import CaseSplitError, above
+from porcheck.prover.algebra.spans import Span
 from porcheck.prover.algebra.sums import summed
 from porcheck.prover.certify.context import Context
 from porcheck.prover.certify.forms import term_of
 from porcheck.prover.certify.rising import rises
+from porcheck.prover.certify.totals import Totals
 from porcheck.prover.domain import Domain
 from porcheck.prover.lemmas import LEMMAS, Estimate, Lemma
 from porcheck.prover.problem import Problem, Step
@@ -104,10 +106,14 @@ class _Weakening:
             span, body = opened(a, self.domain)
             inner = _Weakening(self.lemma, self.domain.assume(*span.facts), self.needs).bound(body, side)
             if inner.value != body:
-                return Estimate(
-                    (summed if a.kind == Kind.SUM else integrated)(inner.value, span, self.domain)
-                )
+                value = (summed if a.kind == Kind.SUM else integrated)(inner.value, span, self.domain)
+                return Estimate(value, certify=partial(_of_members, span, body, inner, side))
         raise UnsupportedError("the lemma does not apply")
+
+
+def _of_members(span: Span, body: Expr, bound: Estimate, side: int, context: Context) -> Theorem:
+    totals = Totals(context, span)
+    return totals.compared(body, bound.value, side, bound.theorem(totals.inside))
 
 
 def _image(function: Function, argument: Expr, bound: Estimate, side: int, value: Expr) -> Estimate:

@@ -5,14 +5,15 @@ The expression is shown to be defined at every integer on the way.
 
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import partial
 
 from porcheck.prover.algebra.calculus import is_elementary
 from porcheck.prover.algebra.expr import Atom, Expr, Kind, UnsupportedError
 from porcheck.prover.algebra.factor import cancelled, inverse
 from porcheck.prover.algebra.rewrite import substitute
 from porcheck.prover.algebra.signs import above
-from porcheck.prover.algebra.sums import aligned
-from porcheck.prover.problem import Problem, Step
+from porcheck.prover.certify.induction import Walk
+from porcheck.prover.problem import Certify, Problem, Step
 from porcheck.prover.segments import End, extent
 
 _DISCRETE = (Kind.SUM, Kind.LOG_FACTORIAL)
@@ -58,17 +59,19 @@ def _from_end(problem: Problem, expr: Expr, x: Atom, end: End) -> Iterator[Step]
         *end.facts(near), *(f for other in reach.ends(-end.side) for f in other.facts(far))
     )
     before, after = (substitute(expr, {x: value}, stairs, check=True) for value in (near, far))
-    gain = aligned(after - before, stairs)
-    extra = 1.5 * is_elementary(expr, x)
+    walk = Walk(reach, end, expr, base, n, stairs, before, after)
+    gain, extra = walk.gain, 1.5 * is_elementary(expr, x)
     first = Problem(reach.rest, base, problem.strict)
 
-    def step(reason: str, needs: tuple[Problem, Problem], cost: float) -> Step:
-        return Step(reason, (x, end.words()), needs, cost + extra, roles=("for a step", "at the start"))
+    def step(reason: str, needs: tuple[Problem, Problem], cost: float, certify: Certify) -> Step:
+        roles = "for a step", "at the start"
+        return Step(reason, (x, end.words()), needs, cost + extra, roles=roles, certify=certify)
 
     widening = "each step of {} away from {} widens the gap"
-    yield step(widening, (Problem(stairs, gain), first), 0.4)
+    yield step(widening, (Problem(stairs, gain), first), 0.4, partial(walk.by_widening, False))
     if end.value is not None:
         inductive = Problem(stairs.assume(above(before, problem.strict)), before + gain, problem.strict)
-        yield step("by induction on {} from {}", (inductive, first), 1.4)
+        yield step("by induction on {} from {}", (inductive, first), 1.4, walk.by_induction)
     elif problem.strict:
-        yield step(widening, (Problem(stairs, gain, True), Problem(reach.rest, base)), 0.4)
+        needs = Problem(stairs, gain, True), Problem(reach.rest, base)
+        yield step(widening, needs, 0.4, partial(walk.by_widening, True))
