@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 Source = Union[str, os.PathLike[str], "pd.DataFrame"]
 
 LONGEST_MENU = 10_000  # A menu's diameter takes time quadratic in its length.
+WIDE = "the log is in wide format: reshape it to a row for each item of each menu, as pandas.melt does"
 NAMED = 4  # Broken menus in one message.
 OUTLIER = 300  # Times a feature's usual range within a menu.
 
@@ -73,15 +74,18 @@ def opened(source: Source, columns: Columns, decimal: str | None) -> Iterator[Ta
 
         if not isinstance(source, pd.DataFrame):
             raise HedgingError(f"a log must be a path or a DataFrame, not a {type(source).__name__}")
-        yield frame_table(source)
+        yield _long(frame_table(source), columns, None)
         return
     try:
-        yield read_table(Path(source), columns.wanted)
+        yield _long(read_table(Path(source), columns.wanted), columns, os.fspath(source))
     except HedgingError as error:
         raise HedgingError(f"{source}: {error}") from None
 
 
-def check_header(table: Table, columns: Columns) -> None:
+def _long(table: Table, columns: Columns, path: str | None) -> Table:
+    """The table, if it has rows and the columns that are wanted."""
+    if advice := reshaping(table, columns, path):
+        raise HedgingError(advice)
     found = locate_columns(table.header, columns.wanted)
     for names in ((*columns.exclusive, *columns.menu), (*columns.exclusive, *columns.context)):
         positions = [found[name] for name in names]
@@ -90,15 +94,12 @@ def check_header(table: Table, columns: Columns) -> None:
                 raise HedgingError(f"the column {name!r} is named twice, and can play only one part")
     if not table.kept.any():
         raise HedgingError("there are no rows under the header")
+    return table
 
 
 def read_log(source: Source, columns: Columns, decimal: str | None, *, online: bool = False) -> Log:
     """With `online`, a category's baseline is a level of the first menu, so later menus cannot change it."""
     with opened(source, columns, decimal) as table:
-        path = str(source) if isinstance(source, str | os.PathLike) else None
-        if advice := reshaping(table, columns, path):
-            raise HedgingError(advice)
-        check_header(table, columns)
         return _interpret(table, columns, decimal, online)
 
 
@@ -109,6 +110,8 @@ def _interpret(table: Table, columns: Columns, decimal: str | None, online: bool
     marks = labels.marks(columns.chosen, optional=True) if columns.chosen else np.zeros(len(keys))
     kept = labels.marks(columns.available) != 0 if columns.available else np.ones(len(keys), dtype=np.bool_)
     menus = group(keys) if columns.chosen else np.arange(len(keys))
+    if 4 * np.count_nonzero(marks < 0) > len(marks):
+        labels.hints[f"if it names the chosen item, {WIDE}"] = None
     if columns.chosen and not labels.problems:
         kept &= _decided(table, columns, keys, menus, marks, kept, labels.warnings)
     if not kept.any():
@@ -118,6 +121,7 @@ def _interpret(table: Table, columns: Columns, decimal: str | None, online: bool
     outputs = [columns.output] if columns.output else []
     cells = Cells(table.select(kept))
     cells.decimal, cells.problems = decimal or decimal_mark(cells.table, numeric + outputs), labels.problems
+    cells.hints = labels.hints
     positions, menus = _positions(menus)[kept], np.unique(menus[kept], return_inverse=True)[1]
     levels = _levels(cells, columns, numeric, menus == 0 if online else None)
     values, contexts = cells.matrix(columns.described, levels), cells.matrix(columns.context, levels)
@@ -248,9 +252,7 @@ def _decided(
     if problems:
         hint = fuller_id(table, columns, menus, picked) if counts.max() > 1 else ""
         if len(counts) == len(menus) > 1:
-            hint = (
-                "; every menu has one row, so if the log is in wide format, reshape it to a row for each item"
-            )
+            hint = f"; every menu has one row, so perhaps {WIDE}"
         raise HedgingError("; ".join(problems) + hint)
     if (picked & ~available).any():
         raise HedgingError(

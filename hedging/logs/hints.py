@@ -38,31 +38,38 @@ def fuller_id(table: Table, columns: Columns, menus: Ints, picked: Flags) -> str
 def reshaping(table: Table, columns: Columns, source: str | None) -> str:
     """If the header looks like that of a log with one row for each menu, say how to reshape it."""
     absent = [name for name in columns.features if not namesakes(table.header, name)]
-    spread = {name: found for name in absent if len(found := _by_item(table.header, name)) > 1}
-    if not absent:  # The wide columns themselves may have been given as the features.
-        parts = [re.fullmatch(r"(.+)[_. ]([^_. ]+)|(.*\D)(\d+)", name) for name in columns.features]
-        stems = [part[1] or part[3] for part in parts if part]
-        spread = {stem: found for stem in stems if len(found := _by_item(columns.features, stem)) > 1}
-        if not spread or not _one_row_each(table, columns):
-            return ""
-    if not spread or not columns.menu or columns.chosen is None:
+    spreads = [_spread(table.header, absent)]
+    if not absent:  # The wide columns themselves may have been given, with the item last or first.
+        parts = [
+            found for name in columns.features if (found := re.fullmatch(r"(.+)[_. ](.+)|(.*\D)(\d+)", name))
+        ]
+        stems = [part[1] or part[3] for part in parts], [part[2] for part in parts if part[2]]
+        spreads = [_spread(columns.features, each) for each in stems]
+    if (
+        not any(spreads)
+        or not columns.menu
+        or not (absent or (columns.chosen and _one_row_each(table, columns)))
+    ):
         return ""
-    items = list(dict.fromkeys(item for found in spread.values() for item in found))
-    marks = namesakes(table.header, columns.chosen)
-    flags = _by_item(table.header, columns.chosen)
+    marks = namesakes(table.header, columns.chosen) if columns.chosen else []
+    labels = sorted(set(table.cells(marks[0])) - {""}) if marks else []
+    spread = max(
+        filter(None, spreads),
+        key=lambda each: ({*labels} <= {*_items(each)}, len(labels) == len(_items(each))),
+    )
+    items, added = _items(spread), "'item': item"
     if marks:
-        chosen = f"wide[{table.header[marks[0]]!r}] == item"
-        labels = sorted(set(table.cells(marks[0])) - {""})
-        if not set(labels) <= set(items):
-            chosen = f"wide[{table.header[marks[0]]!r}] == code[item]"
-    else:
-        chosen = f"wide[{flags!r}[item]]" if flags else "wide[THE_COLUMN_OF_THE_CHOICE] == item"
+        label = "item" if set(labels) <= set(items) else "code[item]"
+        added += f", {columns.chosen!r}: wide[{table.header[marks[0]]!r}] == {label}"
+    elif columns.chosen:
+        flags = _by_item(table.header, columns.chosen)
+        added += f", {columns.chosen!r}: wide" + (f"[{flags!r}[item]]" if flags else "[THE_CHOICE] == item")
     lines = ["import pandas as pd"]
     if source is None:
         lines.append("wide = frame.astype(str)")
     else:
         lines.append(f"wide = pd.read_csv({source!r}, sep={table.delimiter!r}, dtype=str)")
-    if "code[item]" in chosen:
+    if added.endswith("== code[item]"):
         lines.append(
             f"code = {dict(zip(items, labels + ['?'] * len(items), strict=False))!r}  # A guess: check it."
         )
@@ -72,13 +79,23 @@ def reshaping(table: Table, columns: Columns, source: str | None) -> str:
         "parts = []",
         f"for item in {items!r}:",
         "    own = {name: wide[by[item]] if item in by else 0 for name, by in spread.items()}",
-        f"    parts.append(wide.assign(**own | {{'item': item, {columns.chosen!r}: {chosen}}}))",
+        f"    parts.append(wide.assign(**own | {{{added}}}))",
         "pd.concat(parts).sort_index(kind='stable').to_csv('long.csv', index=False)",
     ]
-    return (
+    lacking = f"the header has no column {absent[0]!r}, and " if absent else ""
+    return lacking + (
         "this looks like a log in wide format, with one row for each menu. It must be in long format, with "
         "one row for each item of each menu. To reshape it:\n\n" + "\n".join(f"    {line}" for line in lines)
     )
+
+
+def _spread(names: Sequence[str], stems: Sequence[str]) -> dict[str, dict[str, str]]:
+    """The stems that have columns for several items."""
+    return {stem: found for stem in stems if len(found := _by_item(names, stem)) > 1}
+
+
+def _items(spread: dict[str, dict[str, str]]) -> list[str]:
+    return list(dict.fromkeys(item for found in spread.values() for item in found))
 
 
 def _by_item(names: Sequence[str], stem: str) -> dict[str, str]:

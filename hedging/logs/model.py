@@ -12,7 +12,7 @@ from hedging.archive import write_archive
 from hedging.arrays import Floats, Ints, State, intact, stored, within
 from hedging.errors import HedgingError
 from hedging.logs.cells import Cells, decimal_mark
-from hedging.logs.choices import Source, arrange, check_header, check_steady, opened
+from hedging.logs.choices import Source, arrange, check_steady, opened
 from hedging.logs.columns import Columns, Levels, expanded
 from hedging.logs.hints import group
 from hedging.logs.sheets import write_sheet
@@ -162,7 +162,6 @@ class Model:
         return scores
 
     def _score(self, table: Table, columns: Columns, decimal: str | None) -> "_Scored":
-        check_header(table, columns)
         warnings, available = [], self._columns.available
         if available and namesakes(table.header, available):
             marks = Cells(table)

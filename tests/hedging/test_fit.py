@@ -168,6 +168,8 @@ def test_predict_keeps_every_column_and_text_stays_text(log, tmp_path):
             ["'007", "2", "BOLT", "'@a", "'-1+2", "0"],
             ["'+b", "-3e2", "core", "2024-01-05", "'-", "1"],
         ]
+    with pytest.raises(hedging.HedgingError, match=r"no column 'x0', and .* wide format"):
+        model.predict(pd.DataFrame({"menu": [0], "x0_a": 1, "x0_b": 2, "brand": "acme"}))
     with pytest.raises(hedging.HedgingError, match=r"row 2: the column 'brand' .*did you mean 'bolt'"):
         model.predict(log.assign(brand=log.brand.mask(log.index == 2, "bolts")))
 

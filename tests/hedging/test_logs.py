@@ -167,6 +167,14 @@ def test_the_recipe_for_a_wide_log_works(header, choices, tmp_path, monkeypatch)
     assert hedging.run_log("long.csv", **COLUMNS).predictions().demonstrated.tolist() == [1, 0]
 
 
+def test_a_wide_log_is_recognised_from_its_own_columns(tmp_path):
+    content = "menu,bus_price,bus_speed,car_price,car_speed,chosen\n0,1,2,3,4,bus\n1,5,6,7,8,car\n"
+    with pytest.raises(hedging.HedgingError, match=r"for item in \['bus', 'car'\]"):
+        run(tmp_path, content, features=["bus_price", "bus_speed", "car_price", "car_speed"])
+    with pytest.raises(hedging.HedgingError, match="wide format"):
+        run(tmp_path, content, features=["bus_price"])
+
+
 @pytest.mark.parametrize("mark", ".,")
 def test_an_ambiguous_mark_needs_the_decimal_option(mark, tmp_path):
     content = f"menu;price;speed;chosen\na;1{mark}500;0;1\na;0;1;0\n"
