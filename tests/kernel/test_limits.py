@@ -188,7 +188,7 @@ ROWS = {
     **dict.fromkeys(("series", "partial_sums", "series_tail"), "f=2**(-t) m=-1 c=4"),
 }
 TABLE = {**limits.AXIOMS, **integrals.AXIOMS}
-WITH_VALUES = [name for name in TABLE if not name.startswith(("taylor", "summable", "integrable"))]
+WITH_VALUES = [name for name in TABLE if not name.startswith(("taylor", "size", "summable", "integrable"))]
 
 
 @pytest.mark.parametrize("name", WITH_VALUES)

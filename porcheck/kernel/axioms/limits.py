@@ -27,6 +27,16 @@ AXIOMS = {
     "partial_sums": (_SUMMABLE, as_it_grows("vanishes", f"sum(f(j) for j in (m, n)) - {_SUM}", "n")),
     "series_tail": (_SUMMABLE, as_it_grows("vanishes", "sum(f(j) for j in (n, inf))", "n")),
     "summable_by_size": ("1 < p", as_it_grows("bounded", "f(n)*n*log(n)**p", "n"), _SUMMABLE),
+    "size_of_sums": (
+        "0 < p",
+        as_it_grows("bounded", "f(n)*n**(1 - p)", "n"),
+        as_it_grows("bounded", "sum(f(j) for j in (m, n))/n**p", "n"),
+    ),
+    "size_of_tails": (
+        "p < 0",
+        as_it_grows("bounded", "f(n)*n**(1 - p)", "n"),
+        as_it_grows("bounded", "sum(f(j) for j in (n, inf))/n**p", "n"),
+    ),
     "summable_in_pairs": (
         as_it_grows("vanishes", "f(n)", "n"),
         "summable(f(2*j) + f(2*j + 1) for j in (k, inf))",

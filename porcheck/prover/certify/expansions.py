@@ -6,13 +6,15 @@ limit of a scale from the way it is written, so only the equations and the remai
 
 from collections.abc import Iterable
 from contextlib import suppress
+from fractions import Fraction
 from functools import cmp_to_key, reduce
 from typing import NamedTuple
 
 from porcheck.kernel.axioms.limits import MAX_ORDER
 from porcheck.kernel.combine import combine, sides
 from porcheck.kernel.formulas import equal, less
-from porcheck.kernel.limits import squeeze
+from porcheck.kernel.limits import compose, squeeze
+from porcheck.kernel.operators import Type
 from porcheck.kernel.structure import assume
 from porcheck.kernel.terms import INF, ONE, TRUE, ZERO, Op, Over, Term, Var, as_term
 from porcheck.kernel.theorem import Theorem
@@ -23,9 +25,10 @@ from porcheck.prover.algebra.series import UNIT, Orders, PrecisionError, Scale, 
 from porcheck.prover.algebra.signs import CaseSplitError, above
 from porcheck.prover.certify.context import Context, UncertifiedError
 from porcheck.prover.certify.forms import bounded, product_of, sum_of, term_of
-from porcheck.prover.derived import axiom, follows, halves, lemma, transitive, using
+from porcheck.prover.derived import axiom, follows, halves, lemma, transitive, unused, using
 
 _LOG_DEPTH = 5
+_MARGIN, _FAST_DECAY = Fraction(1, 16), Fraction(-9)
 # The coefficient of each product of a scale and some numbered remainders.
 Polynomial = dict[tuple[Scale, tuple[int, ...]], Expr]
 
@@ -67,6 +70,16 @@ def _times(first: Polynomial, second: Polynomial) -> Polynomial:
 
 def _single(c: Expr, scale: Scale = UNIT) -> Polynomial:
     return {(scale, ()): c} if c else {}
+
+
+def _power_above(scale: Scale) -> Fraction:
+    """A guess at a power of the variable that is no smaller."""
+    if not all(isinstance(key, int) for key in scale.parts):
+        return _FAST_DECAY
+    power = scale.parts.get(1, expr.ZERO).rational
+    if power is None:
+        raise UncertifiedError("a rate of growth is not a number")
+    return power + _MARGIN * bool(scale.parts.keys() - {1})
 
 
 class Expansions:
@@ -132,6 +145,15 @@ class Expansions:
         theorem = self.lasting(theorem)
         known = self.known(theorem.conclusion.children[1], *theorem.hypotheses)
         return squeeze(as_it_grows(op, self.var, body), theorem, known)
+
+    def is_bounded(self, term: Term) -> Theorem:
+        polynomial, equations = self.of(term)
+        if any(self.orders.compare(scale) > 0 for scale, _ in polynomial):
+            self.lead(term)  # which asks for more terms, if they might help
+            raise UncertifiedError("a term is unbounded")
+        return self.squeezed(
+            "bounded", term, combine(equal(term, self.written(polynomial)), ZERO, (), equations)
+        )
 
     def lasting(self, theorem: Theorem) -> Theorem:
         """With only such hypotheses on the variable as the kernel sees to hold in the end."""
@@ -203,6 +225,8 @@ class Expansions:
             case Op("abs", (inner,)):
                 law = ("0 <= x", "abs(x) == x") if self.lead(inner).side > 0 else ("x <= 0", "abs(x) == -x")
                 return self._by_law(lemma(*law, x=inner))
+            case Over("sum") if term.var == self.var or self.var not in term.body.free_variables:
+                return self._sum(term)
         raise UncertifiedError("a term has no expansion")
 
     def _by_law(self, law: Theorem) -> Expansion:
@@ -327,6 +351,23 @@ class Expansions:
                 self._taylor("exp", small := self.written(parts[-1]))
                 factors.append(Op("exp", (small,)))
         return self._by_law(combine(equal(term, product_of(factors)), ZERO, (), equations))
+
+    def _sum(self, term: Over) -> Expansion:
+        """With one end that grows, it is at most a multiple of a power of that end."""
+        is_tail = term.high == INF
+        if not is_tail and self.var in term.low.free_variables:
+            raise UncertifiedError("a sum varies in both ends")
+        n = unused(Var("n", Type.INT), term, *self.context.hypotheses)
+        members, end = Expansions(self.context, n, self._order), term.low if is_tail else term.high
+        size = self.orders.largest(scale for scale, _ in members.of(term.at(n)).polynomial) or UNIT
+        p = _power_above(size) + 1
+        name, p = ("size_of_tails", p) if is_tail else ("size_of_sums", max(p, _MARGIN))
+        law = axiom(name, f=(term.var, term.body), m=ZERO if is_tail else term.low, p=p)
+        (needed,) = (h for h in law.hypotheses if isinstance(h, Over))
+        whole = compose(using(law, members.is_bounded(needed.at(n))), self.var, end, ())
+        self._bounded[ratio := whole.conclusion.children[2]] = whole
+        closed, same = self._remainder(ratio)
+        return self._by_law(combine(equal(term, closed * end**p), ZERO, (), (same,)))
 
     def _stirling(self, term: Term, n: Term) -> Expansion:
         below, above = halves(axiom("stirling", n=n))

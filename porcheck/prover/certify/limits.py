@@ -73,15 +73,7 @@ def tends_to(context: Context, var: Var, term: Term, value: Term | None = None) 
 
 
 def is_bounded(context: Context, var: Var, term: Term) -> Theorem:
-    def read(expansions: Expansions) -> Theorem:
-        polynomial, equations = expansions.of(term)
-        if any(expansions.orders.compare(scale) > 0 for scale, _ in polynomial):
-            expansions.lead(term)
-            raise UncertifiedError("a term is unbounded")
-        same = combine(equal(term, expansions.written(polynomial)), ZERO, (), equations)
-        return expansions.squeezed("bounded", term, same)
-
-    return context.settled(expanding(context, var, read))
+    return context.settled(expanding(context, var, lambda expansions: expansions.is_bounded(term)))
 
 
 def eventually(context: Context, var: Var, theorem: Theorem, *known: Theorem) -> Theorem:
