@@ -12,7 +12,7 @@ from porcheck.meaning.goals import Goal
 from porcheck.prover.algebra.printing import condition_of
 from porcheck.prover.algebra.signs import Fact
 from porcheck.prover.cases import Closed, Decided, Event, Member, Read, Restated, Split
-from porcheck.prover.certify.context import Context, UncertifiedError
+from porcheck.prover.certify.context import FAILURES, Context, UncertifiedError
 from porcheck.prover.certify.forms import formula
 from porcheck.prover.certify.rising import in_logs
 from porcheck.prover.derived import exception, follows, implication, lemma, without_names
@@ -23,7 +23,15 @@ def theorem_of(goal: Goal, events: Iterable[Event], context: Context) -> Theorem
     """`context` knows nothing. The hypotheses of the theorem are among the goal's, and its lemmas."""
     events = list(dict.fromkeys(events))
     names = [(event.over, event.var) for event in events if isinstance(event, Member)]
-    theorems = [theorem for event in events for theorem in _clauses(event, context)]
+    theorems: list[Theorem] = []
+    failures = []
+    for event in events:
+        try:
+            theorems += _clauses(event, context)
+        except FAILURES as error:
+            if not isinstance(event, Read | Decided):
+                raise
+            failures.append(error)  # as where a total is undefined, in a case that the givens exclude
     clauses = map(implication, theorems)
     premises = (*map(assume, (*goal.hypotheses, *(exception(*name) for name in names))), *clauses)
     for more in ((), goal.lemmas):
@@ -35,6 +43,8 @@ def theorem_of(goal: Goal, events: Iterable[Event], context: Context) -> Theorem
             smt(goal.conclusion, (*premises, *map(assume, goal.lemmas)), Strategy.CORE), names
         )
     except RejectedError as error:
+        if failures:
+            raise failures[0] from None
         stated = {formula(f) for event in events for f in getattr(event, "domain", context.domain).facts}
         left = dict.fromkeys(h for theorem in theorems for h in theorem.hypotheses if h not in stated)
         raise UncertifiedError("; ".join(map(term_text, left)), "side conditions") from error
