@@ -16,24 +16,21 @@ from porcheck.kernel.ranges import Ball, Range, ball, closed, enclosing
 from porcheck.prover.algebra.boxes import Box
 from porcheck.prover.algebra.expr import HALF, ONE, ZERO, Atom, Expr, Kind, UnsupportedError, as_expr
 from porcheck.prover.algebra.factor import inverse
-from porcheck.prover.algebra.functions import power
-from porcheck.prover.algebra.limits import Approach
 from porcheck.prover.algebra.numeric import MAX_SUMMED, NAN, Point
-from porcheck.prover.algebra.quadrature import NEGLIGIBLE, quadrature
+from porcheck.prover.algebra.quadrature import quadrature
 from porcheck.prover.algebra.rewrite import opened, substitute
 from porcheck.prover.algebra.signs import CaseSplitError, above
 from porcheck.prover.algebra.spans import Span
 from porcheck.prover.algebra.taylor import ball_of
 from porcheck.prover.domain import Domain
+from porcheck.prover.lemmas.constant_sums import SLACK, power_like
 from porcheck.prover.lemmas.totals import Total, by_curvature
 from porcheck.prover.problem import Problem
 from porcheck.prover.search import Search
 from porcheck.prover.session import Session
 
 _FAR_BITS = 64
-_SLACK = Fraction(1, 2**10)
 _TAIL_WORK = 150
-_FAST_DECAY = 3
 _FEW = 200
 _MAX_MEMBERS = 200_000
 _MAX_SCALE_BITS = 1_800
@@ -67,7 +64,7 @@ def _attempt(
 def _scale(total: Atom) -> Fraction:
     """About the size of a total that is tiny, since errors are otherwise absolute."""
     guess = abs(Point({}, rough=True)(total.expr))
-    if not 0 < guess.mid() < ball(_SLACK):
+    if not 0 < guess.mid() < ball(SLACK):
         return Fraction(1)
     return HALF ** min(-int(float(guess.mid().log()) / math.log(2)), _MAX_SCALE_BITS)
 
@@ -92,7 +89,7 @@ def _sum(body: Expr, span: Span, everywhere: Domain) -> Ball:
         rest = _attempt(tail, body, replace(span, low=as_expr(cut)), everywhere)
         if rest.is_finite() and not rest.rad() > found.rad():
             found = _added(body, span.var, first, cut - 1, everywhere.session) + rest
-        if found.rad() < ball(_SLACK**3):
+        if found.rad() < ball(SLACK**3):
             break
     return found
 
@@ -134,22 +131,7 @@ def _tail_by_curvature(body: Expr, span: Span, everywhere: Domain) -> Ball:
 def _power_like(body: Expr, t: Atom, start: int, everywhere: Domain) -> tuple[Fraction, Ball]:
     """A power p above 1, and a ball that is proved to hold body*t^p for all t from `start` on."""
     tail = everywhere.assume(above(t.expr - start))
-    scale = Approach(t).read(tail, lambda expand: expand(body).size)
-    p, is_exact = Fraction(_FAST_DECAY), False
-    if scale and all(isinstance(key, int) for key in scale.parts) and (rate := scale.parts.get(1)):
-        p = -Fraction(rate.rational or enclosing(Point({})(rate)).high)
-        is_exact = len(scale.parts) == 1 and bool(rate.rational)
-        p = p if is_exact else (1 + 7 * p.limit_denominator(64)) / 8
-    ratio = body * power(t.expr, p, tail)
-    seen = [enclosing(Point({t: start * 2**i})(ratio)) for i in range(0, 40, 2)]
-    seen = [values for values in seen if values.is_bounded and values.high - values.low < _SLACK]
-    if p <= 1 or not seen:
-        raise UnsupportedError("a tail is too heavy")
-    seen += [] if is_exact else [closed(0, 0)]  # the limit
-    low, high = min(Fraction(v.low) for v in seen), max(Fraction(v.high) for v in seen)
-    pad = max(abs(low), abs(high)) * _SLACK + NEGLIGIBLE
-    grain = Fraction(2) ** (pad.numerator.bit_length() - pad.denominator.bit_length() - 2)
-    low, high = (low - pad) // grain * grain, -((-high - pad) // grain) * grain
+    p, ratio, low, high = power_like(body, t, start, tail)
     if all(Search(Problem(tail, gap)).run(_TAIL_WORK) for gap in (high - ratio, ratio - low)):
         return p, ball(low).union(ball(high))
     raise UnsupportedError("a tail could not be bounded")

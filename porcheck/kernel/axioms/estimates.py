@@ -25,14 +25,22 @@ def _rows(endless: bool) -> dict[str, tuple[str, ...]]:
     summable, integrable = (over("summable"),) * endless, over("integrable", "f(t)", "a", "b")
     whole, last, continuous = over("sum"), "0" if endless else "f(n)", over("continuous", "f(t)")
     positive, nonnegative = (over("throughout", f"0 {op} c*f(t)", "a", "b") for op in ("<", "<="))
+    signed = *summable, over("all", "0 <= c*f(j)")
     rows = {
         "integral_sign": (integrable, nonnegative, f"0 <= c*{area('a', 'b')}"),
         "integral_strict_sign": (*finite("a < b"), integrable, positive, f"0 < c*{area('a', 'b')}"),
-        "sum_sign": (*summable, over("all", "0 <= c*f(j)"), f"0 <= c*{whole}"),
+        "integral_part": (
+            *(integrable, nonnegative, "a <= p", *finite("q <= b")),
+            f"c*integral(f(t) for t in (p, q)) <= c*{area('a', 'b')}",
+        ),
+        "integral_later": (integrable, nonnegative, "a <= p", f"c*{area('p', 'b')} <= c*{area('a', 'b')}"),
+        "sum_sign": (*signed, f"0 <= c*{whole}"),
+        "sum_part": (*signed, "m <= i", *finite("k <= n"), f"c*sum(f(j) for j in (i, k)) <= c*{whole}"),
+        "sum_later": (*signed, "m <= i", f"c*{over('sum', low='i')} <= c*{whole}"),
         "sum_strict_sign": (*finite("m <= n"), *summable, over("all", "0 < c*f(j)"), f"0 < c*{whole}"),
         "sum_geometric": (
-            *(*finite("m <= n"), "0 <= r", "r < 1", over("all", "0 <= c*f(j)")),
-            over("all", "c*f(j + 1) <= r*c*f(j)", high="n - 1"),
+            *(*finite("m <= n", "k == n - 1"), "0 <= r", "r < 1", over("all", "0 <= c*f(j)")),
+            over("all", "c*f(j + 1) <= r*c*f(j)", high="k"),
             f"c*{whole} <= c*f(m)/(1 - r)",
         ),
         "sum_integral_test": (

@@ -31,6 +31,11 @@ AXIOMS = {
         "vanishes(g(n) - c for n in (-inf, inf))",
         _is("c - g(m - 1)"),
     ),
+    "sum_alternating_endless": (
+        _over("summable", "(-1)**j*f(j)"),
+        *(_over("all", order) for order in ("0 <= f(j)", "f(j + 1) <= f(j)")),
+        f"0 <= (-1)**m*{_over('sum', '(-1)**j*f(j)')}",
+    ),
     "sum_below": (_over("summable", *_BELOW), _is(_over("sum", *_BELOW), ends="-inf, n")),
     "sum_both_ways": (
         *(_over("summable", *half) for half in (_BELOW, _ABOVE)),

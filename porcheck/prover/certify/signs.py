@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from dataclasses import replace
+from functools import partial
 
 from porcheck.kernel.formulas import equal
 from porcheck.kernel.structure import assume
@@ -9,7 +11,7 @@ from porcheck.kernel.terms import ONE as ONE_TERM
 from porcheck.kernel.terms import ZERO as ZERO_TERM
 from porcheck.kernel.terms import Op, as_term
 from porcheck.kernel.theorem import Theorem
-from porcheck.prover.algebra.expr import Rational
+from porcheck.prover.algebra.expr import Kind, Rational
 from porcheck.prover.algebra.factor import factors, is_zero
 from porcheck.prover.algebra.signs import Fact, above
 from porcheck.prover.certify.bounds import Bounds
@@ -17,8 +19,10 @@ from porcheck.prover.certify.context import FAILURES, Context, UncertifiedError
 from porcheck.prover.certify.forms import bounded, formula, product_of, raised, term_of
 from porcheck.prover.certify.steps import by_factors
 from porcheck.prover.derived import by_contradiction, follows
-from porcheck.prover.problem import PLAIN, Problem
+from porcheck.prover.lemmas import constant_sums
+from porcheck.prover.problem import PLAIN, Problem, Step
 from porcheck.prover.search import Search
+from porcheck.prover.tactics.estimates import by_lemma
 
 _TRIES = 3
 _WORK = 120
@@ -76,6 +80,9 @@ def _ways_for_order(context: Context, bounds: Bounds, problem: Problem) -> Itera
             yield lambda: context.as_sum(fact, *([part] for part in parts))
         if not fact.strict and Problem(domain, fact.expr, True) in session.proved:
             yield lambda: follows(formula(fact), context.show(above(fact.expr, True)))
+    if not session.proved.get(problem, PLAIN).needs:
+        for estimate in _without_constant_sums(problem):
+            yield partial(_by_step, context, problem, estimate)
     # A step that has no theorem is ruled out, and the search may then find one that has.
     for number in range(_TRIES):
         if number or session.proved.get(problem, PLAIN) is PLAIN:
@@ -83,8 +90,17 @@ def _ways_for_order(context: Context, bounds: Bounds, problem: Problem) -> Itera
         step = session.proved.get(problem, PLAIN)
         if step is PLAIN or (problem, step.tactic, step.needs) in session.uncertified:
             return
-        yield lambda: _by_step(context, problem)
+        yield partial(_by_step, context, problem, step)
         session.uncertified.add((problem, step.tactic, step.needs))
+
+
+def _without_constant_sums(problem: Problem) -> Iterator[Step]:
+    """Steps with proved needs, in place of the balls that the box has for such sums."""
+    if any(a.kind == Kind.SUM and not a.symbols for a in problem.expr.all_atoms):
+        for step in (step for lemma in constant_sums.LEMMAS for step in by_lemma(problem, lemma)):
+            plausible = all(need.domain.is_plausible(need.fact) for need in step.needs)
+            if plausible and all(Search(need).run(_WORK) for need in step.needs):
+                yield replace(step, tactic="constant sums")
 
 
 def _search_again(problem: Problem) -> None:
@@ -99,8 +115,7 @@ def _search_again(problem: Problem) -> None:
             proved.setdefault(problem, before)
 
 
-def _by_step(context: Context, problem: Problem) -> Theorem:
-    step = problem.domain.session.proved[problem]
+def _by_step(context: Context, problem: Problem, step: Step) -> Theorem:
     try:
         if step.certify is None:
             raise UncertifiedError("the tactic gives no theorem")

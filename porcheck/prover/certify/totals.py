@@ -5,9 +5,9 @@ from functools import cached_property, reduce
 from typing import NamedTuple
 
 from porcheck.kernel.formulas import at_most, equal, inside, less
-from porcheck.kernel.operators import CONVERGENCE
+from porcheck.kernel.operators import CONVERGENCE, Type
 from porcheck.kernel.structure import assume, generalize, rewrite
-from porcheck.kernel.terms import INF, ONE, ZERO, Op, Operand, Over, Term, Var
+from porcheck.kernel.terms import INF, ONE, ZERO, Op, Operand, Over, Term, Var, map_children
 from porcheck.kernel.theorem import RejectedError, Theorem
 from porcheck.prover import derived
 from porcheck.prover.algebra.convert import Cut
@@ -51,6 +51,17 @@ class Value(NamedTuple):
     @property
     def term(self) -> Term:
         return self.equation.conclusion.children[1]
+
+    def put_into(self, theorem: Theorem) -> Theorem:
+        """With the value wherever the conclusion has the total, outside other binders."""
+        mark = unused(Var("mark", Type.REAL), theorem.conclusion, self.term)
+
+        def marked(term: Term) -> Term:
+            if isinstance(term, Over):
+                return mark if term.nameless == self.total.nameless else term
+            return map_children(term, marked)
+
+        return rewrite(marked(theorem.conclusion), mark, self.equation, theorem)
 
 
 def _is_conjunction(term: Term) -> bool:
@@ -163,8 +174,7 @@ class Totals:
         body, order = total.total.at(self.var), less if strict else at_most
         members = self.each(self.inside.derive(order(0, side * body), sign))
         law = self.law("strict_sign" if strict else "sign", members, *total.convergence, f=body, c=side)
-        mark = unused(Var("mark", total.total.type), total.term)
-        return rewrite(order(0, side * mark), mark, total.equation, law)
+        return total.put_into(law)
 
     def compared(self, body: Expr, bound: Expr, side: int, gap: Theorem) -> Theorem:
         """side*(bound - body) is at least 0 for the totals, since `gap` says so of the members."""

@@ -184,3 +184,24 @@ claim middle_binomial(n: nat) {
   given n >= 1
   prove binomial(n, floor(n/2)) >= 2^n/(n + 1)
 }
+
+# A partial sum of a series whose members are positive.
+# expect: proved
+claim exponential_partial_sum(x: real, n: nat) {
+  given x >= 0
+  prove sum(x^k/factorial(k) for k in 0..n) <= exp(x)
+}
+
+# The error function is at most 1.
+# expect: proved
+claim partial_gauss_integral(x: real) {
+  given x > 0
+  prove integral(exp(-t^2) for t in 0..x) <= sqrt(pi)/2
+}
+
+# A series of positive members is at least its first.
+# expect: proved
+claim gauss_series_first_member(x: real) {
+  given x > 0
+  prove sum(exp(-x*k^2) for k in 1..inf) >= exp(-x)
+}
