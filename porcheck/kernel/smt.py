@@ -11,7 +11,7 @@ from typing import Any
 from porcheck.kernel.formulas import negation
 from porcheck.kernel.smtlib import Script
 from porcheck.kernel.terms import Term
-from porcheck.kernel.theorem import Sequent, Theorem, hypotheses_of, require, rule
+from porcheck.kernel.theorem import RejectedError, Sequent, Theorem, hypotheses_of, require, rule
 
 _QUICK_STEPS, _STEPS = 100_000, 5_000_000
 _CVC5_OPTIONS: tuple[dict[str, str], ...] = (
@@ -42,12 +42,16 @@ def oracle(solver: str = "z3", seconds: float = 10.0) -> Iterator[None]:
 def smt(goal: Term, premises: tuple[Theorem, ...], strategy: str) -> Sequent:
     """The premises and the negation of the goal, as `smtlib` translates them, are unsatisfiable."""
     require(strategy in tuple(Strategy), "the solver has no such strategy")
+    require(goal.type == "bool", "a number stands where a condition is needed")
     script, (solver, seconds) = script_of(goal, premises), _ORACLE.get()
     milliseconds = int(min(max(seconds, 0) * 1000 + 1, 2**31 - 1))
     answers = (
         _cvc5(script, milliseconds) if solver == "cvc5" else _z3(script, Strategy(strategy), milliseconds)
     )
-    answer = next((answer for answer in answers if answer in ("sat", "unsat")), "unknown")
+    try:
+        answer = next((answer for answer in answers if answer in ("sat", "unsat")), "unknown")
+    except Exception as error:  # Each solver has its own kinds, as for one function with two signatures.
+        raise RejectedError(f"{solver} failed: {error}") from None
     require(answer == "unsat", f"{solver} answered {answer}")
     return Sequent(hypotheses_of(premises), goal)
 
