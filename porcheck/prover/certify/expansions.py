@@ -16,17 +16,18 @@ from porcheck.kernel.formulas import equal, less
 from porcheck.kernel.limits import compose, squeeze
 from porcheck.kernel.operators import Type
 from porcheck.kernel.structure import assume
-from porcheck.kernel.terms import INF, ONE, TRUE, ZERO, Op, Over, Term, Var, as_term
-from porcheck.kernel.theorem import Theorem
+from porcheck.kernel.terms import INF, ONE, TRUE, ZERO, Op, Over, Term, Var, as_term, subterms
+from porcheck.kernel.theorem import RejectedError, Theorem
 from porcheck.prover.algebra import expr
 from porcheck.prover.algebra.expr import Expr
 from porcheck.prover.algebra.factor import inverse, is_zero
 from porcheck.prover.algebra.series import UNIT, Orders, PrecisionError, Scale, key_of, scale_of
 from porcheck.prover.algebra.signs import CaseSplitError, above
-from porcheck.prover.certify.context import Context, UncertifiedError
+from porcheck.prover.certify.context import Context, UncertifiedError, is_comparison
 from porcheck.prover.certify.forms import bounded, product_of, sum_of, term_of
 from porcheck.prover.derived import axiom, follows, halves, lemma, transitive, unused, using
 
+FAR = as_term(16)  # beyond which a term is likely to be defined
 _LOG_DEPTH = 5
 _MARGIN, _FAST_DECAY = Fraction(1, 16), Fraction(-9)
 # The coefficient of each product of a scale and some numbered remainders.
@@ -147,7 +148,7 @@ class Expansions:
         return squeeze(as_it_grows(op, self.var, body), theorem, known)
 
     def is_bounded(self, term: Term) -> Theorem:
-        polynomial, equations = self.of(term)
+        polynomial, equations = self.without_zeros(term)
         if any(self.orders.compare(scale) > 0 for scale, _ in polynomial):
             self.lead(term)  # which asks for more terms, if they might help
             raise UncertifiedError("a term is unbounded")
@@ -223,11 +224,45 @@ class Expansions:
                 rest = self._remainder(term - inner, lemma("abs(floor(x) - x) <= 1", x=inner))
                 return self._by_law(combine(equal(term, inner + rest[0]), ZERO, (), rest[1:]))
             case Op("abs", (inner,)):
-                law = ("0 <= x", "abs(x) == x") if self.lead(inner).side > 0 else ("x <= 0", "abs(x) == -x")
-                return self._by_law(lemma(*law, x=inner))
-            case Over("sum") if term.var == self.var or self.var not in term.body.free_variables:
-                return self._sum(term)
+                row = ("0 <= x", "abs(x) == x") if self._side(inner) > 0 else ("x <= 0", "abs(x) == -x")
+                return self._by_law(lemma(*row, x=inner))
+            case Op("min" | "max" as op, args):
+                return self._extreme(op, args)
+            case Op("ite", (condition, then, otherwise)):
+                holds, reasons = self._settled(condition)
+                law = axiom("ite_then" if holds else "ite_else", P=condition, x=then, y=otherwise)
+                return self._by_law(using(law, follows(law.hypotheses[0], *reasons)))
+            case Over():
+                return self._total(term)
         raise UncertifiedError("a term has no expansion")
+
+    def _side(self, term: Term) -> int:
+        return self.lead(term).side if self.of(term).polynomial else 0
+
+    def _extreme(self, op: str, args: tuple[Term, ...]) -> Expansion:
+        options, way = {f"x{n}": arg for n, arg in enumerate(args)}, 1 if op == "max" else -1
+        best = reduce(lambda a, b: a if self._side(options[a] - options[b]) == way else b, options)
+        premises = [f"{best} {'>=' if way > 0 else '<='} {name}" for name in options if name != best]
+        return self._by_law(lemma(*premises, f"{op}({', '.join(options)}) == {best}", **options))
+
+    def _settled(self, condition: Term) -> tuple[bool, list[Theorem]]:
+        """Whether it holds in the end, and comparisons from which truth tables show that."""
+        reasons = []
+        for part in filter(is_comparison, subterms(condition)):
+            side = self._side(Op("-", part.children))
+            reasons.append(assume(Op(("==", ">", "<")[side], part.children)))
+        with suppress(RejectedError):
+            follows(condition, *reasons)
+            return True, reasons
+        return False, reasons
+
+    def _total(self, term: Over) -> Expansion:
+        far = self.context.given(less(FAR, self.var))
+        if (value := term_of(far.converter.number(term))).nameless != term.nameless:
+            return self._by_law(far.equal(term, value))
+        if term.op != "sum" or (term.var != self.var and self.var in term.body.free_variables):
+            raise UncertifiedError("a total has no expansion")
+        return self._sum(term)
 
     def _by_law(self, law: Theorem) -> Expansion:
         """Of the left side of an equation."""
@@ -266,7 +301,7 @@ class Expansions:
         kept |= _times(_single(expr.ONE, error), self._found[closed].polynomial)
         return Expansion(kept, (*equations, same))
 
-    def _without_zeros(self, term: Term) -> Expansion:
+    def without_zeros(self, term: Term) -> Expansion:
         """Without the summands that are 0 by the hypotheses."""
         (polynomial, equations), knows = self.of(term), self.context.domain.knows
         zeros = [c for c in polynomial.values() if c.symbols and knows(c) and knows(-c)]
@@ -279,7 +314,7 @@ class Expansions:
         return Expansion(kept, (transitive(whole, rest),))
 
     def lead(self, term: Term) -> Lead:
-        polynomial, equations = self._without_zeros(term)
+        polynomial, equations = self.without_zeros(term)
         scale = self.orders.largest(s for s, _ in polynomial)
         if scale is None:
             raise UncertifiedError("a term is 0")
@@ -335,7 +370,7 @@ class Expansions:
         return self._by_law(using(axiom("log", x=inner, y=value), same))
 
     def _exp(self, term: Term, inner: Term) -> Expansion:
-        polynomial, equations = self._without_zeros(inner)
+        polynomial, equations = self.without_zeros(inner)
         parts: dict[int, Polynomial] = {1: {}, 0: {}, -1: {}}
         for (s, rest), c in polynomial.items():
             parts[self.orders.compare(s)][s, rest] = c

@@ -10,18 +10,17 @@ from porcheck.kernel.formulas import equal
 from porcheck.kernel.operators import CONVERGENCE
 from porcheck.kernel.propositions import logic
 from porcheck.kernel.structure import assume
-from porcheck.kernel.terms import FALSE, INF, ZERO, Op, Over, Term, Var, as_term
+from porcheck.kernel.terms import FALSE, INF, ZERO, Op, Over, Term, Var
 from porcheck.kernel.theorem import Theorem
 from porcheck.prover.algebra import expr
 from porcheck.prover.algebra.expr import Expr
 from porcheck.prover.algebra.series import UNIT, PrecisionError
 from porcheck.prover.certify.context import FAILURES, Context, UncertifiedError
-from porcheck.prover.certify.expansions import Expansions, as_it_grows
+from porcheck.prover.certify.expansions import FAR, Expansions, as_it_grows
 from porcheck.prover.certify.forms import term_of
 from porcheck.prover.derived import axiom
 
 _ORDERS = (1, 2, 3, 6)
-_FAR = as_term(16)  # beyond which a body is likely to be defined
 _Result = TypeVar("_Result")
 
 
@@ -51,8 +50,9 @@ def limit_of(context: Context, var: Var, term: Term) -> Limit:
     """The context must know nothing of the variable."""
     with suppress(*FAILURES):
         return _by_continuity(context, var, term, ())
-    if isinstance(term, Over):
-        return _of_total(context, var, term)
+    with suppress(*FAILURES):
+        if isinstance(term, Over):
+            return _of_total(context, var, term)
     try:
         value, theorem = expanding(context, var, lambda expansions: _by_expansion(expansions, term))
         return Limit(value, context.settled(theorem))
@@ -130,7 +130,7 @@ def _by_continuity(context: Context, var: Var, term: Term, known: tuple[Theorem,
 
 
 def _by_expansion(expansions: Expansions, term: Term) -> Limit:
-    polynomial, equations = expansions.of(term)
+    polynomial, equations = expansions.without_zeros(term)
     small = {key: c for key, c in polynomial.items() if expansions.orders.compare(key[0]) < 0}
     if polynomial.keys() - small.keys() <= {(UNIT, ())}:
         value = polynomial.get((UNIT, ()), expr.ZERO)
@@ -160,7 +160,7 @@ def _of_total(context: Context, var: Var, term: Over) -> Limit:
     if term.op not in _TOTALS or inside or var in fixed.free_variables or is_tail != (fixed == INF):
         raise UncertifiedError("a total varies in more than one end")
     tail, partial, start = _TOTALS[term.op]
-    first = _FAR if is_tail else fixed
+    first = FAR if is_tail else fixed
     converges = context.prove(Over(CONVERGENCE[term.op], term.var, first, INF, term.body))
     law = context.settled(
         axiom(tail if is_tail else partial, f=(term.var, term.body), **{start: first}), converges
