@@ -194,12 +194,12 @@ class Context(ABC):
             FALSE, self.show(above(-ONE)), combine(contrary(formula(above(-ONE))), as_term(-1), (), ())
         )
 
-    def settled(self, theorem: Theorem, *lemmas: Theorem) -> Theorem:
+    def settled(self, theorem: Theorem, *lemmas: Theorem, kept: Sequence[Term] = ()) -> Theorem:
         """Without each hypothesis that a lemma proves, or that can be proved here."""
         theorem = using(theorem, *lemmas)
         found = []
         for hypothesis in theorem.hypotheses:
-            if hypothesis not in self.hypotheses:
+            if hypothesis not in self.hypotheses and hypothesis not in kept:
                 with suppress(*FAILURES):
                     found.append(self.prove(hypothesis))
         return using(theorem, *found)
@@ -216,7 +216,10 @@ class Context(ABC):
     def combine(
         self, goal: Term, form: Term, facts: Iterable[Theorem] = (), equations: Iterable[Theorem] = ()
     ) -> Theorem:
-        return self.settled(combine(goal, form, tuple(facts), tuple(dict.fromkeys(equations))))
+        """A fact that is merely assumed stays a hypothesis, since the caller means to discharge it."""
+        facts = tuple(facts)
+        found = combine(goal, form, facts, tuple(dict.fromkeys(equations)))
+        return self.settled(found, kept=[fact.conclusion for fact in facts if fact.rule == "assume"])
 
     def equations(self, *terms: Term) -> tuple[Theorem, ...]:
         """With these, `combine` reads each term as its normal form here."""
@@ -276,8 +279,8 @@ class Context(ABC):
 
     def as_sum(self, fact: Fact, *products: Sequence[Expr]) -> Theorem:
         """The fact's expression is the sum of these products, in which each factor is at least 0."""
-        factors = [factor for product in products for factor in product if factor.atoms]
-        signs = [self.show(above(factor, fact.strict and self.has_sign(factor, True))) for factor in factors]
+        strict = next((p for p in products if fact.strict and all(self.has_sign(f, True) for f in p)), None)
+        signs = [self.show(above(factor, p is strict)) for p in products for factor in p if factor.atoms]
         form = sum_of([product_of([bounded(factor) for factor in product]) for product in products])
         return self.conclude(fact, form, signs)
 

@@ -56,4 +56,4 @@ def _theorem(
     parts += [(term_of(share), totals.itself(ONE))] if share else []
     sign = totals.signed(totals.linear(parts), 1, need.strict, totals.inside.show(need.fact))
     inner = context.recalling(context.derive(above(problem.expr - rest, need.strict), sign))
-    return inner.as_sum(problem.fact, [problem.expr - rest], [rest])
+    return inner.as_sum(problem.fact, *([problem.expr - rest], [rest])[:: 1 if need.strict else -1])
