@@ -5,8 +5,8 @@ fixes a world: inputs, labels, hypotheses, a loss, tasks and priors. A `nat` is 
 and an integer is a real, so a term's value never depends on the types of its parts.
 
 **Every function is total.** Outside its domain an operator has some fixed value of its type, and so has a sum
-or an integral that diverges. (Take x/0 to be 0, and 0^-n likewise.) So each axiom carries its side conditions
-as premises, and that a user's term is defined is a goal of its own, which `porcheck.meaning` states.
+or an integral that diverges. For x/0, 0^-n and an empty mean that value is 0. Each axiom carries its side
+conditions as premises, and that a user's term is defined is a goal of its own, stated in `porcheck.meaning`.
 
 **Binders.** The variable of `all` runs over the values of its type between the two ends, which are included;
 with the ends -inf and inf it may have any type. The variable of a sum, a product or a mean runs over the

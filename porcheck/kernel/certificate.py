@@ -22,6 +22,7 @@ _MODULES = {
     **dict.fromkeys(
         ("assume", "cut", "discharge", "instance", "generalize", "substitute", "rewrite", "hole"), "structure"
     ),
+    "congruence": "structure",
     "logic": "propositions",
     "axiom": "axioms",
     "smt": "smt",

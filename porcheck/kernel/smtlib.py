@@ -80,7 +80,7 @@ class Script:
             if term.children and (symbol := symbol_of(term)):
                 types = [child.type for child in term.children]
                 self._signatures[symbol] = list(map(widest, self._signatures.get(symbol, types), types))
-        asserted = [self.name(term) for term in self.assertions]
+        self.asserted = asserted = [self.name(term) for term in self.assertions]  # and then what is implied
         while self._facts:
             asserted.append(self.name(self._facts.pop()))
         self.text = self.declarations() + "".join(f"(assert {name})\n" for name in asserted)
@@ -206,6 +206,8 @@ class Script:
     def _over(self, term: Over) -> str:
         """A function of the parts that do not vary along the range, so that equal parts give equal sums."""
         self.exact = False
+        if term.type == Type.NAT:
+            self._facts.append(at_most(0, term))
         parts: list[Term] = []
 
         def skeleton(part: Term, bound: dict[Var, Var]) -> Term:

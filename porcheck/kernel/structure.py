@@ -1,7 +1,7 @@
 """The rules about hypotheses, variables and equality. They hold whatever the operators mean."""
 
 from porcheck.kernel import terms
-from porcheck.kernel.formulas import conjunction, has_type, implies, inside
+from porcheck.kernel.formulas import conjunction, equal, has_type, implies, inside
 from porcheck.kernel.terms import Op, Over, Term, Var
 from porcheck.kernel.theorem import RejectedError, Sequent, Theorem, hypotheses_of, require, rule
 
@@ -78,6 +78,28 @@ def rewrite(template: Term, var: Var, equation: Theorem, theorem: Theorem) -> Se
             require(before.nameless == theorem.conclusion.nameless, "the theorem does not fit the template")
             return Sequent(hypotheses_of((equation, theorem)), after)
     raise RejectedError("only an equation rewrites")
+
+
+@rule
+def congruence(term: Term, equations: tuple[Theorem, ...]) -> Sequent:
+    """From each |- a == b to |- T == T with b for a, under binders too.
+
+    An equation holds for all values of a variable only if no hypothesis has it, so T may bind no other.
+    """
+    values: dict[Term, Term] = {}
+    for equation in equations:
+        conclusion = equation.conclusion
+        require(isinstance(conclusion, Op) and conclusion.op == "==", "only an equation rewrites")
+        values[conclusion.children[0]] = conclusion.children[1]
+    fixed = {var for hypothesis in hypotheses_of(equations) for var in hypothesis.free_variables}
+
+    def rewritten(part: Term) -> Term:
+        if part in values:
+            return values[part]
+        require(not (isinstance(part, Over) and part.var in fixed), "a bound variable is not arbitrary")
+        return terms.map_children(part, rewritten)
+
+    return Sequent(hypotheses_of(equations), equal(term, rewritten(term)))
 
 
 @rule

@@ -7,10 +7,12 @@ from functools import reduce
 
 from porcheck.kernel.formulas import conjunction, disjunction, implies, ite, negation
 from porcheck.kernel.operators import COMPARISONS, Type
-from porcheck.kernel.terms import ONE, ZERO, Number, Op, Over, Term, Truth, Var, as_term, map_children
+from porcheck.kernel.terms import ONE, TRUE, ZERO, Number, Op, Over, Term, Truth, Var, as_term, map_children
 from porcheck.language.evaluation import UndecidedError, UndefinedError, evaluate
 
 _MAX_UNROLLED = 64
+ROOM = _MAX_UNROLLED**2  # for the members of nested ranges
+_FINITE = ("all", "sum", "mean", "product")
 _RATIONAL = ("+", "-", "*", "/", "neg", "min", "max", "abs", "floor", "ceil", "nat", *COMPARISONS)
 
 
@@ -80,7 +82,7 @@ def is_natural(term: Term) -> bool:
     return term.type == Type.NAT and not isinstance(term, Over)
 
 
-def folded(term: Term, room: int = _MAX_UNROLLED**2, longest: int = _MAX_UNROLLED) -> Term:
+def folded(term: Term, room: int = ROOM, longest: int = _MAX_UNROLLED) -> Term:
     """Work out arithmetic on numbers and logic on truths, and write out short ranges with numbers as ends."""
     known: dict[Term, Term] = {}
 
@@ -128,16 +130,35 @@ def _value(term: Term) -> Term:
         return term
 
 
-def _over(term: Over, room: int, longest: int) -> Term:
-    low, high = folded(term.low, room), folded(term.high, room)
-    if term.var.type.is_integer and isinstance(low, Number) and isinstance(high, Number):
-        count = max(0, int(high.value - low.value) + 1)
-        if count <= min(room, longest) and (count or term.op != "mean"):
-            members = [folded(term.at(low.value + n), room // count, longest) for n in range(count)]
-            if term.op == "all":
-                return conjunction(*members)
-            if term.op == "product":
-                return folded(reduce(Term.__mul__, members, ONE))
-            return folded(total(members) / count if term.op == "mean" else total(members))
-    body = folded(term.body, room, longest)
-    return body if term.op == "all" and body == Truth(True) else term.with_children((low, high, body))
+def _over(over: Over, room: int, longest: int) -> Term:
+    ranged = over.with_children(
+        (folded(over.low, room, longest), folded(over.high, room, longest), over.body)
+    )
+    assert isinstance(ranged, Over)
+    if short := written_out(ranged, room, longest):
+        return folded(short[0], room // max(short[1], 1), longest)
+    inner = with_folded_parts(over, room, longest)
+    return TRUE if inner.op == "all" and inner.body == TRUE else inner
+
+
+def with_folded_parts(over: Over, room: int, longest: int = _MAX_UNROLLED) -> Over:
+    inner = map_children(over, lambda child: folded(child, room, longest))
+    assert isinstance(inner, Over)
+    return inner
+
+
+def written_out(over: Over, room: int, longest: int = _MAX_UNROLLED) -> tuple[Term, int] | None:
+    """A short range between two numbers, member by member, and how many those are."""
+    low, high = over.low, over.high
+    if not (isinstance(low, Number) and isinstance(high, Number) and over.op in _FINITE):
+        return None
+    count = max(0, int(high.value - low.value) + 1)
+    whole = all(part.type.is_integer for part in (over.var, low, high))
+    if not whole or count > min(room, longest) or (over.op == "mean" and not count):
+        return None
+    members = [over.at(low.value + n) for n in range(count)]
+    if over.op == "all":
+        return conjunction(*members), count
+    if over.op == "product":
+        return reduce(Term.__mul__, members, ONE), count
+    return total(members) / count if over.op == "mean" else total(members), count

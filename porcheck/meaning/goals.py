@@ -5,7 +5,17 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
-from porcheck.kernel.formulas import at_most, conjunction, equal, for_all, has_type, implies
+from porcheck.kernel.formulas import (
+    at_most,
+    between,
+    conjunction,
+    disjunction,
+    equal,
+    for_all,
+    has_type,
+    implies,
+)
+from porcheck.kernel.located import lazy
 from porcheck.kernel.operators import Type
 from porcheck.kernel.terms import INF, ONE, TRUE, Call, Op, Over, Role, Term, Var, map_children, substitute
 from porcheck.kernel.theorem import Theorem, require
@@ -39,7 +49,11 @@ class Universal:
     formula: Term
     trigger: Term | None = None
 
-    @property
+    @lazy
+    def total(self) -> "Universal":
+        return Universal(self.variables, total(self.formula), self.trigger and total(self.trigger))
+
+    @lazy
     def closed(self) -> Term:
         return for_all(self.variables, total(self.formula))
 
@@ -63,11 +77,8 @@ class Goal:
 
     @property
     def total(self) -> "Goal":
-        facts = (
-            replace(f, formula=total(f.formula), trigger=f.trigger and total(f.trigger)) for f in self.facts
-        )
         hypotheses, lemmas = (tuple(map(total, terms)) for terms in (self.hypotheses, self.lemmas))
-        return Goal(hypotheses, total(self.conclusion), tuple(facts), lemmas)
+        return Goal(hypotheses, total(self.conclusion), tuple(fact.total for fact in self.facts), lemmas)
 
     @property
     def premises(self) -> tuple[Term, ...]:
@@ -103,11 +114,17 @@ BEST_IS_ATTAINED = Universal((_TASK,), equal(Op("risk", (_MINIMISER, _TASK)), _B
 
 
 def schedule_law(name: str) -> Universal:
-    """All that is known of a schedule, besides that its parts are naturals. Any proof may use it."""
+    """All that is known of a schedule, besides that its parts are naturals. Any proof may use it.
+
+    A part that it does not have is undefined, so the law is free to make that 0.
+    """
     j, parts, whole = (Var(letter, Type.INT, Role.BOUND) for letter in "jnm")
-    every_part = Over("sum", j, ONE, parts, Call(name, Type.NAT, (j, parts, whole)))
+    part = Call(name, Type.NAT, (j, parts, whole))
     possible = conjunction(at_most(1, parts), at_most(0, whole))
-    return Universal((parts, whole), implies(possible, equal(every_part, whole)))
+    adds_up = implies(possible, equal(Over("sum", j, ONE, parts, part), whole))
+    return Universal(
+        (parts, whole, j), conjunction(adds_up, disjunction(between(1, j, parts), equal(part, 0)))
+    )
 
 
 class Audit:

@@ -6,19 +6,21 @@ from enum import IntEnum
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from porcheck.kernel.formulas import conjunction, conjuncts, implies, inside, ite
+from porcheck.kernel.formulas import conjunction, conjuncts, equal, has_type, implies, inside
 from porcheck.kernel.smtlib import is_transcendental, symbol_of
-from porcheck.kernel.terms import Over, Term, Var, map_children, subterms
+from porcheck.kernel.terms import Over, Term, Var, subterms
+from porcheck.kernel.theorem import Theorem
 from porcheck.language.declarations import Assumption
 from porcheck.language.theory import Catalog
-from porcheck.meaning.definedness import defined
 from porcheck.meaning.goals import Goal, Universal, as_universal
-from porcheck.prover.logic.background import bearing_on, best_is_attained, built_in_facts, where_defined
+from porcheck.prover.derived import follows
+from porcheck.prover.logic.background import bearing_on, best_is_attained, known_of, where_defined
 from porcheck.prover.logic.blind_spots import has_transcendental, is_genuine, needs_calculus
-from porcheck.prover.logic.closed_sums import with_closed_sums
-from porcheck.prover.logic.decide import decide, unchecked
+from porcheck.prover.logic.decide import decide
+from porcheck.prover.logic.equations import closed_where_defined, closing_where_defined
 from porcheck.prover.logic.expansion import Expansion
-from porcheck.prover.proof import NoProof, Proof
+from porcheck.prover.logic.reasons import Known, assumed, implied, member_of, without
+from porcheck.prover.proof import NoProof, Proof, within
 from porcheck.runtime.budget import Budget
 
 if TYPE_CHECKING:
@@ -104,17 +106,24 @@ class Prover:
         return self._calculated[goal]
 
     def _with_closed_sums(self, goal: Goal, work: int) -> Proof | NoProof:
+        goal = goal.total
         expansion = Expansion((*goal.hypotheses, goal.conclusion), goal.facts, self.catalog)
         expansion.formulas()
-        terms = (*goal.hypotheses, *map(where_defined, expansion.instances), goal.conclusion)
-        *hypotheses, conclusion = map(_closed_where_defined, terms)
+        given = [*map(assumed, goal.hypotheses), *map(where_defined, expansion.known_instances)]
+        closed = [_closed(known) for known in given]
+        conclusion = closed_where_defined(goal.conclusion)
         prover = Prover(self.catalog, self.budget)
-        found = prover.prove(Goal(tuple(hypotheses), conclusion), work)
+        found = prover.prove(
+            Goal(tuple(known.formula for known in closed), conclusion, (), goal.lemmas), work
+        )
         if isinstance(found, NoProof):
             return found
-        used = [self.catalog.assumptions[name] for name in found.assumptions]
-        scripts = found.smt or prover.engine.scripts()
-        return replace(found, smt=scripts, certify=unchecked(goal, used, self.catalog))
+
+        def certify() -> Theorem:
+            theorem = without(found.theorem, closed)
+            return follows(goal.conclusion, theorem, closing_where_defined(goal.conclusion))
+
+        return replace(found, smt=found.smt or prover.engine.scripts(), certify=within(self.budget, certify))
 
     def _by_calculus(self, goal: Goal, work: int) -> Proof | NoProof:
         used = self.relevant_assumptions(goal)
@@ -123,12 +132,12 @@ class Prover:
             return result
         for assumption in list(used):
             others = [other for other in used if other is not assumption]
-            without = self.engine.prove(self.with_background(goal, others), min(work, QUICK_WORK))
-            if isinstance(without, Proof):
-                used, result = others, without
-        if self.with_background(goal, used) != goal:
-            result = replace(result, certify=unchecked(goal, used, self.catalog))
-        return replace(result, assumptions=tuple(a.name for a in used))
+            leaner = self.engine.prove(self.with_background(goal, others), min(work, QUICK_WORK))
+            if isinstance(leaner, Proof):
+                used, result = others, leaner
+        found, background = result, self._background(goal, used)
+        certify = within(self.budget, lambda: without(found.theorem, background))
+        return replace(found, assumptions=tuple(a.name for a in used), certify=certify)
 
     def _facts(self, assumptions: Sequence[Assumption]) -> tuple[Universal, ...]:
         return best_is_attained(assumptions) if self._attained else ()
@@ -138,16 +147,21 @@ class Prover:
 
     def with_background(self, goal: Goal, assumptions: Sequence[Assumption]) -> Goal:
         """With instances of the assumptions, of each `all`, and of the facts on built-in functions."""
+        extra = (known.formula for known in self._background(goal, assumptions))
+        return Goal((*goal.hypotheses, *extra), goal.conclusion, (), goal.lemmas)
+
+    def _background(self, goal: Goal, assumptions: Sequence[Assumption]) -> list[Known]:
         terms = (*goal.hypotheses, goal.conclusion)
         if not assumptions and not is_abstract(*terms):
-            return goal
-        facts = (*self._facts(assumptions), *(as_universal(a, self.catalog) for a in assumptions))
+            return []
+        stated = (as_universal(assumption, self.catalog) for assumption in assumptions)
+        facts = (*goal.facts, *self._facts(assumptions), *stated)
         expansion = Expansion(terms, facts, self.catalog)
-        if assumptions:
+        if facts:
             expansion.formulas()
-        extra = [*expansion.instances, *_members(goal)][:_MAX_BACKGROUND]
-        extra += built_in_facts(ground_terms(*terms, *extra), self.catalog)
-        return Goal((*goal.hypotheses, *map(where_defined, extra)), goal.conclusion, (), goal.lemmas)
+        extra = [*expansion.known_instances, *_members(goal)][:_MAX_BACKGROUND]
+        ground = ground_terms(*terms, *(known.formula for known in extra))
+        return list(map(where_defined, (*extra, *known_of(ground, self.catalog, constants=False))))
 
 
 def is_abstract(*terms: Term) -> bool:
@@ -169,18 +183,20 @@ def ground_terms(*terms: Term) -> list[Term]:
     return [part for part in subterms(*terms) if free.issuperset(part.free_variables)]
 
 
-def _members(goal: Goal) -> Iterator[Term]:
+def _members(goal: Goal) -> Iterator[Known]:
     applications = (part for part in ground_terms(*goal.hypotheses, goal.conclusion) if symbol_of(part))
     indices = dict.fromkeys(arg for part in applications for arg in part.children if arg.type.is_integer)
-    for over in conjuncts(*goal.hypotheses):
-        if isinstance(over, Over):
-            yield from (implies(conjunction(*inside(over, index)), over.at(index)) for index in indices)
+    for hypothesis in goal.hypotheses:
+        for over in conjuncts(hypothesis):
+            if isinstance(over, Over) and over.op == "all" and over.var.type.is_number:
+                for index in indices:
+                    conditions = conjunction(*has_type(index, over.var.type), *inside(over, index))
+                    yield implied(
+                        implies(conditions, over.at(index)), member_of(over, index), assumed(hypothesis)
+                    )
 
 
-def _closed_where_defined(term: Term) -> Term:
-    """A closed form may be undefined where its range is empty, and the calculus would skip those points."""
-    if isinstance(term, Over) and term.op != "all":
-        closed = with_closed_sums(term, ())
-        if not any(isinstance(part, Over) for part in subterms(closed)):
-            return ite(defined(closed), closed, term)
-    return map_children(term, _closed_where_defined)
+def _closed(known: Known) -> Known:
+    formula = closed_where_defined(known.formula)
+    equation = Known(equal(known.formula, formula), lambda: closing_where_defined(known.formula))
+    return known if formula == known.formula else implied(formula, known, equation)

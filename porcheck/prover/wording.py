@@ -2,13 +2,11 @@
 
 from dataclasses import replace
 
-from porcheck.kernel.operators import Type
-from porcheck.kernel.terms import ONE, Call, Number, Over, StepValue, Term, Var, as_term, map_children
+from porcheck.kernel.terms import Call, Number, Over, StepValue, Term, Var, as_term, map_children
 from porcheck.language.linear import folded
 from porcheck.language.paradigms import Assignment
 from porcheck.language.term_printer import indexed_text, term_text
 from porcheck.meaning.side import Instance, Party, instance_of
-from porcheck.prover.logic.closed_sums import PREFIX
 
 
 def said(term: Term) -> str:
@@ -37,11 +35,6 @@ def _plain(term: Term) -> Term:
         case StepValue() if "." in term.step:
             instance = instance_of(term)
             return Var(term.name) if instance.party == Party.COMPILER else replace(term, step=instance.step)
-        case Call(name, args=(last, parts, whole)) if name.startswith(PREFIX):
-            part = Var("k")
-            return Over(
-                "sum", part, ONE, last, Call(name.removeprefix(PREFIX), Type.NAT, (part, parts, whole))
-            )
         case Call(name):
             return replace(term, name=name.lstrip("#").replace(" ", "_"))
     return term

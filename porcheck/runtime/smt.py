@@ -1,12 +1,14 @@
 """Runs z3 on a script, under a limit on its steps so that the answer repeats."""
 
 import math
-from collections.abc import Iterable, Iterator
+import threading
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
+from functools import cached_property, lru_cache
 from typing import Any
 
 from porcheck.kernel.operators import Type
@@ -25,9 +27,13 @@ _ALGEBRAIC_DIGITS = 30
 class Model:
     """What z3 found. An irrational value is rounded, so a model is only ever a lead."""
 
-    def __init__(self, script: Script, model: Any) -> None:
+    def __init__(self, script: Script, find: Callable[[], Any]) -> None:
         self.script = script
-        self._model = model
+        self._find = find
+
+    @cached_property
+    def _model(self) -> Any:
+        return self._find()
 
     def values(self, terms: Iterable[Term]) -> list[Value]:
         return [_value(value, term.type) for term, value in self._evaluated(list(terms))]
@@ -74,6 +80,8 @@ class Outcome:
     script: Script
     impossible: bool = False
     model: Model | None = None
+    strategy: Strategy = Strategy.CORE
+    core: tuple[Term, ...] = ()  # some assertions that are impossible by themselves
 
 
 _records: ContextVar[tuple[list[str], ...]] = ContextVar("records", default=())
@@ -124,7 +132,51 @@ def solve(
         budget.check()
     elif result == z3.unsat and _records.get():
         record(f"(set-logic ALL)\n{solver.sexpr()}(check-sat)\n" if for_all else script.exported())
-    return Outcome(script, result == z3.unsat, Model(script, solver.model()) if result == z3.sat else None)
+    return Outcome(
+        script, result == z3.unsat, Model(script, solver.model) if result == z3.sat else None, strategy
+    )
+
+
+@lru_cache(maxsize=2)
+def _context_of(budget: Budget, thread: int) -> Any:
+    import z3
+
+    return z3.Context()
+
+
+def with_core(script: Script, budget: Budget, steps: int) -> Outcome:
+    """Far quicker than `solve` on an easy script, since a new context costs more than most queries.
+
+    The queries under one budget share a context, so no answer depends on another declaration.
+    """
+    import z3
+
+    budget.check()
+    context, count = _context_of(budget, threading.get_ident()), len(script.assertions)
+    solver = z3_solver(Strategy.CORE, context)
+    _limit(solver, budget, steps)
+    tracked = (
+        f"(declare-const p{n} Bool)(assert (=> p{n} {name}))"
+        for n, name in enumerate(script.asserted[:count])
+    )
+    implied = (f"(assert {name})" for name in script.asserted[count:])
+    solver.from_string("".join((script.declarations(), *tracked, *implied)))
+    result = solver.check(*(z3.Bool(f"p{n}", context) for n in range(count)))
+    if result == z3.unsat:
+        if _records.get():
+            record(script.exported())
+        places = sorted(int(literal.decl().name()[1:]) for literal in solver.unsat_core())
+        return Outcome(script, impossible=True, core=tuple(script.assertions[n] for n in places))
+    if result == z3.unknown:
+        return Outcome(script)
+    first = solver.model()
+
+    def plain() -> Any:
+        """The model that the script gets when it is asked alone."""
+        again = solve(script, budget).model
+        return again._model if again else first
+
+    return Outcome(script, model=Model(script, plain))
 
 
 def supremum(script: Script, term: Term, budget: Budget) -> Fraction | float | None:

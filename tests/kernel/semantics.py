@@ -123,7 +123,7 @@ class Interpretation:
         for member in members:
             result = arithmetic("*" if term.op == "product" else "+", result, member)
         if term.op == "mean":
-            return arithmetic("/", result, as_term(len(members)).value) if members else Fraction(7)
+            return arithmetic("/", result, as_term(len(members)).value) if members else Fraction(0)
         return result
 
 

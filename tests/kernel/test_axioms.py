@@ -1,9 +1,12 @@
 """Each finite axiom, at the edges of its premises. Those of analysis are tested with their rules."""
 
 from contextlib import suppress
+from importlib import import_module
+from pkgutil import iter_modules
 
 import pytest
 
+from porcheck.kernel import axioms
 from porcheck.kernel.axioms import AXIOMS
 from porcheck.kernel.notation import read
 from porcheck.kernel.terms import INF, Over, subterms
@@ -30,6 +33,11 @@ def is_finite(row):
 
 
 FINITE = [name for name, row in AXIOMS.items() if is_finite(row)]
+
+
+def test_no_row_hides_another():
+    files = (import_module(f"{axioms.__name__}.{file.name}") for file in iter_modules(axioms.__path__))
+    assert sorted(name for file in files for name in file.AXIOMS) == sorted(AXIOMS)
 
 
 @pytest.mark.parametrize("name", AXIOMS)

@@ -11,7 +11,17 @@ from porcheck.kernel.notation import read as t
 from porcheck.kernel.operators import Type
 from porcheck.kernel.propositions import logic
 from porcheck.kernel.smt import oracle, smt
-from porcheck.kernel.structure import assume, cut, discharge, generalize, hole, instance, rewrite, substitute
+from porcheck.kernel.structure import (
+    assume,
+    congruence,
+    cut,
+    discharge,
+    generalize,
+    hole,
+    instance,
+    rewrite,
+    substitute,
+)
 from porcheck.kernel.terms import FALSE, INF, ZERO, Op, Over, Var
 from porcheck.kernel.theorem import RejectedError, Theorem
 
@@ -67,6 +77,20 @@ def test_cut_and_discharge_move_only_their_own_hypotheses():
     from_conjunction = logic(t("P"), given("P and P2"))
     assert sequent(cut(both, (from_conjunction,))) == stated("Q", "P and P2", "P and Q")
     assert sequent(discharge(both, (t("P"),))) == stated("Q", "implies(P, P and Q)")
+
+
+def test_congruence_rewrites_under_a_binder():
+    doubled = smt(t("j + j == 2*j"), (), "core")
+    theorem = congruence(t("sum(j + j + x for j in (1, n))"), (doubled, *given("x == y")))
+    assert sequent(theorem) == stated(
+        "x == y", "sum(j + j + x for j in (1, n)) == sum(2*j + y for j in (1, n))"
+    )
+
+
+@pytest.mark.parametrize("equation", ["j == 0", "x == j", "x < y", "x != y", "x == y and P"])
+def test_congruence_needs_an_equation_that_holds_along_the_range(equation):
+    with pytest.raises(RejectedError):
+        congruence(t("sum(j + x for j in (1, n))"), given(equation))
 
 
 def test_a_hole_reaches_all_that_rests_on_it():

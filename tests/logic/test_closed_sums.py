@@ -5,12 +5,16 @@ from fractions import Fraction
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from porcheck.kernel.formulas import equal
 from porcheck.kernel.terms import Over, subterms
 from porcheck.language.evaluation import evaluate
 from porcheck.language.linear import collected, folded
 from porcheck.language.loader import parse_theory
 from porcheck.language.resolve import resolve
+from porcheck.meaning.goals import total
 from porcheck.prover.logic.closed_sums import with_closed_sums
+from porcheck.prover.logic.equations import simplified, simplifying
+from porcheck.prover.logic.reasons import solved
 
 ends = st.sampled_from(["0", "1", "n", "k", "n + k", "2*n", "-2", "3"])
 lines = st.sampled_from(["j", "2*j", "n - j", "j/2", "k - 3*j", "n", "k", "1", "j + 1"])
@@ -47,6 +51,14 @@ def test_the_value_is_kept(body, low, high, n, k):
     point = dict(zip(names, map(Fraction, (n, k)), strict=True))
     for changed in (with_closed_sums(term, ()), collected(folded(term))):
         assert evaluate(changed, point) == evaluate(term, point)
+
+
+@settings(derandomize=True, max_examples=60, deadline=None)
+@given(bodies, ends, ends)
+def test_the_kernel_agrees(body, low, high):
+    term = total(term_of(f"sum({body} for j in {low}..{high})")[0])
+    theorem = solved(equal(term, simplified(term, frozenset())), simplifying(term, frozenset()))
+    assert not theorem.hypotheses
 
 
 def test_nested_sums_with_cases_close():

@@ -1,11 +1,12 @@
-"""Each rule of the logic proves a true statement, and not its nearest false one."""
+"""Each rule of the logic gives the kernel a theorem of a true statement, and not its nearest false one."""
 
 import pytest
 
+from porcheck.kernel.certificate import replayed, written
 from porcheck.language.loader import parse_theory
 from porcheck.language.resolve import resolve
-from porcheck.meaning.goals import Goal
-from porcheck.prover.logic.decide import decide
+from porcheck.meaning.goals import Audit, Goal
+from porcheck.prover.prove import Prover
 from porcheck.runtime.budget import Budget
 
 PRELUDE = """
@@ -22,7 +23,14 @@ F, G = "sum(f(j) for j in 1..n)", "sum(g(j) for j in 1..n)"
 def proves(given, conclusion):
     catalog = resolve(parse_theory(f"{PRELUDE} claim c({NAMES}) {{ given {given} prove {conclusion} }}"))
     claim = catalog.statements["c"]
-    return bool(decide(Goal(claim.given, claim.conclusion), catalog, Budget(300)))
+    goal = Goal(claim.given, claim.conclusion)
+    proof = Prover(catalog, Budget(300)).decide(goal)
+    if proof:
+        audit = Audit(replayed(written([proof.theorem])), catalog)
+        assert audit.settles(goal)
+        assert not audit.holes
+        assert audit.assumes == set(proof.assumptions)
+    return bool(proof)
 
 
 @pytest.mark.parametrize(
@@ -86,6 +94,46 @@ def proves(given, conclusion):
             "mean(f(j) for j in 1..n)^2 <= mean(f(j)^2 for j in 1..n)",
             f"{F}^2 <= sum(f(j)^2 for j in 1..n)",
         ),
+        ("true", "log2(3) < 1.585", "log2(3) < 1.58496"),
+        ("true", "2^(1/3) + factorial(4) < 25.26", "2^(1/3) + factorial(4) < 25.25"),
+        ("true", "x^(1 + 1) >= 0", "x^(1 + 2) >= 0"),
+        ("true", "floor(n/(4/2)) <= n", "floor(n/(4/2)) < n"),
+        ("all(f(j) > 0 for j in 1..3)", "mean(f(j) for j in 1..3) > 0", "mean(f(j) for j in 1..4) > 0"),
+        ("f(1) == 2, f(2) == 3", "product(f(j) for j in 1..2) == 6", "product(f(j) for j in 0..2) == 6"),
+        ("true", "all(j*1 == j for j in 1..n)", "all(j*0 == j for j in 1..n)"),
+        ("n >= 1", "mean(x for j in 1..n) == x", "mean(j for j in 1..n) == n/2"),
+        ("n >= 1", "mean(j for j in 1..n) == (n + 1)/2", "mean(x for j in 1..n) == n*x"),
+        (
+            "x > 0",
+            "sum(ite(j <= k, j/x, 0) for j in 1..n) >= 0",
+            "sum(ite(j <= k, j/x, 0) for j in 1..n) > 0",
+        ),
+        (
+            "n >= 1",
+            "sum(ite(j <= k, alloc(j, n, m), 0) for j in 1..n) <= m",
+            "sum(ite(j <= k, alloc(j, n, m), 1) for j in 1..n) <= m",
+        ),
+        (
+            "n >= 2",
+            "sum(alloc(j + 1, n, m) for j in 1..n - 1) <= m",
+            "sum(alloc(j, n, m) for j in 2..n) == m",
+        ),
+        (
+            "all(f(j) >= 0 for j in 1..n^2)",
+            "sum(f(j) for j in 1..sum(2*i - 1 for i in 1..n)) >= 0",
+            "sum(f(j) for j in 0..sum(2*i - 1 for i in 1..n)) >= 0",
+        ),
+        ("n >= 1", f"sum(x*f(j)/3 for j in 1..n) == x*{F}/3", f"sum(x*f(j)/3 for j in 1..n) == x*{F}"),
+        ("true", f"sum(f(j - 1) for j in 2..n + 1) == {F}", f"sum(f(j) for j in 2..n + 1) == {F}"),
+        ("n >= 1", f"sum(f(j) for j in 2..n) + f(1) == {F}", f"sum(f(j) for j in 2..n) + f(2) == {F}"),
+        (
+            "all(f(j) <= x and 0 <= g(j) for j in 1..n)",
+            f"sum(f(j)*g(j) for j in 1..n) <= x*{G}",
+            f"sum(f(j)*g(j) for j in 1..n) <= x*{F}",
+        ),
+        ("true", "sum(3^j/4^j for j in 1..n) <= 3", "sum(3^j/4^j for j in 1..n) <= 2.9"),
+        ("risk(h, D) == 0, n >= 1", "risk(h, D, n) == 0", "risk(h, E, n) == 0"),
+        ("risk(h, D) == 1, n >= 1", "risk(h, D, n) == 0 or risk(h, D, n) == 1", "risk(h, D, n) == 1"),
         ("true", f"sum(floor(f(j)) for j in 1..n) <= {F}", f"sum(ceil(f(j)) for j in 1..n) <= {F}"),
     ],
 )

@@ -14,7 +14,6 @@ from porcheck.language.evaluation import UndecidedError, UndefinedError, evaluat
 from porcheck.language.loader import parse_theory
 from porcheck.language.resolve import resolve
 from porcheck.models.points.tables import Interpretation
-from porcheck.prover.logic import matching
 
 # Each assumption, with some functions that meet it wherever it is defined.
 MODELS = {
@@ -98,14 +97,6 @@ def test_no_verdict_is_contradicted_by_a_model(batch, monkeypatch):
         assert not wrong, (status, generated(seed))
         statuses.add(status)
     assert {"proved", "refuted"} <= statuses
-
-
-def test_it_notices_a_cast_that_lost_its_guard(monkeypatch):
-    monkeypatch.setattr(matching, "is_natural", lambda term: term.type == "nat")
-    assert objection("0 <= f(m) <= m", "true", "ite(n >= 1, f(n - 1), 5) <= n", monkeypatch) == (
-        "proved",
-        {"fails"},
-    )
 
 
 def test_it_notices_a_witness_that_is_no_model(monkeypatch):

@@ -3,73 +3,80 @@
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from fractions import Fraction
+from functools import lru_cache, partial
+from itertools import islice
 
+from porcheck.kernel.combine import combine
 from porcheck.kernel.formulas import (
-    at_most,
-    between,
-    conjunction,
-    disjunction,
-    equal,
     implies,
     less,
-    negation,
 )
 from porcheck.kernel.operators import Type
 from porcheck.kernel.smtlib import is_transcendental
-from porcheck.kernel.terms import BINARY, Call, Op, Term, subterms
+from porcheck.kernel.terms import Call, Op, Over, Term, subterms
+from porcheck.kernel.theorem import RejectedError, Theorem
 from porcheck.language.declarations import Assumption
 from porcheck.language.evaluation import UndecidedError, UndefinedError, ball, evaluate
 from porcheck.language.linear import collected
 from porcheck.language.theory import Catalog
 from porcheck.meaning.definedness import defined, schedule_conditions
-from porcheck.meaning.goals import BEST_IS_ATTAINED, Universal, is_point_mass, point_of
-from porcheck.prover.logic.closed_sums import PREFIX
+from porcheck.meaning.goals import BEST_IS_ATTAINED, DIRAC_LAW, Goal, Universal
+from porcheck.prover.logic.reasons import Known, by_axiom, instance_of
+from porcheck.prover.logic.schedules import Split
+from porcheck.prover.proof import Proof
+from porcheck.runtime.budget import Budget
 
 _SCALE, _LARGEST_ENCLOSED = 10**8, 10**6
+_MAX_RIVALS = 6
+_WORK_ON_A_CONSTANT = 50
 
 
 def built_in_facts(terms: Iterable[Term], catalog: Catalog) -> Iterator[Term]:
-    """Facts about these terms, which must have no bound variable."""
-    known = list(terms)
+    return (known.formula for known in known_of(terms, catalog))
+
+
+def known_of(terms: Iterable[Term], catalog: Catalog, constants: bool = True) -> Iterator[Known]:
+    """Facts about these terms, which have no bound variable. With `constants`, bounds on the likes of pi."""
+    terms = list(terms)
+    risks = [term.args for term in terms if isinstance(term, Op) and term.op in ("risk", "best")]
     # Naming one that the goal leaves free would tie the hands of the search for a counterexample.
-    has_overall_risks = any(isinstance(t, Op) and t.op in ("risk", "best") and len(t.args) < 3 for t in known)
-    sums: dict[tuple[Term, ...], dict[Term, None]] = {}
-    for term in known:
+    has_overall_risks = any(len(args) < 3 for args in risks)
+    splits: dict[Split, dict[Term, None]] = {}
+    for term in terms:
         match term:
-            case Op("risk", (_, task)):
-                yield _risk_range(term, task)
-            case Op("risk", (hypothesis, task, number)) if has_overall_risks:
-                yield from _conditional_risk_facts(hypothesis, task, number)
-            case Op("risk" | "best"):
-                yield between(0, term, 1)
+            case Op("risk", (hypothesis, task)):
+                yield _row("risk", h=hypothesis, D=task)
+            case Op("risk", (hypothesis, task, number)):
+                yield _row("risk_at", h=hypothesis, D=task, x=number)
+                if has_overall_risks:
+                    yield from _conditional_risk_facts(hypothesis, task, number, risks)
+            case Op("best", (task,)):
+                yield _row("best", D=task)
             case Op("dirac", (task,)):
-                yield conjunction(is_point_mass(term), equal(point_of(term), task))
-            case Call(name, args=(index, parts, whole)) if name.removeprefix(PREFIX) in catalog.schedules:
-                schedule = Call(name.removeprefix(PREFIX), Type.NAT)
-                ends = sums.setdefault((schedule, parts, whole), {})
-                ends[index] = None
-                if name == schedule.name:
-                    ends[collected(index - 1)] = None
-            case _ if is_transcendental(term) and not term.free_variables:
-                yield from _enclosed(term)
-    for (named, parts, whole), ends in sums.items():
-        assert isinstance(named, Call)
-        yield _schedule_facts(named.name, parts, whole, list(ends))
-    if any(isinstance(term, Op) and term.op in ("flip", "binary") for term in known):
-        yield from _label_facts([term for term in known if term.type == Type.LABEL])
+                yield instance_of(DIRAC_LAW, (task,))
+            case Call() | Over() if found := Split.of(term, catalog.schedules):
+                split, index = found
+                ends = (index, collected(index - 1)) if isinstance(term, Call) else (index,)
+                splits.setdefault(split, {}).update(dict.fromkeys(ends))
+            case _ if constants and is_transcendental(term) and not term.free_variables:
+                yield from (Known(bound, partial(_estimated, bound)) for bound in _enclosed(term))
+    for split, its_ends in splits.items():
+        yield from split.facts(list(its_ends))
+    if any(isinstance(term, Op) and term.op in ("flip", "binary") for term in terms):
+        yield from _label_facts([term for term in terms if term.type == Type.LABEL])
 
 
-def _risk_range(risk: Term, task: Term) -> Term:
-    return conjunction(at_most(0, Op("best", (task,))), between(Op("best", (task,)), risk, 1))
+_row = lru_cache(maxsize=2_000)(by_axiom)  # The goals of a declaration name the same few risks.
 
 
-def _conditional_risk_facts(hypothesis: Term, task: Term, number: Term) -> Iterator[Term]:
+def _conditional_risk_facts(
+    hypothesis: Term, task: Term, number: Term, risks: Iterable[tuple[Term, ...]]
+) -> Iterator[Known]:
     """An input's mass may be as small as need be, so only a risk of 0 or 1 says anything of it."""
-    overall, local = Op("risk", (hypothesis, task)), Op("risk", (hypothesis, task, number))
-    has_mass = Call("#has mass", Type.BOOL, (task, number))
-    yield conjunction(between(0, local, 1), _risk_range(overall, task))
-    yield implies(disjunction(negation(has_mass), equal(overall, 0)), equal(local, 0))
-    yield implies(conjunction(has_mass, equal(overall, 1)), equal(local, 1))
+    yield _row("risk", h=hypothesis, D=task)
+    yield _row("risk_zero", h=hypothesis, D=task, x=number)
+    for other in islice(dict.fromkeys(args[0] for args in risks if len(args) == 3), _MAX_RIVALS):
+        yield _row("risk_one", h=hypothesis, h2=other, D=task, x=number)
 
 
 def best_is_attained(assumptions: Iterable[Assumption]) -> tuple[Universal, ...]:
@@ -87,37 +94,28 @@ def _enclosed(constant: Term) -> Iterator[Term]:
             middle = Fraction(round(float(value) * _SCALE), _SCALE)
             low, high = middle - Fraction(1, _SCALE), middle + Fraction(1, _SCALE)
             if ball(low) < value < ball(high):
-                yield conjunction(less(low, constant), less(constant, high))
+                yield from (less(low, constant), less(constant, high))
         elif value > _LARGEST_ENCLOSED:
             yield less(_LARGEST_ENCLOSED, constant)
 
 
-def _schedule_facts(name: str, parts: Term, whole: Term, ends: list[Term]) -> Term:
-    """Running totals rise from 0 to the whole. Outside 1..n, where a part is undefined, it counts as 0."""
+def _estimated(bound: Term) -> Theorem:
+    """Ranges alone settle most, and then the calculus need not be loaded."""
+    with suppress(RejectedError):
+        if not (theorem := combine(bound, Op("-", bound.children), (), ())).hypotheses:
+            return theorem
+    from porcheck.prover.engine import Engine
 
-    def up_to(index: Term) -> Term:
-        return Call(PREFIX + name, Type.NAT, (index, parts, whole))
-
-    facts = []
-    for index in ends:
-        facts.append(at_most(up_to(index), whole))
-        facts.append(implies(at_most(index, 0), equal(up_to(index), 0)))
-        facts.append(implies(at_most(parts, index), equal(up_to(index), whole)))
-        for other in (other for other in ends if other != index):
-            facts.append(implies(at_most(other, index), at_most(up_to(other), up_to(index))))
-            step = equal(up_to(index), up_to(other) + Call(name, Type.NAT, (index, parts, whole)))
-            facts.append(implies(equal(other + 1, index), step))
-    return implies(conjunction(less(0, parts), at_most(0, whole)), conjunction(*facts))
+    proof = Engine(Budget()).prove(Goal((), bound), _WORK_ON_A_CONSTANT)
+    if isinstance(proof, Proof) and not proof.theorem.holes:
+        return proof.theorem
+    raise RejectedError("no theorem bounds a constant")
 
 
-def _label_facts(labels: list[Term]) -> Iterator[Term]:
-    for label in labels:
-        if isinstance(label, Op) and label.op == "flip":
-            yield implies(BINARY, negation(equal(label, label.args[0])))
-    if labels:
-        one, other = labels[0], Op("flip", (labels[0],))
-        either = (disjunction(equal(label, one), equal(label, other)) for label in labels[1:])
-        yield implies(BINARY, conjunction(negation(equal(one, other)), *either))
+def _label_facts(labels: list[Term]) -> Iterator[Known]:
+    flipped = (label.args[0] for label in labels if isinstance(label, Op) and label.op == "flip")
+    yield from (_row("flip", l=label) for label in (*flipped, *labels[:1]))
+    yield from (_row("two_labels", l=labels[0], l2=label) for label in labels[1:])
 
 
 def as_requirement(assumption: Assumption, catalog: Catalog) -> Universal:
@@ -126,14 +124,14 @@ def as_requirement(assumption: Assumption, catalog: Catalog) -> Universal:
     return Universal(assumption.parameters, implies(guard, assumption.condition))
 
 
-def where_defined(fact: Term) -> Term:
+def where_defined(fact: Known) -> Known:
     """The calculus takes a hypothesis to be defined, so a fact that the goal does not state needs this."""
-    return implies(defined(fact), fact)
+    return Known(implies(defined(fact.formula), fact.formula), fact.prove)
 
 
 def called(*terms: Term) -> frozenset[str]:
     """The declared functions, constants and schedules in them."""
-    names = (part.name.removeprefix(PREFIX) for part in subterms(*terms) if isinstance(part, Call))
+    names = (part.name for part in subterms(*terms) if isinstance(part, Call))
     return frozenset(name for name in names if not name.startswith("#"))
 
 

@@ -1,26 +1,29 @@
 """Decides a goal with z3, from the built-in facts and as few of the theory's assumptions as will do."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from porcheck.kernel.formulas import negation
-from porcheck.kernel.smt import Strategy
+from porcheck.kernel.smt import Strategy, smt
 from porcheck.kernel.smtlib import Script
-from porcheck.kernel.structure import hole
 from porcheck.kernel.terms import FALSE, Term
-from porcheck.kernel.theorem import Theorem
+from porcheck.kernel.theorem import RejectedError, Theorem
 from porcheck.language.declarations import Assumption
 from porcheck.language.linear import folded
 from porcheck.language.theory import Catalog
 from porcheck.meaning.goals import Goal, Universal, as_universal
+from porcheck.prover.derived import by_contradiction, without_names
 from porcheck.prover.logic.background import bearing_on
 from porcheck.prover.logic.expansion import Expansion
-from porcheck.prover.proof import NoProof, Proof
+from porcheck.prover.logic.reasons import solved
+from porcheck.prover.proof import NoProof, Proof, within
 from porcheck.runtime.budget import Budget
-from porcheck.runtime.smt import DEFAULT_STEPS, Outcome, solve
+from porcheck.runtime.smt import DEFAULT_STEPS, Outcome, solve, with_core
 
 _STEPS = ("by logic and arithmetic (z3)",)
 _ATTEMPTS = ((Strategy.CORE, 1), (Strategy.PORTFOLIO, 2), (Strategy.REALS, 2))
+_QUICK_STEPS = DEFAULT_STEPS // 10
 
 
 @dataclass(frozen=True)
@@ -46,44 +49,65 @@ class Question:
         return replace(self, formulas=(*self.formulas, *formulas))
 
     def ask(self) -> Outcome:
-        narrow = Expansion(self.formulas, self.facts, self.catalog)
-        outcome = self._solve(narrow)
-        if outcome.impossible or not narrow.has_choices:
-            return outcome
-        wide = self._solve(Expansion(self.formulas, self.facts, self.catalog, wide=True))
-        return wide if wide.impossible or wide.model else outcome
+        return self.answer(expects_model=True)[0]
 
-    def _solve(self, expansion: Expansion) -> Outcome:
+    def answer(self, expects_model: bool = False) -> tuple[Outcome, Expansion]:
+        narrow = Expansion(self.formulas, self.facts, self.catalog)
+        outcome = self._solve(narrow, expects_model)
+        if outcome.impossible or not narrow.has_choices:
+            return outcome, narrow
+        wide = Expansion(self.formulas, self.facts, self.catalog, wide=True)
+        wider = self._solve(wide, expects_model)
+        return (wider, wide) if wider.impossible or wider.model else (outcome, narrow)
+
+    def _solve(self, expansion: Expansion, expects_model: bool) -> Outcome:
         script = Script(expansion.formulas())
+        outcome = Outcome(script) if expects_model else with_core(script, self.budget, _QUICK_STEPS)
         for strategy, effort in _ATTEMPTS:
-            outcome = solve(script, self.budget, effort * DEFAULT_STEPS, strategy)
-            if outcome.impossible or outcome.model:
-                break
+            if not (outcome.impossible or outcome.model):
+                outcome = solve(script, self.budget, effort * DEFAULT_STEPS, strategy)
         return outcome
 
 
 def decide(goal: Goal, catalog: Catalog, budget: Budget, facts: Sequence[Universal] = ()) -> Proof | NoProof:
+    goal = goal.total
     question = Question.against(goal, catalog, budget, facts)
-    if folded(question.formulas[-1]) == FALSE:
-        return Proof(_STEPS, certify=unchecked(goal, (), catalog))
-    outcome = question.ask()
+    if folded(contrary := question.formulas[-1]) == FALSE:
+        return Proof(
+            _STEPS,
+            certify=within(budget, lambda: _theorem(goal, Expansion([contrary], (), catalog), [FALSE])),
+        )
+    outcome, expansion = question.answer()
     used = [] if outcome.impossible else question.relevant_assumptions()
     if used:
-        outcome = question.assuming(used).ask()
+        outcome, expansion = question.assuming(used).answer()
     if not outcome.impossible:
         return NoProof("z3 found a possible exception" if outcome.model else "z3 gave up", outcome.model)
     for assumption in list(used):
         others = [other for other in used if other is not assumption]
-        if others and (without := question.assuming(others).ask()).impossible:
-            used, outcome = others, without
+        if others and (without := question.assuming(others).answer())[0].impossible:
+            used, (outcome, expansion) = others, without
     return Proof(
         _STEPS,
         assumptions=tuple(a.name for a in used),
         smt=(outcome.script.exported(),),
-        certify=unchecked(goal, used, catalog),
+        certify=within(budget, lambda: _certified(goal, expansion, outcome, budget)),
     )
 
 
-def unchecked(goal: Goal, used: Sequence[Assumption], catalog: Catalog) -> Callable[[], Theorem]:
-    assumed = tuple(as_universal(assumption, catalog).closed for assumption in used)
-    return lambda: hole("logic", (*goal.premises, *assumed), goal.total.conclusion)
+def _certified(goal: Goal, expansion: Expansion, outcome: Outcome, budget: Budget) -> Theorem:
+    """From the few formulas that matter, or failing that by the very query that succeeded."""
+    if core := outcome.core or with_core(outcome.script, budget, DEFAULT_STEPS).core:
+        with suppress(RejectedError):
+            return _theorem(goal, expansion, core)
+    formulas = [solved(formula, expansion.reasons(formula)) for formula in core or outcome.script.assertions]
+    absurd = smt(FALSE, tuple(formulas), outcome.strategy)
+    theorem = by_contradiction(goal.conclusion, negation(goal.conclusion), absurd)
+    return without_names(theorem, expansion.names)
+
+
+def _theorem(goal: Goal, expansion: Expansion, core: Iterable[Term]) -> Theorem:
+    contrary = negation(goal.conclusion)
+    reasons = (theorem for formula in core for theorem in expansion.reasons(formula))
+    premises = (theorem for theorem in reasons if contrary not in theorem.hypotheses)
+    return without_names(solved(goal.conclusion, premises, [Strategy.CORE]), expansion.names)

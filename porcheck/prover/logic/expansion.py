@@ -6,16 +6,19 @@ Sums and `all` stay in them as opaque terms, tied to their members by lemmas and
 from collections.abc import Iterable, Iterator
 from itertools import combinations
 
-from porcheck.kernel.formulas import at_most, conjunction, implies, inside, negation
-from porcheck.kernel.operators import Type, widest
-from porcheck.kernel.terms import TRUE, Op, Over, Term, Var, subterms
-from porcheck.language.linear import folded, is_natural
+from porcheck.kernel.formulas import conjunction, implies, inside, negation
+from porcheck.kernel.terms import TRUE, Op, Over, Term, Var, map_children, subterms
+from porcheck.kernel.theorem import Theorem
 from porcheck.language.theory import Catalog
-from porcheck.meaning.goals import Universal
-from porcheck.prover.logic import shaped_sums, sum_lemmas
-from porcheck.prover.logic.background import built_in_facts
-from porcheck.prover.logic.closed_sums import is_finite_product, is_finite_sum, replaced, with_closed_sums
+from porcheck.meaning.goals import Universal, total
+from porcheck.prover.derived import exception, unused
+from porcheck.prover.logic import sum_lemmas
+from porcheck.prover.logic.background import known_of
+from porcheck.prover.logic.closed_sums import is_finite_product, is_finite_sum, replaced
+from porcheck.prover.logic.equations import simplified, simplifying
 from porcheck.prover.logic.matching import GroundTerms
+from porcheck.prover.logic.reasons import Known, assumed, implied, instance_of, member_of
+from porcheck.prover.logic.schedules import Split
 
 _ROUNDS = 5
 _ROUNDS_OF_ASSUMPTIONS = 2
@@ -30,17 +33,22 @@ class Expansion:
     def __init__(
         self, formulas: Iterable[Term], facts: Iterable[Universal], catalog: Catalog, wide: bool = False
     ) -> None:
-        self._catalog, self._facts, self._wide = catalog, tuple(facts), wide
-        self._formulas: dict[Term, None] = {}
+        self._catalog, self._facts, self._wide = catalog, [fact.total for fact in facts], wide
+        self._schedules = frozenset(catalog.schedules)
+        self._formulas: dict[Term, Known] = {}  # each as z3 gets it, and as it is known
         self._ground = GroundTerms()
         self._done: set[object] = set()
         self._holding: dict[Over, None] = {}  # each `all` that may be taken to hold
         self._failing: dict[Over, None] = {}  # each `all` that may be taken to fail
-        self._witnesses: list[Var] = []
-        self.instances: list[Term] = []  # of the facts
+        self.names: list[tuple[Over, Var]] = []  # of an exception to each
+        self.known_instances: list[Known] = []  # of the facts
         for formula in formulas:
-            self._add(formula)
-        self._add_all(self._about_comparisons())
+            self._add(assumed(total(formula)))
+        self._add_all(map(self._with_witnesses, self._about_comparisons()))
+
+    @property
+    def instances(self) -> list[Term]:
+        return [known.formula for known in self.known_instances]
 
     @property
     def has_choices(self) -> bool:
@@ -51,8 +59,8 @@ class Expansion:
         untriggered_rounds = 0
         for _ in range(_ROUNDS):
             before = len(self._formulas)
-            self._add_all(self._failures())
-            self._add_all(self._about_sums())
+            self._name_exceptions()
+            self._add_all(map(self._with_witnesses, self._about_sums()))
             self._add_all(self._members())
             quiet = len(self._formulas) == before
             self._add_facts(fact for fact in self._facts if fact.trigger)
@@ -62,36 +70,39 @@ class Expansion:
                 untriggered_rounds += quiet
             if len(self._formulas) == before:
                 break
-        return [*self._formulas, *built_in_facts(self._ground.terms, self._catalog)]
+        for known in known_of(self._ground.terms, self._catalog):
+            self._formulas.setdefault(known.formula, known)
+        return list(self._formulas)
 
-    def _add(self, formula: Term) -> None:
-        formula = folded(formula)
-        if any(isinstance(part, Over) for part in subterms(formula)):
-            formula = with_closed_sums(formula, self._catalog.schedules)
+    def reasons(self, formula: Term) -> tuple[Theorem, ...]:
+        """From these a solver gets one of the `formulas`. They may assume an `exception` for each name."""
+        known = self._formulas[formula]
+        equations = () if known.formula == formula else simplifying(known.formula, self._schedules)
+        return (known.prove(), *equations)
+
+    def _add(self, known: Known) -> None:
+        formula = simplified(known.formula, self._schedules)
+        if formula.binder_depth:
             self._find_quantifiers(formula, holds=True, fails=False)
         if formula != TRUE:
-            self._formulas[formula] = None
+            self._formulas.setdefault(formula, known)
             self._ground.add(formula)
 
-    def _add_all(self, formulas: Iterable[Term]) -> None:
-        for formula in list(formulas):
+    def _add_all(self, formulas: Iterable[Known]) -> None:
+        for known in list(formulas):
             if len(self._formulas) < _MAX_FORMULAS:
-                self._add(formula)
+                self._add(known)
 
     def _add_facts(self, facts: Iterable[Universal]) -> None:
         found = [(fact, values) for fact in facts for values in self._ground.instances(fact, self._wide)]
-        instances = [fact.at(values) for fact, values in found if self._first_time(fact, values)]
-        self.instances += instances
+        instances = [instance_of(fact, values) for fact, values in found if self._first_time(fact, values)]
+        self.known_instances += instances
         self._add_all(instances)
 
     def _first_time(self, *key: object) -> bool:
         new = key not in self._done
         self._done.add(key)
         return new
-
-    def _fresh(self, kind: Type) -> Var:
-        self._witnesses.append(Var(f"#witness {len(self._witnesses)}", kind))
-        return self._witnesses[-1]
 
     def _find_quantifiers(self, term: Term, holds: bool, fails: bool) -> None:
         if not self._first_time(term, holds, fails):
@@ -112,41 +123,72 @@ class Expansion:
                 for child in term.children:
                     self._find_quantifiers(child, holds or not monotone, fails or not monotone)
 
-    def _failures(self) -> Iterator[Term]:
-        for over in self._failing:
-            if self._first_time("fails", over):
-                member = self._fresh(widest(over.var.type, Type.INT))
-                yield Op("or", (over, conjunction(*inside(over, member), negation(over.at(member)))))
+    def _name_exceptions(self) -> None:
+        failing = [over for over in self._failing if self._first_time("fails", over.nameless)]
+        self._add_all(self._exception(over)[1] for over in failing)
 
-    def _members(self) -> Iterator[Term]:
+    def _exception(self, over: Over) -> tuple[Var, Known]:
+        var = Var(f"#witness {len(self.names)}", over.var.type)
+        var = unused(var, over, *(known.formula for known in self._formulas.values()))
+        self.names.append((over, var))
+        return var, assumed(exception(over, var))
+
+    def _with_witnesses(self, lemma: Known) -> Known:
+        """Each `all` that it denies gives way to a member, since z3 is slower with an opaque term there."""
+        exceptions = []
+
+        def opened(term: Term, holds: bool) -> Term:
+            match term:
+                case Over("all") if not holds:
+                    var, named = self._exception(term)
+                    exceptions.append(named)
+                    return implies(conjunction(*inside(term, var)), opened(term.at(var), holds))
+                case Op("not", (inner,)):
+                    return negation(opened(inner, not holds))
+                case Op("implies", (condition, conclusion)):
+                    return implies(opened(condition, not holds), opened(conclusion, holds))
+                case Op("and" | "or"):
+                    return map_children(term, lambda child: opened(child, holds))
+            return term
+
+        formula = opened(lemma.formula, holds=True)
+        return implied(formula, lemma, *exceptions) if exceptions else lemma
+
+    def _members(self) -> Iterator[Known]:
         for over in self._holding:
             members = self._ground.candidates(over.var, over.body)
             if self._wide or not members:
-                members += [end for end in (over.low, over.high, *self._witnesses[:4]) if end.type.is_integer]
+                others = (over.low, over.high, *(var for _, var in self.names[:4]))
+                members += [end for end in others if end.type.is_integer and over.var.type.is_number]
             for member in members:
-                if self._first_time("holds", over, member):
-                    yield implies(conjunction(over, *inside(over, member)), over.at(member))
+                if self._first_time("holds", over.nameless, member):
+                    yield member_of(over, member)
 
-    def _about_sums(self) -> Iterator[Term]:
-        sums = [term for term in self._ground.terms if isinstance(term, Over) and is_finite_sum(term)]
-        for over in sums[:_MAX_SUMS]:
-            if self._first_time("sum", over):
-                yield from _where_typed(sum_lemmas.about_one(over, self._fresh), over)
-                yield from _where_typed(shaped_sums.about_shape(over, self._fresh), over)
-        products = [term for term in self._ground.terms if isinstance(term, Over) and is_finite_product(term)]
-        for over in products[:_MAX_SUMS]:
-            if self._first_time("product", over):
-                yield from _where_typed(shaped_sums.about_product(over, self._fresh), over)
-        for first, second in combinations(sums[:_MAX_SUMS], 2):
-            if self._first_time("sums", first, second):
-                yield from _where_typed(sum_lemmas.about_two(first, second, self._fresh), first, second)
+    def _is_sum(self, term: Term) -> bool:
+        return is_finite_sum(term) and not Split.of(term, self._schedules)
 
-    def _about_comparisons(self) -> Iterator[Term]:
+    def _about_sums(self) -> Iterator[Known]:
+        ranges = {term.nameless: term for term in self._ground.terms if isinstance(term, Over)}.values()
+        sums = [over for over in ranges if self._is_sum(over)][:_MAX_SUMS]
+        for over in sums:
+            if self._first_time("sum", over.nameless):
+                yield from sum_lemmas.about_one(over)
+        for over in [over for over in ranges if is_finite_product(over)][:_MAX_SUMS]:
+            if self._first_time("product", over.nameless):
+                yield from sum_lemmas.about_product(over)
+        for first, second in combinations(sums, 2):
+            if self._first_time("sums", first.nameless, second.nameless):
+                yield from sum_lemmas.about_two(first, second, self._is_sum)
+
+    def _about_comparisons(self) -> Iterator[Known]:
         """Each comparison of sums is also tried with a variable replaced by a sum that it is compared to."""
         comparisons = [
             term.args
             for term in self._ground.terms
-            if isinstance(term, Op) and term.op in _ORDERS and any(map(is_finite_sum, subterms(term)))
+            if isinstance(term, Op)
+            and term.op in _ORDERS
+            and term.binder_depth
+            and any(map(self._is_sum, subterms(term)))
         ]
         links = [
             {side: other}
@@ -158,15 +200,4 @@ class Expansion:
             for link in ({}, *links[:_MAX_SUMS]):
                 sides = [replaced(side, dict(link.items())) for side in (left, right)]
                 if sides[0] != sides[1] and left.type.is_number and self._first_time("affine", *sides):
-                    lemmas = sum_lemmas.about_affine(sides[0] - sides[1], self._fresh)
-                    yield from _where_typed(lemmas, *sides)
-
-
-def _where_typed(lemmas: Iterable[Term], *terms: Term) -> Iterator[Term]:
-    """An instance may start a natural index below 0, where a sum of 2^j is not the integer it is typed as."""
-    ground = GroundTerms()
-    for term in terms:
-        ground.add(term)
-    starts = (over.low for over in ground.terms if isinstance(over, Over) and over.var.type == Type.NAT)
-    typed = conjunction(*(at_most(0, low) for low in starts if not is_natural(low)))
-    return (implies(typed, lemma) for lemma in lemmas)
+                    yield from sum_lemmas.about_affine(sides[0] - sides[1], self._is_sum)
