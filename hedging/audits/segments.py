@@ -15,6 +15,7 @@ from hedging.audits.result import Progress
 from hedging.audits.worlds import CONTEXTS, Policy, Truth, World
 from hedging.models.likelihood import Sample
 from hedging.models.segments import Segments, fit_segments
+from hedging.models.threads import one_thread
 
 Method = Callable[[Sample, Floats, int], Policy]
 Scores = dict[str, dict[str, float]]  # By measure, and then by method.
@@ -70,6 +71,7 @@ class Setting:
         return {measure: dict(zip(methods, values, strict=True)) for measure, values in means}
 
 
+@one_thread()
 def audit_segments(progress: Progress) -> dict[str, Any]:
     """What `hedging audit segments --json` prints."""
     from hedging.audits.journey import load_journey

@@ -16,11 +16,13 @@ from hedging.logs.model import Model
 from hedging.models.estimate import Estimate, estimate
 from hedging.models.likelihood import Sample
 from hedging.models.segments import Segments, fit_segments
+from hedging.models.threads import one_thread
 
 MOST_SEGMENTS, MOST_TRIED = 50, 8
 FOLDS, STARTS = 3, 4
 
 
+@one_thread()
 def fit(
     log: Source,
     *,

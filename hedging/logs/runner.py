@@ -23,6 +23,7 @@ from hedging.logs.report import LearnerReport, LogReport
 from hedging.menus import Batch
 from hedging.models.estimate import estimate
 from hedging.models.likelihood import fit_linear
+from hedging.models.threads import one_thread
 from hedging.online import OnlineLearner
 from hedging.rewards.linear import LinearBall
 from hedging.scales import Grid
@@ -41,6 +42,7 @@ ADVISERS = ("logit", "variable-metric")
 Plan = Callable[[], OnlineLearner] | str  # How to make a learner, or why it is not run.
 
 
+@one_thread()
 def run_log(
     log: Source,
     *,

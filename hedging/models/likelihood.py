@@ -9,6 +9,7 @@ import numpy as np
 
 from hedging.arrays import Flags, Floats, Ints
 from hedging.menus import BATCH_ROWS
+from hedging.models.threads import one_thread
 
 Kind = Literal["choice", "binary", "real"]
 Objective = Callable[[Floats], tuple[float, Floats]]  # The loss, and its gradient.
@@ -134,6 +135,7 @@ def linear_information(sample: Sample, scales: Floats, expected: Floats) -> Floa
     return total
 
 
+@one_thread()
 def fit_linear(
     sample: Sample, scales: Floats, ridge: Floats, start: Floats, tolerance: float = 1e-7
 ) -> Floats:

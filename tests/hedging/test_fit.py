@@ -5,6 +5,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+from threadpoolctl import threadpool_info, threadpool_limits
 
 import hedging
 from tests.hedging.support import batch_logit, command, frame_of, noisy_stream, stream
@@ -46,6 +47,17 @@ def test_a_shuffled_log_gives_the_same_fit_and_the_same_held_out_menus(log):
     plain, shuffled = (fitted(table, "x0", "brand") for table in (log, log.sample(frac=1, random_state=0)))
     assert values(shuffled) == pytest.approx(values(plain))
     assert shuffled["holdout"]["pooled"] == pytest.approx(plain["holdout"]["pooled"])
+
+
+def test_a_fit_uses_one_thread_and_gives_the_others_back(log):
+    def threads():
+        return {pool["num_threads"] for pool in threadpool_info() if pool["user_api"] == "blas"}
+
+    during = set()
+    with threadpool_limits(2, "blas"):
+        before = threads()
+        fitted(log, "x0", progress=lambda stage: during.update(threads()))
+        assert during <= {1} and threads() == before
 
 
 def test_held_out_persons_are_never_seen():
