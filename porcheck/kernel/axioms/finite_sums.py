@@ -111,10 +111,7 @@ AXIOMS = {
         "all(0 < f(j) for j in (m, n))",
         f"{_PRODUCT} == exp(sum(log(f(j)) for j in (m, n)))",
     ),
-    "product_of_negatives": (
-        "m <= n + 1",
-        f"{_PRODUCT} == (-1)**(n - m + 1)*product(-f(j) for j in (m, n))",
-    ),
+    "product_of_negatives": ("m <= n + 1", f"{_PRODUCT} == (-1)**(n - m + 1)*product(-f(j) for j in (m, n))"),
     "product_compare": ("all(0 <= f(j) <= g(j) for j in (m, n))", f"0 <= {_PRODUCT} <= {_OTHER_PRODUCT}"),
     "product_of_fractions": (
         "all(0 <= f(j) <= 1 for j in (m, n))",

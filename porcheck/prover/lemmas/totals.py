@@ -150,11 +150,9 @@ def _integral_test(total: Total, side: int) -> Estimate:
 
 
 def _shifted_integral(total: Total, side: int) -> Estimate | None:
-    """A monotone member lies between the integrals over the unit steps before it and after it."""
-    rising = total.trend().rising
-    name, margins = ("sum_below_integral", (0, 1)) if rising == side else ("sum_above_integral", (1, 0))
-    trend = total.trend(margins=margins)
-    return trend.estimate(name) if trend.rising == rising else None
+    """A monotone member is on one side of the integral over the unit step before it."""
+    trend = total.trend(margins=(1, 0))
+    return trend.estimate("sum_shifted_integral") if trend.rising == -side else None
 
 
 def by_curvature(total: Total, side: int) -> Estimate:
