@@ -24,7 +24,10 @@ NORMAL_FORMS = [
     ("sum(x^j/j for j in 2..inf) == -log(1 - x) - x", "0 < x < 1"),
     ("sum(1/j^2 for j in 3..inf) == pi^2/6 - 5/4", "true"),
     ("sum((-1)^j/j^4 for j in 1..inf) == -7*pi^4/720", "true"),
-    ("sum(sqrt(j) for j in 1..n + 2) - sum(sqrt(j) for j in 2..n) == 1 + sqrt(n + 1) + sqrt(n + 2)", "n >= 2"),
+    (
+        "sum(sqrt(j) for j in 1..n + 2) - sum(sqrt(j) for j in 2..n) == 1 + sqrt(n + 1) + sqrt(n + 2)",
+        "n >= 2",
+    ),
     ("product(1 + 1/j for j in 1..n) == n + 1", "true"),
     ("product(-j for j in 1..n) == (-1)^n*factorial(n)", "n >= 1"),
     ("product(3 - j for j in 1..n) == 0", "n >= 50"),

@@ -25,7 +25,7 @@ def _laws(total: str, op: str, unit: int) -> dict[str, tuple[str, ...]]:
         f"{total}_next": ("m <= n", "k == m + 1", f"{whole} == f(m) {op} {over('k', 'n')}"),
         f"{total}_last": ("m <= n", f"{whole} == {over('m', 'n - 1')} {op} f(n)"),
         f"{total}_split": ("m <= k + 1", "k <= n", f"{whole} == {over('m', 'k')} {op} {over('k + 1', 'n')}"),
-        f"{total}_cut": (
+        f"{total}_joined": (
             "m <= i",
             "i == k + 1",
             "k <= n",

@@ -26,7 +26,7 @@ AXIOMS: dict[str, tuple[str, ...]] = {
     "summable_from": (_HAS_F, _HAS_TAIL),
     "sum_equal_endless": (_HAS_G, _over("all", "f(j) == g(j)"), _is(_G)),
     "sum_linear_endless": (_HAS_F, _HAS_G, _is(f"a*{_F} + b*{_G}", "a*f(j) + b*g(j)")),
-    "sum_cut_endless": ("m <= i", "i == k + 1", _HAS_TAIL, _is(f"{_over('sum', ends='m, k')} + {_TAIL}")),
+    "sum_joined_endless": ("m <= i", "i == k + 1", _HAS_TAIL, _is(f"{_over('sum', ends='m, k')} + {_TAIL}")),
     "sum_telescope_endless": (_STEPS, "vanishes(g(n) - c for n in (-inf, inf))", _is("c - g(m - 1)")),
     "sum_alternating_endless": (_HAS_SWINGS, _over("all", "0 <= f(j)"), _FALLS, f"0 <= (-1)**m*{_SWINGS}"),
     "sum_below": (_HAS_BELOW, _is(_BELOW, ends="-inf, n")),

@@ -85,7 +85,9 @@ def _by_pieces(context: Context, over: Over, value: Term) -> Value:
         head = _of_piece(context, over, pieces[number])
         whole = Totals(context, replace(pieces[number].span, high=pieces[-1].span.high), op=over.op)
         law = Value.of(
-            whole.law("cut", *found.convergence, f=over.at(whole.var), k=head.total.high, i=found.total.low)
+            whole.law(
+                "joined", *found.convergence, f=over.at(whole.var), k=head.total.high, i=found.total.low
+            )
         )
         joined = (total if over.op == "sum" else product)(piece.value for piece in pieces[number:])
         equations = (head.equation, found.equation, law.equation)
@@ -166,10 +168,10 @@ def _by_series(totals: Totals, member: Term, series: Series, value: Term) -> Val
         return whole._replace(equation=rewritten(context, whole.total, value, whole.equation))
     head = replace(whole.total, high=term_of(span.low - 1))
     rest = tuple(
-        context.settled(axiom("summable_from", f=(wide.var, member), m=wide.low, k=totals.low), converges)
+        context.settled(axiom("summable_from", f=(wide.var, member), m=wide.low, i=totals.low), converges)
         for converges in whole.convergence
     )
-    cut = Value.of(wide.law("cut", *rest, f=member, k=head.high, i=totals.low)).equation
+    cut = Value.of(wide.law("joined", *rest, f=member, k=head.high, i=totals.low)).equation
     equations = (*context.equations(head, whole.term), whole.equation)
     goal = equal(totals.over(member), value)
     return Value(context.combine(goal, -Op("-", cut.conclusion.children), [cut], equations), rest)
@@ -190,10 +192,10 @@ def peeled(context: Context, over: Over, span: Span, core: Span, value: Term) ->
     body, ends, laws = over.at(variable(span.var)), [], []
     if core.high is not None and span.high is not None and core.high != span.high:
         whole = Totals(context, replace(span, low=core.low))
-        laws.append(whole.law("cut", f=body, k=term_of(core.high), i=term_of(core.high + 1)))
+        laws.append(whole.law("joined", f=body, k=term_of(core.high), i=term_of(core.high + 1)))
         ends.append((core.high + 1, span.high))
     if core.low != span.low:
-        laws.append(Totals(context, span).law("cut", f=body, k=term_of(core.low - 1), i=term_of(core.low)))
+        laws.append(Totals(context, span).law("joined", f=body, k=term_of(core.low - 1), i=term_of(core.low)))
         ends.append((span.low, core.low - 1))
     equations = [written_out(context, over, low, int((high - low + 1).constant_term)) for low, high in ends]
     return collapsed(context, over, value, (*equations, *(Value.of(law).equation for law in laws)))
