@@ -9,10 +9,12 @@ from typing import Any
 
 from porcheck.kernel.theorem import RejectedError
 from porcheck.language.declarations import Claim
+from porcheck.language.paradigms import Paradigm
 from porcheck.language.reductions import OBLIGATIONS, Reduction
 from porcheck.language.theory import Catalog, Checkable, kind_of
 from porcheck.meaning.claims import audit_claim
 from porcheck.meaning.goals import Audit
+from porcheck.meaning.reductions import audit_paradigm, audit_reduction
 from porcheck.runtime.budget import Budget
 from porcheck.verdicts import Accepted, Finding, Status, Verdict
 
@@ -49,4 +51,10 @@ def _audited(
     match declaration:
         case Claim():
             return audit_claim(declaration, catalog, data["choices"], audit)
+        case Paradigm():
+            audit_paradigm(declaration, catalog, data["choices"], audit)
+            return None
+        case Reduction():
+            audit_reduction(declaration, catalog, data["choices"], audit)
+            return None
     raise RejectedError(f"a {kind_of(declaration)} has no certificate")

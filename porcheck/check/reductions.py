@@ -1,25 +1,26 @@
 """Verdicts on paradigms and reductions: prove each obligation, and look for evidence against the rest."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 
+from porcheck.check.accept import Data, accept
 from porcheck.check.assumptions import unless_unmet
-from porcheck.check.findings import Inquiry, why_unknown
+from porcheck.check.findings import Inquiry
+from porcheck.check.obligation_wording import why_unknown
+from porcheck.check.obligations import PREREQUISITES, Obligations, data_of, prove_paradigm
+from porcheck.kernel.theorem import RejectedError
 from porcheck.language.paradigms import Paradigm
 from porcheck.language.reductions import OBLIGATIONS, Reduction
-from porcheck.language.theory import Catalog
+from porcheck.language.theory import Catalog, kind_of
+from porcheck.meaning.goals import Audit
+from porcheck.meaning.reductions import audit_reduction
 from porcheck.meaning.setting import Setting
-from porcheck.meaning.side import Party, Side
 from porcheck.models.hints import hints
 from porcheck.models.reductions import cautions
 from porcheck.models.reductions import vacuity as vacuity_check
 from porcheck.models.reductions.needs import needs_of
 from porcheck.models.reductions.vacuity import Vacuity
-from porcheck.obligations import well_formed
-from porcheck.obligations.demands import Result, discharge
-from porcheck.obligations.proving import PREREQUISITES, Obligations
 from porcheck.prover.logic.background import bearing_on, called
-from porcheck.prover.proof import Proof
 from porcheck.prover.prove import Prover, Reach
 from porcheck.runtime.budget import Budget, OutOfTimeError
 from porcheck.runtime.defaults import library_defaults
@@ -27,20 +28,27 @@ from porcheck.verdicts import Finding, Status, Verdict, worst
 
 
 def check_paradigm(paradigm: Paradigm, catalog: Catalog, budget: Budget) -> Verdict:
-    session, side = Prover(catalog, budget, Reach.ALL), Side(Party.SOLVER, paradigm, paradigm.parameters)
-    arguments = paradigm.parent.args if paradigm.parent else ()
-    result = discharge(well_formed.givens_defined(side.given, arguments, catalog), session)
-    result += well_formed.check(side, side.given, session)
-    verdict = Verdict("paradigm", paradigm.name, Status.PROVED, span=paradigm.span)
+    session = Prover(catalog, budget, Reach.ALL)
+    result = prove_paradigm(paradigm, session)
     if not result.gaps:
-        return replace(verdict, assumes=result.proof.assumptions, smt=_scripts("well_formed", result.proof))
+        return _accepted(paradigm, lambda: data_of(result), session)
     from porcheck.models.worlds import refute_paradigm
 
+    verdict = Verdict("paradigm", paradigm.name, Status.UNKNOWN, span=paradigm.span)
     if witness := refute_paradigm(
         paradigm, catalog, hints(result.gaps, paradigm.parameters, session), budget
     ):
         return replace(verdict, status=Status.REFUTED, witness=witness)
-    return replace(verdict, status=Status.UNKNOWN, reason=why_unknown(result))
+    return replace(verdict, reason=why_unknown(result.gaps[0]))
+
+
+def _accepted(declaration: Paradigm | Reduction, data: Callable[[], Data], prover: Prover) -> Verdict:
+    """Making the data makes the theorems, which the kernel may refuse too."""
+    try:
+        return accept(declaration, prover.catalog, data(), prover.budget)
+    except RejectedError as error:
+        reason = f"the kernel refused the proof that was found: {error}"
+        return Verdict(kind_of(declaration), declaration.name, Status.UNKNOWN, reason=reason)
 
 
 def unproved(
@@ -56,8 +64,20 @@ def unproved(
                 yield name
 
 
+@library_defaults()
 def proves(reduction: Reduction, catalog: Catalog, budget: Budget) -> bool:
-    return next(unproved(reduction, catalog, budget), None) is None
+    """Whether the kernel accepts every obligation. It may still be vacuous."""
+    obligations, results = Obligations(reduction, Prover(catalog, budget, Reach.ALL)), []
+    for name in PREREQUISITES:
+        if not (result := obligations.result(name)) or result.gaps:
+            return False
+        results.append(result)
+    try:
+        data = obligations.data(results)
+        audit_reduction(reduction, catalog, data["choices"], Audit(data["theorems"], catalog))
+    except RejectedError:
+        return False
+    return True
 
 
 @library_defaults()
@@ -88,7 +108,7 @@ def check_reduction(reduction: Reduction, catalog: Catalog, budget: Budget) -> V
     verdict = Verdict("reduction", reduction.name, status, listed, span=reduction.span)
     if status == Status.REFUTED:
         return replace(verdict, witness=next(finding.witness for finding in listed if finding.witness))
-    return _unless_vacuous(verdict, inquiry.results, inquiry.setting, inquiry.session)
+    return _unless_vacuous(verdict, inquiry)
 
 
 def _listed(findings: dict[str, Finding]) -> Iterator[Finding]:
@@ -101,9 +121,8 @@ def _listed(findings: dict[str, Finding]) -> Iterator[Finding]:
             yield finding
 
 
-def _unless_vacuous(
-    verdict: Verdict, results: dict[str, Result], setting: Setting, session: Prover
-) -> Verdict:
+def _unless_vacuous(verdict: Verdict, inquiry: Inquiry) -> Verdict:
+    setting, session = inquiry.setting, inquiry.prover
     try:
         found = _vacuity(setting, session)
     except OutOfTimeError as error:
@@ -120,16 +139,15 @@ def _unless_vacuous(
             reason=f"every obligation holds, but it may be vacuous: {found.doubt}",
         )
     assert [finding.name for finding in verdict.obligations] == list(OBLIGATIONS)
-    proof = sum((result.proof for result in results.values()), Proof())
-    scripts = tuple(script for name in OBLIGATIONS for script in _scripts(name, results[name].proof))
-    verdict = replace(verdict, assumes=proof.assumptions, warnings=found.warnings, smt=scripts)
+    accepted = _accepted(
+        setting.reduction, lambda: inquiry.obligations.data(inquiry.results.values()), session
+    )
+    if not accepted:
+        return accepted
+    verdict = replace(accepted, obligations=verdict.obligations, warnings=found.warnings)
     # Substance was shown at finitely many instances, which is all of an assumption without parameters.
     catalog, given = session.catalog, tuple(filter(called, setting.given))
-    used = (a.condition for name, a in catalog.assumptions.items() if name in proof.assumptions)
+    used = (a.condition for name, a in catalog.assumptions.items() if name in verdict.assumes)
     if not any(assumption.parameters for assumption in bearing_on((*given, *used), catalog)):
         return verdict
     return unless_unmet(verdict, given, catalog, session.budget)
-
-
-def _scripts(label: str, proof: Proof) -> tuple[tuple[str, str], ...]:
-    return tuple((label, script) for script in dict.fromkeys(proof.smt))

@@ -12,9 +12,8 @@ from porcheck.kernel.formulas import conjunction, conjuncts, less
 from porcheck.kernel.terms import FALSE, Term, substitute
 from porcheck.language.paradigms import Paradigm, Use
 from porcheck.language.theory import Catalog
-from porcheck.meaning.definedness import defined, schedule_conditions
+from porcheck.meaning.definedness import defined, is_defined, schedule_conditions
 from porcheck.meaning.goals import Goal
-from porcheck.obligations.demands import is_defined
 from porcheck.prover.proof import Proof
 from porcheck.prover.prove import Prover, Reach
 from porcheck.runtime.budget import Budget, OutOfTimeError

@@ -19,7 +19,7 @@ from porcheck.kernel.formulas import (
     negation,
 )
 from porcheck.kernel.operators import CONVERGENCE
-from porcheck.kernel.terms import BINARY, INF, Call, Number, Op, Over, Term, Var
+from porcheck.kernel.terms import BINARY, FALSE, INF, Call, Number, Op, Over, Term, Var
 from porcheck.language.theory import Catalog
 
 # A caller's own conditions on the head of a term, each with the words for its failure.
@@ -94,6 +94,18 @@ def schedule_conditions(term: Term, catalog: Catalog) -> Iterator[tuple[Term, st
 def defined(term: Term, extra: Extra | None = None, wanted: Callable[[Condition], bool] = bool) -> Term:
     """One formula for the `wanted` conditions under which a term has a value, fit to be a hypothesis."""
     return conjunction(*(condition.closed for condition in filter(wanted, conditions(term, extra))))
+
+
+def needed(term: Term, extra: Extra) -> list[Condition]:
+    """For a paradigm or a reduction. Convergence is not proved there, so it is an unmet condition."""
+    return list(
+        conditions(term, lambda part: (*extra(part), *((FALSE, why) for _, why in convergence(part))))
+    )
+
+
+def is_defined(extra: Extra, *terms: Term) -> Term:
+    """A conclusion, never a hypothesis: the variables of ranges are free in it."""
+    return conjunction(*(condition.formula for term in terms for condition in needed(term, extra)))
 
 
 def _unused(var: Var, terms: tuple[Term, ...]) -> Var:

@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 
-from porcheck.kernel.formulas import at_most, conjunction
+from porcheck.kernel.formulas import at_most, conjunction, implies
 from porcheck.kernel.operators import Type
-from porcheck.kernel.terms import Item, Over, Role, Term, Var
+from porcheck.kernel.terms import TRUE, Item, Over, Role, Term, Var
 from porcheck.language.paradigms import Objective, Range
 from porcheck.meaning.definedness import EMPTY_MEAN, defined
 from porcheck.meaning.side import Side
@@ -26,6 +26,12 @@ class Coordinate:
     @property
     def has_no_empty_mean(self) -> Term:
         return defined(self.term, wanted=lambda condition: condition.fault == EMPTY_MEAN)
+
+    @property
+    def has_values(self) -> Term:
+        """What the goals of well-formedness show."""
+        fine = conjunction(defined(self.threshold), implies(self.has_no_empty_mean, defined(self.term)))
+        return TRUE if fine == TRUE else self.for_all(fine)
 
     @property
     def met(self) -> Term:

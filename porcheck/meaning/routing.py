@@ -19,6 +19,7 @@ from porcheck.kernel.terms import (
     TRUE,
     Call,
     Field,
+    Op,
     Role,
     StepValue,
     Term,
@@ -30,15 +31,16 @@ from porcheck.language.paradigms import introduced, terms_of
 from porcheck.language.reductions import Answer, Binding, Handler
 from porcheck.meaning.definedness import conditions, schedule_conditions
 from porcheck.meaning.goals import Universal
+from porcheck.meaning.labels import Context
 from porcheck.meaning.setting import Setting
-from porcheck.meaning.side import QUANTIFIED, Instance, Party, Side, added, before, owned_by, possible
+from porcheck.meaning.side import QUANTIFIED, Instance, Party, Side, Time, added, before, owned_by, possible
 
 
 @dataclass(frozen=True)
 class Read:
-    """Where `guards` hold, a term reads the statement at `position` of `instance`: a field, or a choice."""
+    """Where `guard` holds, a term reads the statement at `position` of `instance`: a field, or a choice."""
 
-    guards: tuple[Term, ...]
+    guard: Term
     instance: Instance
     position: int
 
@@ -57,13 +59,15 @@ class Counts:
         general = substitute(count, names)
         if general not in self.forms:
             self.forms[general] = self._form_of(general)
-        return substitute(self.forms[general], {name: var for var, name in names.items()})
+        form = substitute(self.forms[general], {name: var for var, name in names.items()})
+        return form if form.type.is_integer else Op("floor", (form,))  # n*(n + 1)/2 is typed real
 
 
 class Routing:
     def __init__(self, setting: Setting, counts: Counts) -> None:
         self.counts = counts
         self.setting, self.solver, self.reduced = setting, setting.solver, setting.reduced
+        self.sides = {side.party: side for side in (self.solver, self.reduced)}
         self.handlers = setting.reduction.handlers
         self._served: dict[tuple[int, Instance, str], Served] = {}
 
@@ -176,6 +180,10 @@ class Routing:
             ]
         return tuple(facts)
 
+    def running(self, *group: Served) -> Context:
+        at = tuple(served.instance for served in group)
+        return self.setting.in_environment.where(*self.together(*group), facts=self.run_facts, at=at)
+
 
 class Served:
     """A handler at one instance of its step."""
@@ -249,6 +257,10 @@ class Served:
         instance = self.bound[answer.binding]
         return instance.value(self._routing.reduced.paradigm.steps[instance.step].choices[answer.name].var)
 
+    def asked_at(self, answer: Answer) -> Time:
+        instance, reduced = self.bound[answer.binding], self._routing.reduced
+        return reduced.time(instance, reduced.made_at(instance.step, answer.name))
+
     @cached_property
     def answers(self) -> dict[Term, Term]:
         return {self.choice_of(answer): self.term(answer.value) for answer in self.handler.answers}
@@ -262,14 +274,15 @@ class Served:
         solver, reduced = self._routing.solver, self._routing.reduced
         for term in terms:
             for use in conditions(term, _mark_uses, guards):
+                guard = self.term(conjunction(*use.guards))
                 match use.term if use.fault == _USE else None:
                     case Field(name, binding=alias):
                         instance = self.bound[alias]
-                        yield Read(self.terms(use.guards), instance, reduced.shown_at(instance.step, name))
+                        yield Read(guard, instance, reduced.shown_at(instance.step, name))
                         yield from self.reads(self.handler.aliases[alias].indices or (), use.guards)
                     case StepValue(name, args=indices, step=step):
                         instance = Instance(solver.party, step, self.terms(indices))
-                        yield Read(self.terms(use.guards), instance, solver.made_at(step, name))
+                        yield Read(guard, instance, solver.made_at(step, name))
                     case Var() as private:
                         line = next(line for line in self.handler.privates if private in introduced(line))
                         yield from self.reads(terms_of(line), use.guards)

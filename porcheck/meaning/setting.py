@@ -2,57 +2,51 @@
 
 from functools import cached_property
 
-from porcheck.kernel.terms import BUDGET, ONE, ZERO, Role, Term, Var
+from porcheck.kernel.terms import BUDGET, ONE, OUTPUT, ZERO, Role, Term, Var
 from porcheck.language.paradigms import Paradigm
 from porcheck.language.reductions import Reduction
 from porcheck.language.theory import Catalog
-from porcheck.meaning.side import Party, Side, added
+from porcheck.meaning.definedness import defined
+from porcheck.meaning.labels import Context
+from porcheck.meaning.objectives import Coordinate, coordinates
+from porcheck.meaning.side import Party, Side, added, owned_by
 
 
 class Setting:
     """The solver's side runs in the embedded environment; the reduced side, at the mapped thresholds."""
 
-    def __init__(
-        self, reduction: Reduction, catalog: Catalog, paradigms: tuple[Paradigm, Paradigm] | None = None
-    ) -> None:
+    def __init__(self, reduction: Reduction, catalog: Catalog, paradigms: tuple[Paradigm, ...] = ()) -> None:
         """`paradigms`, B and then A, may stand in for the declared ones if their runs have the same law."""
         self.reduction, self.catalog = reduction, catalog
         factor, extra = reduction.overhead
         self.allowance = added((BUDGET if factor == ONE else factor * BUDGET, extra))
         self.cap = reduction.budget or self.allowance
-        reduced, solver = paradigms or (
-            catalog.paradigms[use.name] for use in (reduction.reduced, reduction.solver)
+        b, a = paradigms or (catalog.paradigms[use.name] for use in (reduction.reduced, reduction.solver))
+        maps = {Role.THRESHOLD: reduction.threshold}
+        self.solver = Side(Party.SOLVER, a, reduction.solver.args, BUDGET, {Role.UNKNOWN: reduction.embed})
+        self.reduced = Side(Party.REDUCED, b, reduction.reduced.args, self.cap, maps)
+        self.idle = Side(Party.REDUCED, b, reduction.reduced.args, ZERO, maps)
+        self.given = (*reduction.given, *self.reduced.given, *self.solver.given)
+        self.in_class = (*self.given, *self.reduced.terms(b.require))  # the environment is in B's class
+        self.regime, self.learners = self.solver.terms(a.regime), self.solver.terms(a.learners)
+        self.sizes: tuple[Var, ...] = tuple(p for p in reduction.parameters if p.type.is_integer)
+
+    @cached_property
+    def arguments(self) -> tuple[Term, ...]:
+        return (*self.reduced.args, *self.solver.args, *self.reduced.inherited, *self.solver.inherited)
+
+    @cached_property
+    def wanted(self) -> list[Coordinate]:
+        """B's objective, of the compiler's output."""
+        return list(
+            coordinates(self.reduced, {OUTPUT: owned_by(Party.SOLVER, self.reduction.output or OUTPUT)})
         )
-        self.solver = Side(
-            Party.SOLVER, solver, reduction.solver.args, BUDGET, {Role.UNKNOWN: reduction.embed}
-        )
-        self.reduced = Side(
-            Party.REDUCED, reduced, reduction.reduced.args, self.cap, {Role.THRESHOLD: reduction.threshold}
-        )
 
     @cached_property
-    def given(self) -> tuple[Term, ...]:
-        return (*self.reduction.given, *self.reduced.given, *self.solver.given)
+    def at_parameters(self) -> Context:
+        return Context().meeting(*self.given).knowing(*map(defined, self.arguments))
 
     @cached_property
-    def in_class(self) -> tuple[Term, ...]:
-        """The givens, and that the environment is in B's class."""
-        return (*self.given, *self.reduced.terms(self.reduced.paradigm.require))
-
-    @cached_property
-    def regime(self) -> tuple[Term, ...]:
-        return self.solver.terms(self.solver.paradigm.regime)
-
-    @cached_property
-    def sizes(self) -> tuple[Var, ...]:
-        return tuple(parameter for parameter in self.reduction.parameters if parameter.type.is_integer)
-
-    @cached_property
-    def learners(self) -> tuple[Term, ...]:
-        return self.solver.terms(self.solver.paradigm.learners)
-
-    @cached_property
-    def idle(self) -> Side:
-        """The reduced side at budget 0."""
-        maps = {Role.THRESHOLD: self.reduction.threshold}
-        return Side(Party.REDUCED, self.reduced.paradigm, self.reduced.args, ZERO, maps)
+    def in_environment(self) -> Context:
+        context = self.at_parameters.meeting(*self.in_class[len(self.given) :])
+        return context.knowing(defined(self.cap), defined(self.allowance))

@@ -193,6 +193,11 @@ class Side:
         values = dict(zip(self.paradigm.parameters, bare, strict=True))
         return tuple(self.term(condition, values=values) for condition in self.paradigm.given)
 
+    @property
+    def inherited(self) -> tuple[Term, ...]:
+        """The arguments of the paradigm's ancestors."""
+        return self.terms(self.paradigm.parent.args) if self.paradigm.parent else ()
+
     def instance(self, step: str, tag: str = "") -> Instance:
         """Any instance of a step. Its indices are new variables, apart from those with another tag."""
         variables = (r.var for r in self.paradigm.ranges[step])

@@ -8,9 +8,9 @@ from itertools import islice
 from porcheck.kernel.smtlib import symbol_of
 from porcheck.kernel.terms import BUDGET, OUTPUT, Call, Item, Op, Role, StepValue, Term, Var
 from porcheck.language.values import Hint, Value
+from porcheck.meaning.labels import Labelled
 from porcheck.meaning.side import instance_of
 from porcheck.models.small_models import small_models
-from porcheck.obligations.demands import Demand
 from porcheck.prover.logic.decide import Question
 from porcheck.prover.logic.matching import GroundTerms
 from porcheck.prover.proof import NoProof
@@ -20,7 +20,7 @@ from porcheck.runtime.smt import Model
 _GAPS, _MODELS = 4, 2
 
 
-def hints(gaps: Iterable[Demand], parameters: tuple[Var, ...], session: Prover) -> Iterator[Hint]:
+def hints(gaps: Iterable[Labelled], parameters: tuple[Var, ...], session: Prover) -> Iterator[Hint]:
     sizes = (*(parameter for parameter in parameters if parameter.type.is_integer), BUDGET)
     for gap in islice(gaps, _GAPS):
         question = Question.against(gap.goal, session.catalog, session.budget)
@@ -31,7 +31,7 @@ def hints(gaps: Iterable[Demand], parameters: tuple[Var, ...], session: Prover) 
             yield _hint(model, gap, parameters)
 
 
-def _hint(model: Model, gap: Demand, parameters: tuple[Var, ...]) -> Hint:
+def _hint(model: Model, gap: Labelled, parameters: tuple[Var, ...]) -> Hint:
     ground = GroundTerms()
     for assertion in model.script.assertions:
         ground.add(assertion)

@@ -12,7 +12,7 @@ from tests.differential.batches import batch
 from tests.differential.cases import Case
 from tests.differential.oracle import Outcome, compare
 from tests.differential.tally import Tally
-from tests.obligations.test_broken_checker import SWITCHES
+from tests.meaning.test_broken_checker import switch_off
 
 VALID = """
 paradigm A {
@@ -76,13 +76,13 @@ def test_the_case_that_faults_are_put_in_is_proved():
 
 @pytest.mark.parametrize("switch", FAULTS)
 def test_a_false_proof_is_noticed(switch, monkeypatch):
-    monkeypatch.setattr(*SWITCHES[switch][:3])
+    switch_off(switch, monkeypatch)
     outcome = compare(faulty(switch))
     assert any(" is proved, " in text for text in outcome.disagreements), str(outcome)
 
 
 def test_generated_cases_expose_a_missing_side_condition(monkeypatch):
-    monkeypatch.setattr(*SWITCHES["distinct partners"][:3])
+    switch_off("distinct partners", monkeypatch)
     reindexed = (case for case in generated(0) if case.mutations == ("index",))
     found = (text for outcome in filter(None, map(compare, reindexed)) for text in outcome.disagreements)
     assert any("compiler.law is proved, but" in text for text in found)

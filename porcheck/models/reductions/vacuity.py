@@ -13,6 +13,7 @@ from porcheck.kernel.terms import (
 )
 from porcheck.language.declarations import Assumption
 from porcheck.language.paradigms import terms_of
+from porcheck.meaning.scopes import compiler_terms
 from porcheck.meaning.setting import Setting
 from porcheck.models.consistency import contradiction
 from porcheck.models.reductions.attempts import attempts
@@ -20,7 +21,6 @@ from porcheck.models.reductions.definitions import recursive_functions, with_def
 from porcheck.models.reductions.examples import written_out
 from porcheck.models.reductions.needs import Need, impossible, needs_of
 from porcheck.models.reductions.probes import Probe
-from porcheck.obligations.scopes import compiler_terms
 from porcheck.prover.logic.background import bearing_on
 from porcheck.prover.proof import Proof
 from porcheck.prover.prove import Prover

@@ -1,24 +1,33 @@
 """Guesses at the partners of a draw or coin of A, likeliest first. Each is proved before it is used."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import replace
 from itertools import islice, product
 
-from porcheck.kernel.formulas import at_most, between, conjunction, disjunction, equal, ite, negation
+from porcheck.couplings.drafts import Filling, Partner, Slot
+from porcheck.kernel.formulas import conjunction, disjunction, negation
+from porcheck.kernel.operators import COMPARISONS, Type
 from porcheck.kernel.terms import TRUE, Op, Role, StepValue, Term, Var, substitute, subterms
+from porcheck.kernel.theorem import RejectedError
 from porcheck.language.linear import collected, folded, slope_and_rest
-from porcheck.language.paradigms import Coin, Random, Uniform, introduced, terms_of
+from porcheck.language.paradigms import Coin, Draw, Random, Uniform, introduced, terms_of
 from porcheck.meaning.objectives import coordinates
-from porcheck.meaning.routing import Routing, Served
-from porcheck.meaning.side import same
-from porcheck.obligations.coupling.pairings import Pairing, Partner, Seed, Slot
-from porcheck.obligations.coupling.sources import ANSWERS, Source, Sources, values_in
+from porcheck.meaning.routing import Served
+from porcheck.meaning.side import values_in
+from porcheck.meaning.sources import ANSWERS, Source, Sources
 from porcheck.prover.logic.closed_sums import replaced
 
 # Guards that exclude each other, each with a value of the draw or coin that is the partner there.
 Guess = tuple[tuple[Term, StepValue], ...]
 _MAX_GUESSES = 12
 _MAX_ANCESTRY = 3
+_KINDS: dict[tuple[type, type], tuple[str, ...]] = {
+    (Draw, Draw): ("same",),
+    (Coin, Coin): ("same", "negated"),
+    (Uniform, Uniform): ("same", "shifted", "mirrored"),
+    (Uniform, Coin): ("low if true", "high if true"),
+}
 
 
 def compiled(served: Served, term: Term) -> Term:
@@ -29,34 +38,28 @@ def compiled(served: Served, term: Term) -> Term:
 
 
 class Candidates:
-    def __init__(self, routing: Routing, sources: Sources) -> None:
-        self._routing, self._sources = routing, sources
+    def __init__(self, sources: Sources) -> None:
+        self._routing, self._sources = sources.routing, sources
 
-    def pairings(self, slot: Slot) -> list[Pairing]:
-        found: dict[tuple[Partner, ...], None] = {}
+    def fillings(self, slot: Slot) -> list[Filling]:
+        found: dict[tuple[Partner, ...], Filling] = {}
         for guess in islice(_unique(filter(None, self._guesses(slot))), _MAX_GUESSES):
-            seeds = [self._seed(slot, guard, value) for guard, value in guess]
-            ways = product(*(list(self._ways(slot, seed)) for seed in seeds))
-            found.update(dict.fromkeys(islice(ways, _MAX_GUESSES)))
-        return [Pairing(slot, partners) for partners in found]
-
-    def _seed(self, slot: Slot, guard: Term, value: StepValue) -> Seed:
-        source = self._sources.of(value)
-        assert source
-        # Only an instance that exists has a seed. A bound one is known to exist.
-        bound = slot.served and source.instance in (*slot.served.bound.values(), slot.served.private)
-        return Seed(slot.instance, slot.served, guard if bound else conjunction(guard, source.exists), source)
+            ways = product(*(list(self._ways(slot, guard, value)) for guard, value in guess))
+            for partners in islice(ways, _MAX_GUESSES):
+                with suppress(RejectedError):  # A guess may use a name that no table can, such as the output.
+                    found.setdefault(partners, slot.filled(self._sources, partners))
+        return list(found.values())
 
     def _guesses(self, slot: Slot) -> Iterator[Guess]:
-        solver, served, kind = self._routing.solver, slot.served, slot.source.kind
+        solver, served, kind = self._routing.solver, slot.served, _sort(slot.source)
         if served:
-            shown = solver.paradigm.steps[slot.instance.step].fields
+            shown = solver.paradigm.steps[slot.source.instance.step].fields
             fields = {
-                solver.term(shown[name], slot.instance): served.term(e)
+                solver.term(shown[name], slot.source.instance): served.term(e)
                 for name, e in served.handler.fields.items()
             }
             for value in slot.source.values:
-                if value in fields and kind != "coin":
+                if value in fields and kind:
                     # A draw that is shown as it is can only come from what is shown in its place.
                     yield from self._within(compiled(served, fields[value]), kind, served, 0)
                     return
@@ -65,10 +68,12 @@ class Candidates:
                     yield from sorted(self._within(compiled(served, given), kind, served), key=len)
         yield from self._through_other_steps(slot)
         for value in self._nearby(slot):
-            if (source := self._sources.of(value)) and source.kind == kind:
+            if (source := self._sources.of(value)) and _sort(source) == kind:
                 yield ((TRUE, source.values[0]),)
 
-    def _within(self, term: Term, kind: str, served: Served, depth: int = _MAX_ANCESTRY) -> list[Guess]:
+    def _within(
+        self, term: Term, kind: Type | None, served: Served, depth: int = _MAX_ANCESTRY
+    ) -> list[Guess]:
         """The draws or coins that a term depends on; by cases, where it selects among them."""
         found: list[Guess] = []
         if isinstance(term, Op) and term.op == "ite" and ANSWERS not in self._sources.families(term.args[:1]):
@@ -80,7 +85,7 @@ class Candidates:
                 )
         inner = term.children
         if isinstance(term, StepValue) and (source := self._sources.of(term)):
-            if source.kind == kind and not any(var.role == Role.BOUND for var in term.free_variables):
+            if _sort(source) == kind and not any(var.role == Role.BOUND for var in term.free_variables):
                 found.append(((TRUE, source.values[0]),))
             inner, depth = (
                 (*inner, *(compiled(served, part) for part in source.law)) if depth else (),
@@ -113,7 +118,7 @@ class Candidates:
     def _served_guesses(self, served: Served, slot: Slot, use: StepValue) -> list[Guess]:
         subterm_changes: dict[Term, Term] = {}
         indices: dict[Var, Term] = {}
-        for argument, index in zip(use.args, slot.instance.indices, strict=True):
+        for argument, index in zip(use.args, slot.source.instance.indices, strict=True):
             unsolved = (var for var in served.instance.variables if var not in indices)
             lines = ((var, slope_and_rest(substitute(argument, indices), var)) for var in unsolved)
             var, line = next(((var, line) for var, line in lines if line and abs(line[0]) == 1), (None, None))
@@ -134,10 +139,10 @@ class Candidates:
 
         guesses = []
         for field in served.terms(served.handler.fields.values()):
-            for guess in self._within(compiled(served, field), slot.source.kind, served):
+            for guess in self._within(compiled(served, field), _sort(slot.source), served):
                 parts = [(moved(guard), moved(value)) for guard, value in _where(served.when, guess)]
                 own = all(
-                    v.role != Role.INDEX or v in slot.instance.indices
+                    v.role != Role.INDEX or v in slot.source.instance.indices
                     for p in parts
                     for t in p
                     for v in t.free_variables
@@ -157,8 +162,8 @@ class Candidates:
         instances = list(slot.served.bound.values()) if slot.served else []
         for name in reduced.paradigm.steps:
             instance = reduced.instance(name)
-            if len(instance.indices) == len(slot.instance.indices):
-                instances.append(replace(instance, indices=slot.instance.indices))
+            if len(instance.indices) == len(slot.source.instance.indices):
+                instances.append(replace(instance, indices=slot.source.instance.indices))
         for instance in instances:
             body = reduced.paradigm.steps[instance.step].body
             yield from (instance.value(introduced(line)[0]) for line in body if isinstance(line, Random))
@@ -167,53 +172,23 @@ class Candidates:
                 slot.served.private.value(introduced(line)[0]) for line in slot.served.handler.privates
             )
 
-    def _ways(self, slot: Slot, seed: Seed) -> Iterator[Partner]:
-        """A seed can be shared as it is, or reflected or rotated, all of which keep it uniform."""
-        mine, theirs = slot.source, seed.source
-        own, other = mine.values[0], theirs.values[0]
-        if type(mine.statement) is type(theirs.statement):
-            yield Partner(seed, same(mine.law, theirs.law), same(mine.values, theirs.values))
-        match mine.statement, theirs.statement:
-            case Coin(), Coin():
-                yield Partner(
-                    seed, equal(mine.law[0], 1 - theirs.law[0]), equal(own, negation(other)), plain=False
-                )
-            case Uniform(), Uniform():
-                (low, high), (start, end) = mine.law, theirs.law
-                for value in (low + other - start, high - other + start):
-                    yield Partner(seed, equal(high - low, end - start), equal(own, value), plain=False)
-            case Uniform(), Coin():
-                low, high = mine.law
-                fair = conjunction(equal(high, low + 1), equal(2 * theirs.law[0], 1))
-                for value in (ite(other, low, high), ite(other, high, low)):
-                    yield Partner(seed, fair, equal(own, value), plain=False)
-            case Coin(), Uniform():
-                yield from self._by_events(slot, seed, theirs)
-
-    def _by_events(self, slot: Slot, seed: Seed, uniform: Source) -> Iterator[Partner]:
-        """A bool coin as an event that the handler tests of a uniform one."""
-        value, (low, high) = uniform.values[0], uniform.law
+    def _ways(self, slot: Slot, guard: Term, value: StepValue) -> Iterator[Partner]:
+        theirs = self._sources.of(value)
+        assert theirs
+        statements = type(slot.source.statement), type(theirs.statement)
+        yield from (Partner(kind, guard, value) for kind in _KINDS.get(statements, ()))
         served = slot.served
-        terms = served.terms(served.handler.fields.values()) if served else ()
-        for test in subterms(*terms):
-            if (
-                isinstance(test, Op)
-                and test.op in ("==", "!=", "<=", ">", "<", ">=")
-                and test.args[0] == value
-            ):
-                mark = test.args[1] - 1 if test.op in ("<", ">=") else test.args[1]
-                if mark.type.is_integer and not any(values_in(mark, low, high)):
-                    single = test.op in ("==", "!=")
-                    event = equal(value, mark) if single else at_most(value, mark)
-                    hits, fits = (
-                        (1, between(low, mark, high))
-                        if single
-                        else (mark - low + 1, between(low - 1, mark, high))
-                    )
-                    chance, own = slot.source.law[0], slot.source.values[0]
-                    for share, outcome in ((chance, event), (1 - chance, negation(event))):
-                        law = conjunction(fits, equal(share * (high - low + 1), hits))
-                        yield Partner(seed, law, equal(own, outcome), plain=False)
+        if statements == (Coin, Uniform) and served:  # an event that the handler tests of a uniform coin
+            for test in subterms(*served.terms(served.handler.fields.values())):
+                if isinstance(test, Op) and test.op in COMPARISONS and test.args[0] == value:
+                    mark = test.args[1] - 1 if test.op in ("<", ">=") else test.args[1]
+                    kinds = ("at", "not at") if test.op in ("==", "!=") else ("up to", "not up to")
+                    yield from (Partner(kind, guard, value, mark) for kind in kinds)
+
+
+def _sort(source: Source) -> Type | None:
+    """Draws of one sort can be partners, and so can any two coins."""
+    return source.values[0].type if isinstance(source.statement, Draw) else None
 
 
 def _unique(guesses: Iterable[Guess]) -> Iterator[Guess]:

@@ -1,0 +1,210 @@
+"""The words for the goals of paradigms and reductions, and for the steps that their choices stand for."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from porcheck.kernel.formulas import conjunction, conjuncts
+from porcheck.kernel.terms import MEMORY, ONE, TRUE, Field, Item, Role, Term, Var
+from porcheck.language.linear import collected
+from porcheck.language.paradigms import Assignment
+from porcheck.language.term_printer import term_text
+from porcheck.meaning.coupling import Coupling
+from porcheck.meaning.labels import Kind, Labelled
+from porcheck.meaning.objectives import Coordinate, coordinates
+from porcheck.meaning.routing import Routing
+from porcheck.meaning.scopes import Clause
+from porcheck.meaning.side import Instance, Party
+from porcheck.meaning.sources import Source
+from porcheck.meaning.table import Seed
+from porcheck.prover.logic.closed_sums import with_closed_sums
+from porcheck.prover.wording import said, said_instance, said_map
+from porcheck.verdicts import Witness
+
+# Each completes "found no proof that ...", and takes the subjects of its goal in order.
+_GOALS: dict[Kind, str] = {
+    "given": "the `given` is defined",
+    "argument": "the argument is defined, and of its parameter's type",
+    "range": "the range of `{}` is defined",
+    "clause": "`{}` is defined",
+    "statement": "each term of this statement of `{}` is defined and in range",
+    "objective range": "the objective's range is defined",
+    "objective": "the objective is defined",
+    "cost": "no run costs more than M",
+    "map": "the value of `{}` is defined and in range",
+    "require": "the embedded environment meets {}",
+    "regime": "the mapped thresholds meet {}",
+    "overhead": "{} = {} is an integer of at least {}",
+    "cap": "the cap {} is a natural of at most {}",
+    "stock": "there are enough instances of `{}` for every `next`",
+    "bound": "{} exists at budget {}",
+    "count": "a count of instances has its closed form",
+    "output": "`output` is defined",
+    "transfer": "the objective of {} implies {}",
+    "answer": "the answer to {}.{} is in its range",
+    "once": "no instance of `{}` has `{}` answered twice",
+    "later choice": "no field of {} needs a later choice",
+    "later field": "no answer of {} needs a later field",
+    "cycle": "`{}` never waits for a later answer of `{}`",
+    "cover": "exactly one handler serves each instance of `{}`",
+    "private": "this private draw or coin has a law",
+    "field defined": "the field `{}` is defined",
+    "identity": "the compiler is the identity",
+    "schedule": "each answer can be given while its handler runs",
+    "nothing held": "nothing is held",
+    "learner": "the compiled learner meets {}",
+    "holding": "the compiled learner meets {}, with the step instances that it holds",
+    "exclusive": "{}.{} has one partner at a time",
+    "laws": "{}.{} has the law of its partner",
+    "distinct": "no two draws or coins of {} come from the same instance of `{}`",
+    "field": "the field `{1}` of {0} has the law of the protocol",
+    "outcomes": "each outcome of {} has the right probability",
+    "bias": "the partners are selected without bias",
+}
+_CLAUSES: dict[Clause, str] = {
+    "embed": "the embedding",
+    "compile": "the compiler",
+    "overhead": "the overhead",
+    "budget": "the cap on the budget",
+    "threshold": "the threshold map",
+}
+_ROLES = {
+    Role.BUDGET: "the budget",
+    Role.THRESHOLD: "the threshold",
+    Role.UNKNOWN: "the environment's unknown",
+}
+
+
+def why_unknown(gap: Labelled) -> str:
+    what = _GOALS[gap.kind].format(*map(_subject, gap.subjects))
+    return f"found no proof, and no counterexample, that {what}" + (f" ({gap.span})" if gap.span else "")
+
+
+def breach_witness(clause: Clause, term: Var | Item | Field) -> Witness:
+    if isinstance(term, Field):
+        message = f"{_CLAUSES[clause]} uses `{term_text(term)}`, which its step keeps hidden"
+    else:
+        message = f"{_CLAUSES[clause]} uses {_ROLES[term.role]} `{term.name}`"
+    return Witness(message, (("name", term.name),), span=term.span)
+
+
+def _subject(subject: object) -> str:
+    match subject:
+        case Term():
+            return said(subject)
+        case Instance():
+            return said_instance(subject)
+        case Coordinate(term, threshold, over):
+            text = f"{said(term)} <= {said(threshold)}"
+            return f"all({text} for {over.var.name} in {said(over.low)}..{said(over.high)})" if over else text
+        case tuple():
+            return " and ".join(f"`{step}`" for step in dict.fromkeys(subject))
+    return str(subject)
+
+
+def steps(obligation: str, routing: Routing, choices: Mapping[str, Any]) -> Iterator[str]:
+    """How an obligation was proved, given its own part of the choices."""
+    setting, solver, reduced = routing.setting, routing.solver, routing.reduced
+    match obligation:
+        case "embedding":
+            conditions, name = solver.terms(solver.paradigm.require), solver.paradigm.name
+            yield from _map(setting.reduction.embed, conditions, f"as {name} requires")
+        case "threshold.regime":
+            conditions, name = reduced.terms(reduced.paradigm.regime), reduced.paradigm.name
+            yield from _map(setting.reduction.threshold, conditions, f"the regime of {name}")
+        case "compiler.independence":
+            yield "the compiler reads only parameters, shown fields, the solver's choices and its own coins"
+        case "overhead":
+            yield from _overhead(routing)
+        case "compiler.causality" if any(handler.answers for handler in routing.handlers):
+            yield "each choice is answered at most once, in its range, from what is known by then"
+        case "compiler.causality":
+            yield "no field needs a choice that the solver makes afterwards, and no choice is answered"
+        case "compiler.admissibility":
+            yield from _admissibility(routing, choices)
+        case "compiler.law":
+            yield from _law(Coupling.read(routing, *choices["coupling"]), choices["coupling"][1])
+        case "threshold.transfer":
+            premise = " and ".join(map(_subject, coordinates(solver))) or "any run"
+            yield from (f"{premise} gives {_subject(coordinate)}" for coordinate in setting.wanted)
+
+
+def _map(assignments: tuple[Assignment, ...], conditions: tuple[Term, ...], why: str) -> Iterator[str]:
+    if assignments:
+        yield f"set {said_map(assignments)}"
+    yield from (f"then {said(condition)}, {why}" for condition in conditions)
+
+
+def _overhead(routing: Routing) -> Iterator[str]:
+    setting = routing.setting
+    within = f" <= {said(setting.allowance)}" if setting.reduction.budget else ""
+    yield f"{setting.reduced.paradigm.name} runs at budget {said(setting.cap)}{within}"
+    for stream in routing.streams:
+        counts = routing.takers(stream), routing.reduced.sum_over(stream, lambda _: ONE)
+        taken, stock = (said(collected(with_closed_sums(count, ()))) for count in counts)
+        yield f"`next` takes {taken} of the {stock} instances of {stream}"
+    for served in routing.all_served():
+        bound = [
+            said_instance(served.bound[b.alias]) for b in served.handler.bindings if b.indices is not None
+        ]
+        if bound:
+            yield f"{said_instance(served.instance)} binds {', '.join(bound)}, within that budget"
+
+
+def _admissibility(routing: Routing, choices: Mapping[str, Any]) -> Iterator[str]:
+    paradigm = routing.reduced.paradigm
+    wanted = conjunction(*paradigm.learners)
+    meets = _GOALS["learner"].format(said(routing.reduced.term(wanted)))
+    if choices["identity"]:
+        yield "the compiler is the identity"
+    if not paradigm.learners:
+        yield f"{paradigm.name} admits every learner"
+    elif MEMORY not in wanted.free_variables:
+        yield meets
+    elif choices["holds_nothing"]:
+        yield from ("no step instance is held", meets)
+    else:
+        yield f"with the step instances that it holds added to the solver's memory, {meets}"
+
+
+def _law(coupling: Coupling, rows: Any) -> Iterator[str]:
+    summed = {(entry.served, coin.family) for entry in coupling.sums for coin in entry.own}
+    for pairing, (_, _, partners) in zip(coupling.pairings, rows, strict=True):
+        source, served = pairing.source, pairing.served
+        subject = f"{_names(source)} of {said_instance(source.instance)}"
+        if served and served.handler.when:
+            subject += f", when {said(served.when)},"
+        if pairing.seeds:
+            kinds = (kind for kind, *_ in partners)
+            yield f"pair {subject} with " + "; or ".join(map(_partner, pairing.seeds, kinds))
+        else:
+            yield (
+                f"{subject} is summed out"
+                if (served, source.family) in summed
+                else f"{subject} needs no partner"
+            )
+    for entry in coupling.sums:
+        if entry.seeds:
+            coins, instance = ", ".join(map(_seed, entry.seeds)), said_instance(entry.served.instance)
+            yield f"summed over {coins}, each outcome of {instance} is as likely as in the protocol"
+    if any(pairing.seeds for pairing in coupling.pairings):
+        yield "partners have equal laws, and none is used twice"
+
+
+def _names(source: Source) -> str:
+    return ", ".join(value.name for value in source.values)
+
+
+def _partner(seed: Seed, kind: str) -> str:
+    selection = conjunction(*(c for c in conjuncts(seed.guard) if c not in conjuncts(seed.source.exists)))
+    how = "" if kind == "same" else f", as {said(seed.agreement)}"
+    return _seed(seed) + how + ("" if selection == TRUE else f" if {said(selection)}")
+
+
+def _seed(seed: Seed) -> str:
+    source, served = seed.source, seed.served
+    if source.instance.party == Party.COMPILER:
+        return f"the compiler's own {_names(source)}"
+    by_next = served and any(served.bound[alias] == source.instance for alias in served.ranks)
+    return f"{_names(source)} of " + (
+        f"the next {source.instance.step}" if by_next else said_instance(source.instance)
+    )

@@ -1,0 +1,78 @@
+"""`compiler.admissibility`: the compiled learner is in B's class.
+
+Its memory is the solver's plus the instances held. Another attribute is the solver's if the compiler is the
+identity or `keeps` it, and otherwise may be anything.
+"""
+
+from collections.abc import Container, Iterator
+from dataclasses import replace
+
+from porcheck.kernel.formulas import conjunction, implies
+from porcheck.kernel.terms import BUDGET, FALSE, MEMORY, Role, Term, Var
+from porcheck.language.paradigms import Choose, Loop, Show, Step, introduced, terms_of
+from porcheck.meaning import memory
+from porcheck.meaning.definedness import defined
+from porcheck.meaning.labels import Labelled
+from porcheck.meaning.routing import Routing
+from porcheck.meaning.setting import Setting
+from porcheck.meaning.side import Party, Side, same
+
+
+def attributes(setting: Setting) -> list[Var]:
+    """Those that B's class asks about, apart from memory."""
+    names = conjunction(*setting.reduced.paradigm.learners).free_variables
+    return [var for var in names if var.role == Role.ATTRIBUTE and var != MEMORY]
+
+
+def in_class(routing: Routing, kept: Container[str], holds_nothing: bool) -> Iterator[Labelled]:
+    setting, reduced = routing.setting, routing.reduced
+    wanted, known = conjunction(*reduced.paradigm.learners), setting.in_environment.meeting(*setting.learners)
+    values: dict[Var, Term] = {
+        var: replace(var, name=f"#compiled {var.name}") for var in attributes(setting) if var.name not in kept
+    }
+    if MEMORY in wanted.free_variables:
+        yield from memory.lazy_schedule_works(routing)
+        yield from memory.nothing_is_held(routing) if holds_nothing else ()
+        for step in () if holds_nothing else routing.solver.paradigm.steps:
+            context, held = memory.Moment(routing, step).holding(known)
+            meets = reduced.term(wanted, values={**values, MEMORY: MEMORY + held})
+            yield context.knowing(defined(meets)).goal(
+                "holding", meets, setting.reduction, reduced.term(wanted)
+            )
+    meets = reduced.term(wanted, values=values)  # Where A has no step instance, nothing is held.
+    yield known.knowing(defined(meets)).goal("learner", meets, setting.reduction, reduced.term(wanted))
+
+
+def identity(setting: Setting) -> Labelled:
+    reduction, solver, reduced = setting.reduction, setting.solver, setting.reduced
+    plain = reduction.output is None and all(handler.implicit for handler in reduction.handlers)
+    alike = plain and _outline(solver.paradigm.protocol or ()) == _outline(reduced.paradigm.protocol or ())
+    equal = conjunction(same((setting.cap,), (BUDGET,)), *_equal_steps(setting)) if alike else FALSE
+    return setting.in_environment.goal("identity", equal, reduction)
+
+
+def _outline(parts: tuple[Step | Loop, ...]) -> list[object]:
+    """Everything about a protocol but its terms."""
+
+    def statement(line: object) -> object:
+        fields = [field.name for field in line.fields] if isinstance(line, Show) else []
+        return type(line), introduced(line), fields, isinstance(line, Choose) and line.ends is None
+
+    return [
+        _outline(p.body) if isinstance(p, Loop) else (p.name, len(p.ranges), list(map(statement, p.body)))
+        for p in parts
+    ]
+
+
+def _equal_steps(setting: Setting) -> Iterator[Term]:
+    """B's protocol is read on the values of A's run."""
+    solver = setting.solver
+    reduced = Side(Party.SOLVER, setting.reduced.paradigm, setting.reduced.args, setting.cap)
+    for name, step in solver.paradigm.steps.items():
+        instance = solver.instance(name)
+        exists, also = solver.exists(instance), reduced.exists(instance)
+        yield from (implies(exists, also), implies(also, exists))
+        for own, other in zip(step.body, reduced.paradigm.steps[name].body, strict=True):
+            yield implies(
+                exists, same(solver.terms(terms_of(own), instance), reduced.terms(terms_of(other), instance))
+            )

@@ -1,0 +1,103 @@
+"""`compiler.causality`: one time order fits both protocols, and each choice gets one answer in its range.
+
+Each protocol is a chain of events, and the compiler adds edges between the chains: from a field of B to the
+field of A that reads it, and from a choice of the solver to the choice of B that it answers. A cycle through
+two chains can always be shortened to one edge each way, so it is enough to rule out each such pair, and each
+edge that points backwards within one chain. No goal here uses the answers, which may contradict each other.
+"""
+
+from collections.abc import Iterator
+from itertools import combinations_with_replacement
+from typing import NamedTuple
+
+from porcheck.kernel.formulas import at_most, between, conjunction, disjunction, implies, negation
+from porcheck.kernel.operators import Type
+from porcheck.kernel.terms import FALSE, TRUE, Term
+from porcheck.meaning.definedness import is_defined
+from porcheck.meaning.labels import Kind, Labelled
+from porcheck.meaning.routing import Routing, Served
+from porcheck.meaning.side import Side, Time, before, same
+
+
+class Edge(NamedTuple):
+    """Where `guard` holds, the event `source` must come before the event `target`."""
+
+    guard: Term
+    source: Time
+    target: Time
+
+
+def goals(routing: Routing) -> Iterator[Labelled]:
+    for part in (_answers, _once, _within_chains, _across_chains):
+        yield from part(routing)
+
+
+def field_edges(routing: Routing, served: Served, source: Side) -> Iterator[Edge]:
+    for name, value in served.handler.fields.items():
+        shown = routing.solver.time(served.instance, routing.solver.shown_at(served.instance.step, name))
+        for read in served.reads([value]):
+            if read.instance.party == source.party:
+                yield Edge(read.guard, source.time(read.instance, read.position), shown)
+
+
+def answer_edges(served: Served, source: Side) -> Iterator[Edge]:
+    for answer in served.handler.answers:
+        for read in served.reads_of(answer):
+            if read.instance.party == source.party:
+                yield Edge(read.guard, source.time(read.instance, read.position), served.asked_at(answer))
+
+
+def _answers(routing: Routing) -> Iterator[Labelled]:
+    for served in routing.all_served():
+        for answer in served.handler.answers:
+            instance, value = served.bound[answer.binding], served.term(answer.value)
+            choice = routing.reduced.paradigm.steps[instance.step].choices[answer.name]
+            fits = at_most(0, value) if choice.var.type == Type.NAT else TRUE
+            if choice.ends:
+                low, high = routing.reduced.terms(choice.ends, instance)
+                fits = between(low, value, high)
+            fine = conjunction(served.term(is_defined(routing.conditions, answer.value)), fits)
+            yield routing.running(served).goal("answer", fine, served.handler, instance, answer.name)
+
+
+def _once(routing: Routing) -> Iterator[Labelled]:
+    places = [
+        (n, place) for n, handler in enumerate(routing.handlers) for place in range(len(handler.answers))
+    ]
+    for mine, theirs in combinations_with_replacement(places, 2):
+        first, second = routing.served(mine[0]), routing.served(theirs[0], "'")
+        answer = first.handler.answers[mine[1]]
+        choice, other = first.choice_of(answer), second.choice_of(second.handler.answers[theirs[1]])
+        if (choice.step, choice.name) == (other.step, other.name):
+            itself = same(first.instance.indices, second.instance.indices) if mine == theirs else FALSE
+            once, step = implies(same(choice.args, other.args), itself), first.bound[answer.binding].step
+            yield routing.running(first, second).goal("once", once, second.handler, step, choice.name)
+
+
+def _within_chains(routing: Routing) -> Iterator[Labelled]:
+    for served in routing.all_served():
+        chains: dict[Kind, Iterator[Edge]] = {
+            "later choice": field_edges(routing, served, routing.solver),
+            "later field": answer_edges(served, routing.reduced),
+        }
+        for kind, edges in chains.items():
+            forwards = conjunction(*(implies(edge.guard, before(edge.source, edge.target)) for edge in edges))
+            yield routing.running(served).goal(kind, forwards, served.handler, served.instance)
+
+
+def _across_chains(routing: Routing) -> Iterator[Labelled]:
+    for answering in routing.all_served("'"):
+        answers = list(answer_edges(answering, routing.solver))
+        for reading in routing.all_served() if answers else ():
+            cycles = (
+                conjunction(
+                    read.guard, edge.guard, before(read.target, edge.source), before(edge.target, read.source)
+                )
+                for read in field_edges(routing, reading, routing.reduced)
+                for edge in answers
+            )
+            context, steps = (
+                routing.running(reading, answering),
+                (reading.instance.step, answering.instance.step),
+            )
+            yield context.goal("cycle", negation(disjunction(*cycles)), answering.handler, *steps)

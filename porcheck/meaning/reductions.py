@@ -1,0 +1,203 @@
+"""From a paradigm, or a reduction, and its choices to every goal that must hold.
+
+A paradigm's choices are the `ceilings` of its charges. A reduction's are those for each side, the forms of
+its `counts`, its `coupling`, whether the compiler is the `identity`, which attributes are `kept` by
+assumption, and whether it `holds_nothing`.
+"""
+
+from collections.abc import Iterable, Iterator, Mapping
+from functools import partial
+from itertools import chain
+from typing import Any
+
+from porcheck.kernel.formulas import at_most, between, conjunction, equal, ite
+from porcheck.kernel.terms import ONE, OUTPUT, TRUE, Op, Role, Term
+from porcheck.kernel.theorem import require
+from porcheck.language.paradigms import Paradigm, terms_of
+from porcheck.language.reductions import Reduction
+from porcheck.language.theory import Catalog
+from porcheck.meaning import admissibility, causality, well_formed
+from porcheck.meaning.coupling import Coupling
+from porcheck.meaning.definedness import defined, is_defined, schedule_conditions
+from porcheck.meaning.goals import Audit
+from porcheck.meaning.labels import Context, Kind, Labelled, scoped
+from porcheck.meaning.objectives import coordinates
+from porcheck.meaning.routing import Counts, Routing
+from porcheck.meaning.scopes import breaches
+from porcheck.meaning.setting import Setting
+from porcheck.meaning.side import Party, Side, added, has_a_law, owned_by, same, values_in
+
+
+def audit_paradigm(paradigm: Paradigm, catalog: Catalog, choices: Mapping[str, Any], audit: Audit) -> None:
+    side, given = on_its_own(paradigm)
+    goals = chain(
+        well_formed.givens_defined(side.given, side.inherited, catalog),
+        well_formed.terms_defined(side, given, catalog),
+        well_formed.cost(side, given, choices["ceilings"][side.party]),
+    )
+    _settle(audit, "well_formed", goals)
+
+
+def on_its_own(paradigm: Paradigm) -> tuple[Side, Context]:
+    side = Side(Party.SOLVER, paradigm, paradigm.parameters)
+    return side, Context().meeting(*side.given).knowing(*map(defined, side.inherited))
+
+
+def audit_reduction(reduction: Reduction, catalog: Catalog, choices: Mapping[str, Any], audit: Audit) -> None:
+    require(not any(breaches(reduction)), "a name is used outside its scope")
+    setting, forms, kept = Setting(reduction, catalog), dict(choices["counts"]), set(choices["kept"])
+    routing = Routing(setting, Counts(lambda count: _form(forms[count], count) if count in forms else count))
+    _settle(audit, "embedding", embedding(setting))
+    _settle(audit, "threshold.regime", regime(setting))
+    _settle(audit, "overhead", well_formed.givens_defined(setting.given, setting.arguments, catalog))
+    for side in unmapped(setting):
+        _settle(audit, "overhead", well_formed.terms_defined(side, setting.at_parameters, catalog))
+        _settle(
+            audit, "overhead", well_formed.cost(side, setting.at_parameters, choices["ceilings"][side.party])
+        )
+    _settle(audit, "overhead", chain(cap(setting), bound_instances(routing)))
+    _settle(audit, "compiler.causality", causality.goals(routing))
+    require(
+        kept <= {attribute.name for attribute in reduction.keeps}, "an attribute is not one that it keeps"
+    )
+    audit.assumes.update(f"keeps {name}" for name in kept)
+    if choices["identity"]:
+        _settle(audit, "compiler.admissibility", [admissibility.identity(setting)])
+        kept = {attribute.name for attribute in admissibility.attributes(setting)}
+    _settle(
+        audit, "compiler.admissibility", admissibility.in_class(routing, kept, bool(choices["holds_nothing"]))
+    )
+    coupling = Coupling.read(routing, *choices["coupling"])
+    _settle(audit, "compiler.law", chain(covered(routing), handlers_defined(routing), coupling.goals()))
+    _settle(audit, "threshold.transfer", transfer(coupling))
+    # Last, when every form that the other goals use is known.
+    _settle(audit, "overhead", (has_form(*pair) for pair in routing.counts.forms.items()))
+
+
+def _settle(audit: Audit, obligation: str, goals: Iterable[Labelled]) -> None:
+    for labelled in goals:
+        require(
+            audit.settles(labelled.goal, obligation), f"{obligation}: a goal `{labelled.kind}` is not shown"
+        )
+
+
+def _form(form: Any, count: Term) -> Term:
+    checked = scoped(form, count.free_variables)
+    require(checked.type.is_number and not any(values_in(checked)), "a count has a wrong form")
+    return checked
+
+
+def has_form(count: Term, form: Term) -> Labelled:
+    return Context().goal("count", same([count], [form]), count)
+
+
+def unmapped(setting: Setting) -> list[Side]:
+    """Each side with its own unknowns, thresholds and budget, at which it must be well formed."""
+    return [Side(side.party, side.paradigm, side.args) for side in (setting.reduced, setting.solver)]
+
+
+def embedding(setting: Setting) -> Iterator[Labelled]:
+    """Each environment of B's class maps to one of A's class."""
+    return _maps_into(setting, "require", setting.in_environment, setting.reduced, setting.solver)
+
+
+def regime(setting: Setting) -> Iterator[Labelled]:
+    """The threshold map takes A's regime into B's."""
+    context = setting.at_parameters.meeting(*setting.regime)
+    return _maps_into(setting, "regime", context, setting.solver, setting.reduced)
+
+
+def _maps_into(
+    setting: Setting, kind: Kind, context: Context, source: Side, target: Side
+) -> Iterator[Labelled]:
+    def extra(term: Term) -> Iterable[tuple[Term, str]]:
+        return (*schedule_conditions(term, setting.catalog), *source.in_range(term))
+
+    reduction = setting.reduction
+    role, entries = (
+        (Role.UNKNOWN, reduction.embed) if kind == "require" else (Role.THRESHOLD, reduction.threshold)
+    )
+    for entry in entries:
+        pairs = zip(entry.indices, target.shape(role, entry.name), strict=True)
+        in_range = context.meeting(*(between(low, index, high) for index, (low, high) in pairs))
+        yield in_range.goal("map", is_defined(extra, entry.value), entry, entry.name)
+    for condition in target.terms(getattr(target.paradigm, kind)):
+        context = context.knowing(defined(condition))
+        yield context.goal(kind, condition, reduction, condition)
+        context = context.knowing(condition)
+
+
+def cap(setting: Setting) -> Iterator[Labelled]:
+    """The overhead is a pair of naturals with a >= 1, and the cap is a natural within a*M + b."""
+    reduction, context = setting.reduction, setting.at_parameters
+
+    def is_whole(term: Term, least: int) -> Term:
+        fine = is_defined(partial(schedule_conditions, catalog=setting.catalog), term)
+        whole = TRUE if term.type.is_integer else equal(Op("floor", (term,)), term)
+        return conjunction(fine, at_most(least, term), whole)
+
+    for letter, term, least in zip("ab", reduction.overhead, (1, 0), strict=True):
+        yield context.goal(
+            "overhead", is_whole(term, least), term if term.span else reduction, letter, term, least
+        )
+    if budget := reduction.budget:
+        fine = conjunction(is_whole(budget, 0), at_most(budget, setting.allowance))
+        yield context.knowing(defined(setting.allowance)).goal("cap", fine, budget, budget, setting.allowance)
+
+
+def bound_instances(routing: Routing) -> Iterator[Labelled]:
+    setting, context = routing.setting, routing.setting.in_environment
+    for stream in routing.streams:
+        yield context.goal(
+            "stock", at_most(routing.taken(stream), routing.stock(stream)), setting.reduction, stream
+        )
+    for served in routing.all_served():
+        there = context.where(served.active, facts=routing.run_facts, at=(served.instance,))
+        for binding in served.handler.bindings:
+            if binding.indices is not None:
+                instance, fine = served.bound[binding.alias], is_defined(routing.conditions, *binding.indices)
+                exists = conjunction(served.term(fine), routing.reduced.exists(instance))
+                yield there.goal("bound", exists, binding, instance, setting.cap)
+
+
+def covered(routing: Routing) -> Iterator[Labelled]:
+    """Exactly one handler serves each instance of a step that has any."""
+    for step in routing.solver.paradigm.steps:
+        if group := [served for served in routing.all_served() if served.instance.step == step]:
+            at = group[0].instance
+            fine = (s.term(is_defined(routing.conditions, s.handler.when)) for s in group if s.handler.when)
+            once = same([added(ite(served.when, 1, 0) for served in group)], [ONE])
+            context = routing.setting.in_environment.where(routing.solver.exists(at), at=(at,))
+            yield context.goal("cover", conjunction(*fine, once), group[0].handler, step)
+
+
+def handlers_defined(routing: Routing) -> Iterator[Labelled]:
+    for served in routing.all_served():
+        context = routing.running(served)
+        for line in served.handler.privates:
+            fine = conjunction(
+                is_defined(routing.conditions, *terms_of(line)), has_a_law(line, terms_of(line))
+            )
+            yield context.goal("private", served.term(fine), line)
+        for name, value in served.handler.fields.items():
+            yield context.goal(
+                "field defined", served.term(is_defined(routing.conditions, value)), value, name
+            )
+
+
+def transfer(coupling: Coupling) -> Iterator[Labelled]:
+    """Under a coupling that meets the law, A's objective implies B's on every run."""
+    routing = coupling.sources.routing
+    setting, output = routing.setting, routing.setting.reduction.output or OUTPUT
+    fine = owned_by(Party.SOLVER, is_defined(routing.conditions, output))
+    yield setting.in_environment.where(facts=routing.run_facts).goal("output", fine, output)
+    met, wanted = list(coordinates(routing.solver)), setting.wanted
+    context = setting.in_environment.meeting(*setting.regime)
+    context = context.where(
+        conjunction(*(c.met for c in met)), facts=coupling.facts_about(c.term for c in met)
+    )
+    context = context.knowing(*(coordinate.has_values for coordinate in (*met, *wanted)))
+    for coordinate in wanted:
+        yield context.goal(
+            "transfer", coordinate.met, setting.reduction, routing.solver.paradigm.name, coordinate
+        )

@@ -1,0 +1,81 @@
+"""The draws and coins behind the values of a run, and which families depend on which."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from porcheck.kernel.terms import StepValue, Term
+from porcheck.kernel.theorem import require
+from porcheck.language.paradigms import Random, Statement, introduced, terms_of
+from porcheck.meaning.routing import Routing
+from porcheck.meaning.side import Instance, Party, instance_of, values_in
+
+Family = StepValue  # a statement over all its instances: its first value, with no indices
+ANSWERS = Family("any choice of B")  # An answer can depend on anything.
+
+
+@dataclass(frozen=True)
+class Source:
+    """One draw or coin, at one instance."""
+
+    instance: Instance
+    statement: Random
+    law: tuple[Term, ...]
+    exists: Term
+    values: tuple[StepValue, ...]
+    family: Family
+
+
+class Sources:
+    def __init__(self, routing: Routing) -> None:
+        self.routing = routing
+        self._known: dict[StepValue, Source | None] = {}
+
+    def of(self, value: StepValue) -> Source | None:
+        """None for a choice. It rejects a value that no run has."""
+        if value not in self._known:
+            self._known[value] = self._find(value, instance_of(value))
+        return self._known[value]
+
+    def _find(self, value: StepValue, instance: Instance) -> Source | None:
+        lines: Sequence[Statement]
+        if instance.handler is None:
+            side, served = self.routing.sides[instance.party], None
+            lines, exists = side.paradigm.steps[instance.step].body, side.exists(instance)
+        else:
+            served = self.routing.served(
+                instance.handler, "", Instance(Party.SOLVER, instance.step, value.args)
+            )
+            lines, exists = (
+                served.handler.privates if served.handler.step == instance.step else (),
+                served.active,
+            )
+        found = [line for line in lines if value in map(instance.value, introduced(line))]
+        require(found and all(index.type.is_integer for index in value.args), "no run has such a value")
+        if not isinstance(line := found[0], Random):
+            return None
+        law = served.terms(terms_of(line)) if served else side.terms(terms_of(line), instance)
+        values = tuple(map(instance.value, introduced(line)))
+        return Source(instance, line, law, exists, values, replace(values[0], args=()))
+
+    def families(self, terms: Iterable[Term]) -> set[Family]:
+        """The families that the terms depend on, through laws too."""
+        found, waiting = set(), list(self._direct(terms))
+        while waiting:
+            if (family := waiting.pop()) not in found:
+                found.add(family)
+                waiting += self._parents(family) if family != ANSWERS else ()
+        return found
+
+    def _direct(self, terms: Iterable[Term]) -> Iterator[Family]:
+        for value in values_in(*terms):
+            if source := self.of(value):
+                yield source.family
+            elif instance_of(value).party == Party.REDUCED:
+                yield ANSWERS
+
+    def _parents(self, family: Family) -> Iterator[Family]:
+        """What the law at any instance depends on."""
+        owner = instance_of(family)
+        side = self.routing.sides.get(owner.party, self.routing.solver)
+        source = self.of(replace(family, args=side.instance(owner.step).indices))
+        return self._direct(source.law if source else ())

@@ -1,0 +1,191 @@
+"""Reads a coupling table, of which nothing is assumed. It is made of tuples, strings and terms.
+
+    table   = (whether mixtures are split, rows, sums)
+    row     = (handler or None, a draw or coin of A, partners)
+    partner = (kind, guard, a draw or coin of B or of a handler, mark or None)
+    sum     = (handler, coins of A, coins of B or of handlers, {field: what the handler shows, restated})
+    coin    = (value, its law restated)
+
+A draw or coin with no row, or none of whose guards holds, has a seed of its own.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from math import prod
+from typing import Any
+
+from porcheck.kernel.formulas import at_most, between, conjunction, disjunction, equal, ite, negation
+from porcheck.kernel.operators import Type, widest
+from porcheck.kernel.terms import ONE, TRUE, Number, Over, StepValue, Term, Var, as_term, map_children
+from porcheck.kernel.theorem import RejectedError, require
+from porcheck.language.paradigms import Coin, Random, Uniform, introduced, terms_of
+from porcheck.meaning.labels import scoped
+from porcheck.meaning.mixtures import named_elsewhere
+from porcheck.meaning.routing import Served
+from porcheck.meaning.side import Instance, Party, added, has_a_law, instance_of, same, values_in
+from porcheck.meaning.sources import Family, Source, Sources
+
+MAX_CASES = 128
+Coins = Sequence[tuple[Source, tuple[Term, ...]]]  # each with its law restated
+
+
+@dataclass(frozen=True, eq=False)
+class Seed:
+    """Where `guard` holds, an instance of A claims the seed of `source`. `selectors` decide if, and which."""
+
+    instance: Instance
+    served: Served | None
+    guard: Term
+    source: Source
+    selectors: set[Family]
+    same_law: Term = TRUE  # if this holds, sharing the seed makes `agreement` hold
+    agreement: Term = TRUE
+
+
+@dataclass(frozen=True)
+class Pairing:
+    """A draw or coin of A, at the instances that one handler serves (or at all, if its step has none)."""
+
+    source: Source
+    served: Served | None
+    seeds: tuple[Seed, ...]
+
+
+@dataclass(frozen=True)
+class Sum:
+    """`restated` says that the table's terms are right, and `balanced` that two laws of the fields agree."""
+
+    served: Served
+    own: tuple[Source, ...]
+    seeds: tuple[Seed, ...]
+    fields: tuple[str, ...]
+    restated: Term
+    balanced: Term
+
+
+def _relation(kind: str, mine: Source, theirs: Source, mark: Term | None) -> tuple[Term, Term]:
+    """The kinds of partner. Each shares the seed as it is, reflected or rotated, which keeps it uniform."""
+    own, other, low, high = mine.values[0], theirs.values[0], mine.law[0], mine.law[-1]
+    match kind, mine.statement, theirs.statement:
+        case "same", first, second if type(first) is type(second) and len(mine.values) == len(theirs.values):
+            return same(mine.law, theirs.law), same(mine.values, theirs.values)
+        case "negated", Coin(), Coin():
+            return equal(mine.law[0], 1 - theirs.law[0]), equal(own, negation(other))
+        case "shifted" | "mirrored", Uniform(), Uniform():
+            start, end = theirs.law
+            value = low + other - start if kind == "shifted" else high - other + start
+            return equal(high - low, end - start), equal(own, value)
+        case "low if true" | "high if true", Uniform(), Coin():
+            value = ite(other, low, high) if kind == "low if true" else ite(other, high, low)
+            return conjunction(equal(high, low + 1), equal(2 * theirs.law[0], 1)), equal(own, value)
+        case "at" | "not at" | "up to" | "not up to", Coin(), Uniform() if mark and mark.type.is_integer:
+            (low, high), share = theirs.law, mine.law[0]
+            require(not any(values_in(mark, low, high)), "an event is itself random")
+            event, hits, fits = at_most(other, mark), mark - low + 1, between(low - 1, mark, high)
+            if kind.endswith("at"):
+                event, hits, fits = equal(other, mark), ONE, between(low, mark, high)
+            if kind.startswith("not"):
+                event, share = negation(event), 1 - share
+            return conjunction(fits, equal(share * (high - low + 1), hits)), equal(own, event)
+    raise RejectedError("a partner is not of its kind")
+
+
+def _source(sources: Sources, value: Any, at: Instance, own: bool) -> Source:
+    """A draw or coin of that instance of A or, if not `own`, one of another party's."""
+    source = sources.of(value) if isinstance(scoped(value, at.variables), StepValue) else None
+    if source is None or (source.instance != at if own else source.instance.party == Party.SOLVER):
+        raise RejectedError("a table names the wrong draw or coin")
+    return source
+
+
+def _seed(
+    sources: Sources, at: Instance, served: Served | None, guard: Term, source: Source, *how: Term
+) -> Seed:
+    return Seed(at, served, guard, source, sources.families((guard, *source.instance.indices)), *how)
+
+
+def read_row(sources: Sources, handler: Any, value: Any, partners: Any) -> Pairing:
+    routing, step = sources.routing, instance_of(value).step
+    at = routing.solver.instance(step)
+    group = {served.number: served for served in routing.all_served() if served.instance.step == step}
+    require(handler in (group or [None]), "a row names the wrong handler")
+    mine, served, seeds = _source(sources, value, at, own=True), group.get(handler), []
+    for kind, guard, other, mark in partners:
+        theirs = _source(sources, other, at, own=False)
+        require(scoped(guard, at.variables).type == Type.BOOL, "a guard is not a condition")
+        # Only an instance that exists has a seed. A bound one is known to exist.
+        if not (served and theirs.instance in (*served.bound.values(), served.private)):
+            guard = conjunction(guard, theirs.exists)
+        how = _relation(kind, mine, theirs, None if mark is None else scoped(mark, at.variables))
+        seeds.append(_seed(sources, at, served, guard, theirs, *how))
+    return Pairing(mine, served, tuple(seeds))
+
+
+def read_sum(sources: Sources, handler: Any, own: Any, others: Any, shown: Any) -> Sum:
+    """The restated terms are what lets the table put A's values in the place of their partners'."""
+    served, solver = dict(enumerate(sources.routing.all_served()))[handler], sources.routing.solver
+    at, step = served.instance, solver.paradigm.steps[served.instance.step]
+    mine, theirs = (
+        [(_source(sources, v, at, is_own), tuple(scoped(t, at.variables) for t in law)) for v, law in coins]
+        for coins, is_own in ((own, True), (others, False))
+    )
+    require(_are_local(sources, [coin for coin, _ in mine]), "a summed coin matters outside its fields")
+    wanted = [solver.term(step.fields[name], at) for name in shown]
+    given = [scoped(shown[name], at.variables) for name in shown]
+    restated = conjunction(
+        same(served.terms(served.handler.fields[name] for name in shown), given),
+        *(same(coin.law, law) for coin, law in (*mine, *theirs)),
+        # A coin that does not exist may be imagined, if it has a law.
+        *(disjunction(coin.exists, has_a_law(coin.statement, law)) for coin, law in theirs),
+    )
+    outcome = [Var(f"#outcome {n}", widest(term.type, Type.REAL)) for n, term in enumerate(wanted)]
+    balanced = equal(_chance(theirs, given, outcome), _chance(mine, wanted, outcome))
+    seeds = tuple(_seed(sources, at, served, TRUE, coin) for coin, _ in theirs)
+    return Sum(served, tuple(coin for coin, _ in mine), seeds, tuple(shown), restated, balanced)
+
+
+def _are_local(sources: Sources, coins: list[Source]) -> bool:
+    """No other instance or objective names these coins of one instance, and no other law uses them."""
+    paradigm, lines = sources.routing.solver.paradigm, [coin.statement for coin in coins]
+    return len(set(lines)) == len(lines) and not any(
+        (coin.instance.step, var.name) in named_elsewhere(paradigm)
+        or (
+            isinstance(line, Random)
+            and line not in lines
+            and any(var in t.free_variables for t in terms_of(line))
+        )
+        for coin in coins
+        for var in introduced(coin.statement)
+        for line in paradigm.steps[coin.instance.step].body
+    )
+
+
+def outcomes(coin: Source, law: tuple[Term, ...]) -> list[tuple[Term, Term]]:
+    """Each value with its probability, or none if there are not just a few."""
+    match coin.statement, law:
+        case Coin(), (chance,):
+            return [(TRUE, chance), (negation(TRUE), 1 - chance)]
+        case Uniform(), (Number(low) as first, Number(high)) if first.type.within(coin.values[0].type):
+            size = int(high - low) + 1 if high - low < MAX_CASES else 0
+            return [(as_term(low + n), Number(Fraction(1, size))) for n in range(size)]
+    return []
+
+
+def _chance(coins: Coins, fields: list[Term], outcome: list[Var]) -> Term:
+    """That the fields have the outcome. A coin stays in it if its own law or an earlier one has it."""
+    require(0 < prod(len(outcomes(*coin)) for coin in coins) <= MAX_CASES, "a sum has too many cases")
+    cases: list[tuple[dict[Term, Term], Term]] = [({}, ONE)]
+    for coin, law in coins:
+        cases = [
+            ({**known, coin.values[0]: value}, weight * _at(share, known))
+            for known, weight in cases
+            for value, share in outcomes(coin, law)
+        ]
+    return added(ite(same([_at(f, known) for f in fields], outcome), weight, 0) for known, weight in cases)
+
+
+def _at(term: Term, values: dict[Term, Term]) -> Term:
+    if isinstance(term, Over):
+        values = {coin: value for coin, value in values.items() if term.var not in coin.free_variables}
+    return values.get(term) or map_children(term, lambda child: _at(child, values))
