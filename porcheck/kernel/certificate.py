@@ -27,6 +27,8 @@ _MODULES = {
     "axiom": "axioms",
     "smt": "smt",
     "combine": "combine",
+    "evaluate": "balls",
+    "enclose": "taylor",
     **dict.fromkeys(("differentiate", "continuity"), "derivatives"),
     **dict.fromkeys(("squeeze", "limit", "compose"), "limits"),
 }

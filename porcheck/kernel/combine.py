@@ -44,7 +44,7 @@ def combine(
             field.identify(term, value)
         require(field.is_zero(left - right - form), "the form is not the difference of the two sides")
         values = ranges.of(form.nameless)
-        require(_has_sign(values, op) or ranges.is_contradictory, "the form's range does not show the goal")
+        require(has_sign(values, op) or ranges.is_contradictory, "the form's range does not show the goal")
     return Sequent((*hypotheses_of((*facts, *equations)), *ranges.needed), goal)
 
 
@@ -55,9 +55,9 @@ def sides(comparison: Term) -> tuple[str, Term, Term]:
     raise RejectedError("a comparison of numbers is needed")
 
 
-def _has_sign(values: Range, op: str) -> bool:
+def has_sign(values: Range, op: str) -> bool:
     if op == "!=":
-        return _has_sign(values, "<") or _has_sign(values, ">")
+        return has_sign(values, "<") or has_sign(values, ">")
     return values.meet(_DIFFERENCES[op]) == values
 
 
@@ -84,7 +84,7 @@ class Ranges:
 
     def need(self, condition: Term) -> None:
         op, left, right = sides(condition)
-        if not _has_sign(self.of(left - right), op):
+        if not has_sign(self.of(left - right), op):
             self.needed[condition] = None
 
     def of(self, term: Term) -> Range:

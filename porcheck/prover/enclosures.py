@@ -13,6 +13,7 @@ from fractions import Fraction
 from flint import arb
 
 from porcheck.kernel.ranges import Ball, Range, ball, closed, enclosing
+from porcheck.kernel.taylor import ball_of
 from porcheck.prover.algebra.boxes import Box
 from porcheck.prover.algebra.expr import HALF, ONE, ZERO, Atom, Expr, Kind, UnsupportedError, as_expr
 from porcheck.prover.algebra.factor import inverse
@@ -21,7 +22,6 @@ from porcheck.prover.algebra.quadrature import quadrature
 from porcheck.prover.algebra.rewrite import opened, substitute
 from porcheck.prover.algebra.signs import CaseSplitError, above
 from porcheck.prover.algebra.spans import Span
-from porcheck.prover.algebra.taylor import ball_of
 from porcheck.prover.domain import Domain
 from porcheck.prover.lemmas.constant_sums import SLACK, power_like
 from porcheck.prover.lemmas.totals import Total, by_curvature

@@ -46,6 +46,7 @@ class Engine:
     def __init__(self, budget: Budget) -> None:
         self.session = Session(budget)
         self.everywhere = Domain.everywhere(self.session)
+        self._context = Certifier(self.everywhere).at(self.everywhere)
         self._searches: dict[Problem, Search] = {}
         self._cases: dict[Goal, list[Case]] = {}
         self._events: dict[Goal, list[Event]] = {}
@@ -72,7 +73,7 @@ class Engine:
         self.session.budget = Budget(budget.remaining * _SHARE_FOR_THEOREMS)
         try:
             with ctx.workprec(PRECISION), oracle(seconds=self.session.budget.seconds / 4):
-                return theorem_of(goal, self._events[goal], Certifier(self.everywhere).at(self.everywhere))
+                return theorem_of(goal, self._events[goal], self._context)
         except (*FAILURES, OutOfTimeError) as error:
             _log.debug("a hole", exc_info=True)
             tactic = getattr(error, "tactic", "") or "algebra"

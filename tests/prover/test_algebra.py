@@ -1,20 +1,17 @@
 """The normal form, its ranges, expansions and enclosures, each against values found another way."""
 
 from contextlib import suppress
-from fractions import Fraction
 from random import Random
 
 import mpmath
 import pytest
 from flint import arb, ctx
 
+from porcheck.kernel.taylor import ball_of
 from porcheck.language.evaluation import UndecidedError, UndefinedError, ball, evaluate
-from porcheck.prover.algebra.boxes import Box
 from porcheck.prover.algebra.convert import Converter
 from porcheck.prover.algebra.expr import UnsupportedError, symbol
-from porcheck.prover.algebra.far import far_range
 from porcheck.prover.algebra.numeric import PRECISION, Point
-from porcheck.prover.algebra.taylor import ball_of, taylor_range
 from porcheck.prover.cases import split
 from tests.prover.near_misses import random_term
 from tests.prover.support import normal_form, points, posed
@@ -58,38 +55,6 @@ def test_normal_forms_and_their_ranges_have_the_value_of_the_term():
 
 
 SMOOTH = ["x*log(x) - x^2/3", "sqrt(1 + x^2) - exp(-x)/x", "x^x - 1/(1 + x)^3", "log(1 + exp(x))*x^(-1/3)"]
-
-
-@pytest.mark.parametrize("text", SMOOTH)
-def test_taylor_ranges_hold_the_values_in_their_cell(text):
-    _, expr = normal_form(text, "x > 0")
-    (x,) = expr.symbols
-    low, high = Fraction(1), Fraction(5, 4)
-    values = taylor_range(expr, x, low, high, Box({}))
-    assert values.high - values.low < 1
-    assert all(may_hold(values, Point({x: low + (high - low) * i / 20})(expr)) for i in range(21))
-
-
-@pytest.mark.parametrize(
-    ("text", "leading"),
-    [
-        ("log(1 + 1/x) - 1/x", "1/x^2"),
-        ("sqrt(x^2 + x) - x", "1"),
-        ("x^(1/x) - 1", "log(x)/x"),
-        ("log(x)^2 - 3*sqrt(x)", "sqrt(x)"),
-        ("log(log(x + 1)) - 5*exp(-x)*x", "log(log(x))"),
-        ("log(exp(x) + x) - x + 1/(x - 7)^3", "1/x^3"),
-        ("(1 + 2/x)^x*x/log(x + 2)", "x/log(x)"),
-    ],
-)
-@pytest.mark.parametrize("start", [16, 5_000])
-def test_far_ranges_hold_the_ratio_to_the_leading_scale(text, leading, start):
-    domain, expr = normal_form(text, "x >= 16")
-    (x,), scale = expr.symbols, normal_form(leading, "x >= 16")[1]
-    values = far_range(expr, x, start, domain.box)
-    assert start == 16 or values.is_above(True) or values.negated().is_above(True)
-    for point in (Point({x: start * factor}) for factor in (1, 2, 3, 10, 1000, 10**9)):
-        assert may_hold(values, point(expr) / point(scale))
 
 
 @pytest.mark.parametrize(

@@ -5,6 +5,7 @@ from fractions import Fraction
 
 from flint import ctx
 
+from porcheck.kernel.taylor import ball_of
 from porcheck.kernel.terms import Over, Term, subterms
 from porcheck.language.evaluation import UndecidedError, UndefinedError, ball, evaluate
 from porcheck.prover.algebra.convert import Converter
@@ -12,7 +13,6 @@ from porcheck.prover.algebra.expr import UnsupportedError
 from porcheck.prover.algebra.limits import DivergentError
 from porcheck.prover.algebra.numeric import PRECISIONS
 from porcheck.prover.algebra.signs import CaseSplitError
-from porcheck.prover.algebra.taylor import ball_of
 from porcheck.prover.domain import Domain
 
 _MAX_MEMBERS = 3_000

@@ -12,6 +12,7 @@ from porcheck.kernel import terms
 from porcheck.kernel.combine import combine, sides
 from porcheck.kernel.derivatives import conditions, continuity
 from porcheck.kernel.formulas import at_most, conjunction, disjunction, less, negation
+from porcheck.kernel.limits import limit
 from porcheck.kernel.notation import read
 from porcheck.kernel.structure import assume, substitute
 from porcheck.kernel.terms import FALSE, ZERO, Op, Over, Term, Var
@@ -19,7 +20,8 @@ from porcheck.kernel.theorem import Theorem
 from porcheck.prover.algebra.calculus import derivative
 from porcheck.prover.algebra.expr import Atom, Expr
 from porcheck.prover.algebra.signs import above
-from porcheck.prover.certify.context import Context, UncertifiedError
+from porcheck.prover.certify import limits
+from porcheck.prover.certify.context import Context
 from porcheck.prover.certify.derivatives import fresh_variable, generalized, has_derivative
 from porcheck.prover.certify.ends import from_rest, meets
 from porcheck.prover.certify.forms import atom_term, bounded, formula, scale_of, term_of, variable
@@ -52,8 +54,11 @@ class Curve:
     values: tuple[tuple[End, Problem], ...]
 
 
-def by_monotonicity(curve: Curve, context: Context, problem: Problem) -> Theorem:
-    return _Argument(curve, context).by_monotonicity(problem)
+def by_monotonicity(
+    curve: Curve, context: Context, problem: Problem, shape: Theorem | None = None
+) -> Theorem:
+    """`shape` is the theorem of the curve's, if the search has none."""
+    return _Argument(curve, context, shape).by_monotonicity(problem)
 
 
 def by_concavity(curve: Curve, context: Context, problem: Problem) -> Theorem:
@@ -85,8 +90,8 @@ def chained(first: Theorem, second: Theorem) -> Theorem:
 
 
 class _Argument:
-    def __init__(self, curve: Curve, context: Context) -> None:
-        self._curve, self._context = curve, context
+    def __init__(self, curve: Curve, context: Context, shape: Theorem | None = None) -> None:
+        self._curve, self._context, self._shape = curve, context, shape
         self._segment, self._rest = context.at(curve.shape.domain), context.at(curve.reach.rest)
         self._t, self._f = variable(curve.t), term_of(curve.moving)
         self._ends = {end: term_of(end.value) for end in curve.ends if end.value is not None}
@@ -167,15 +172,16 @@ class _Argument:
         is_end = position.term in self._ends.values()
         return [self._rest.settled(assume(condition)) for condition in there] if is_end else []
 
-    def _signed(self, need: Problem, term: Term, expr: Expr, context: Context) -> Theorem:
-        """0 <= term, where the term is the expression, a positive multiple of the need's."""
+    def _signed(self, expr: Expr) -> Theorem:
+        """That a derivative, a positive multiple of the shape's, is at least 0 or above it."""
+        need, segment = self._curve.shape, self._segment
         form = -expr.content * bounded(need.expr) if expr else ZERO
-        return context.combine(_order(ZERO, term, need.strict), form, [context.show(need.fact)])
+        known = self._shape or segment.show(need.fact)
+        return segment.combine(_order(ZERO, term_of(expr), need.strict), form, [known])
 
-    def _value(self, end: End) -> Theorem:
+    def _value(self, end: End, term: Term) -> Theorem:
         need = self._values[end]
-        goal = _order(ZERO, self._at(self._end(end)), need.strict)
-        return self._rest.derive(goal, self._rest.show(need.fact), need.fact)
+        return self._rest.derive(_order(ZERO, term, need.strict), self._rest.show(need.fact), need.fact)
 
     def _from_end(
         self, end: End, position: Position, compared: Callable[[Position], Theorem], otherwise: Term = FALSE
@@ -190,14 +196,36 @@ class _Argument:
         if otherwise != FALSE:
             theorem = follows(theorem.conclusion.children[0], theorem, assume(negation(otherwise)))
         found = (
-            chained(self._value(end), theorem) if is_reached else self._limit(end, outer, position, theorem)
+            chained(self._value(end, self._at(outer)), theorem)
+            if is_reached
+            else self._limit(end, outer, position, theorem)
         )
         if otherwise == FALSE:
             return found
         return by_cases(disjunction(otherwise, found.conclusion), {negation(otherwise): found})
 
     def _limit(self, end: End, outer: Position, position: Position, compared: Theorem) -> Theorem:
-        raise UncertifiedError("a limit", "limit")
+        """The limit at the end is at least 0, and at most the value at the position."""
+        assert isinstance(outer.term, Var)
+        var = self._fresh()
+        moving = limits.position(var, end.side, self._ends.get(end))
+        if end in self._ends:
+            near = combine(
+                less(*_toward(end.side, moving, self._ends[end])), -1 / var, (assume(less(0, var)),), ()
+            )
+        else:
+            passed = assume(less(position.term if end.side > 0 else -position.term, var))
+            gap = Op("-", passed.conclusion.children)
+            near = combine(less(*_toward(end.side, position.term, moving)), gap, (passed,), ())
+        compared = using(substitute(compared, ((outer.term, moving),)), near)
+        there, here = compared.conclusion.children
+        value, known = limits.limit_of(self._rest, var, there)
+        if isinstance(value, Expr):
+            found = chained(self._value(end, term_of(value)), limit(var, compared, (known,)))
+        else:
+            absurd = limit(var, follows(FALSE, compared, assume(less(here, there))), (known,))
+            found = follows(_order(ZERO, here, self._values[end].strict), absurd)
+        return using(found, *position.orders.values())
 
     def _with_witness(self, theorem: Theorem, inner: Position, position: Position, end: End) -> Theorem:
         """Without the assumption that `inner` lies between the position and the end."""
@@ -237,7 +265,7 @@ class _Argument:
         """The function is smaller at `outer`, which lies towards the end, than at the position."""
         slope = derivative(self._curve.moving, self._curve.t) * -end.side
         f, g = self._f if end.side < 0 else -self._f, term_of(slope)
-        sign = self._signed(self._curve.shape, g, slope, self._segment)
+        sign = self._signed(slope)
         low, high = (outer, position) if end.side < 0 else (position, outer)
         apart, goal = (
             self._apart(position, end, outer, strict),
@@ -291,7 +319,7 @@ class _Argument:
         g, c = term_of(slope), term_of(bend)
         functions = {"f": (t, self._f), "g": (t, g), "c": (t, c)}
         law = axiom("concave" + "_strict" * strict, a=low.term, x=position.term, b=high.term, **functions)
-        sign = follows(_order(ZERO, c, strict), self._signed(self._curve.shape, c, bend, segment))
+        sign = follows(_order(ZERO, c, strict), self._signed(bend))
         slopes = has_derivative(segment, t, self._f, g), has_derivative(segment, t, g, -c)
         apart = (self._apart(position, *pair, strict) for pair in zip(self._values, (low, high), strict=True))
         return using(self._smooth(low, high, law, *slopes, sign), *apart)

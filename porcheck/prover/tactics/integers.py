@@ -4,19 +4,20 @@ import math
 from collections.abc import Iterator
 from functools import partial
 
-from porcheck.kernel.formulas import equal
+from porcheck.kernel.balls import evaluate
+from porcheck.kernel.formulas import at_most, disjunction, equal
 from porcheck.kernel.operators import Type
-from porcheck.kernel.structure import assume, substitute
-from porcheck.kernel.terms import Op
+from porcheck.kernel.structure import assume, instance, substitute
+from porcheck.kernel.terms import Op, Over, Role, Var, as_term
 from porcheck.kernel.theorem import Theorem
 from porcheck.prover import derived
 from porcheck.prover.algebra.expr import Atom, Kind, fresh_symbol
 from porcheck.prover.algebra.numeric import Point
 from porcheck.prover.algebra.signs import Fact, above
 from porcheck.prover.certify.context import Context
-from porcheck.prover.certify.forms import atom_term, formula, variable
+from porcheck.prover.certify.forms import atom_term, formula, formula_with, variable
 from porcheck.prover.certify.steps import by_cases, by_equation
-from porcheck.prover.derived import lemma
+from porcheck.prover.derived import implication, lemma, using
 from porcheck.prover.problem import Problem, Step
 from porcheck.prover.tactics.equations import with_value
 
@@ -79,12 +80,40 @@ def _period(a: Atom, x: Atom) -> int:
 def _block(problem: Problem, x: Atom, first: int, last: int) -> Iterator[Step]:
     domain = problem.domain
     domain.session.spend((last - first) // 50)
-    needs = []
+    needs: dict[int, Problem] = {}
     for n in range(first, last + 1):
         point = Point({x: n})
         if not (point(problem.expr) > 0 or any(f.is_order and point(f.expr) < 0 for f in domain.facts)):
-            needs.append(problem.where(Fact(x.expr - n, "==")))
+            needs[n] = problem.where(Fact(x.expr - n, "=="))
             if len(needs) > _MAX_CASES:
                 return
     rest = problem.where(above(x.expr - last, True))
-    yield Step("check {} = {}, ..., {} by interval arithmetic", (x, first, last), (*needs, rest), cost=0.8)
+    yield Step(
+        "check {} = {}, ..., {} by interval arithmetic",
+        (x, first, last),
+        (*needs.values(), rest),
+        cost=0.8,
+        certify=partial(_by_block, x, (first, last), needs, rest),
+    )
+
+
+def _by_block(
+    x: Atom,
+    ends: tuple[int, int],
+    needs: dict[int, Problem],
+    rest: Problem,
+    context: Context,
+    problem: Problem,
+) -> Theorem:
+    """At each integer of the block the goal holds, or a fact fails, or the integer is one of the needs'."""
+    facts = [fact for fact in context.domain.facts if fact.is_order and fact.expr.symbols == {x}]
+    cases = {Fact(x.expr - n, "=="): need for n, need in needs.items()} | {
+        above(x.expr - ends[1], True): rest
+    }
+    j, (first, last) = Var("j", Type.INT, Role.BOUND), map(as_term, ends)
+    options = (*list(cases)[:-1], problem.fact, *(fact.opposite for fact in facts))
+    block = Over("all", j, first, last, disjunction(*(formula_with(fact, {x: j}) for fact in options)))
+    member = using(instance(evaluate(block), atom_term(x)), context.prove(at_most(first, atom_term(x))))
+    proofs = {formula(fact): context.assuming(fact).adopt(need) for fact, need in cases.items()}
+    member = implication(member, [at_most(atom_term(x), last)])
+    return derived.by_cases(formula(problem.fact), proofs, member, *map(context.show, facts))

@@ -1,37 +1,59 @@
 """Branch and bound in one variable: a Taylor polynomial with remainder, or a range, settles each cell.
 
-At an end where the first derivatives vanish exactly, the polynomial is divided by that power of the distance.
-At an infinite or singular end, the leading terms of an expansion decide, or a stretch is left to other rules.
+At an end where the first derivatives vanish exactly, the next one is bounded instead. A stretch at an
+infinite or singular end is left to other tactics.
 """
 
-import math
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from fractions import Fraction
-from itertools import islice
+from functools import partial
 from typing import NamedTuple
 
+from flint import ctx
+
+from porcheck.kernel.combine import PRECISION, has_sign
+from porcheck.kernel.formulas import at_most
 from porcheck.kernel.operators import Type
-from porcheck.kernel.ranges import closed
-from porcheck.prover.algebra.boxes import Box
+from porcheck.kernel.structure import substitute as substitute_in
+from porcheck.kernel.taylor import Cells, enclose
+from porcheck.kernel.terms import Number
+from porcheck.kernel.theorem import Theorem
+from porcheck.prover import derived
 from porcheck.prover.algebra.calculus import derivative, is_elementary
-from porcheck.prover.algebra.expr import Atom, Expr, Kind, UnsupportedError, as_expr, fresh_symbol, monomial
+from porcheck.prover.algebra.expr import ONE, ZERO, Atom, UnsupportedError, as_expr, fresh_symbol
 from porcheck.prover.algebra.factor import is_zero
-from porcheck.prover.algebra.far import NEAREST_START, far_range
 from porcheck.prover.algebra.rewrite import substitute
 from porcheck.prover.algebra.signs import Fact, above
-from porcheck.prover.algebra.taylor import MAX_ZERO_ORDER, taylor_range, taylor_range_from_zero
+from porcheck.prover.algebra.spans import renamed
+from porcheck.prover.certify.context import Context
+from porcheck.prover.certify.forms import atom_term, formula, variable
+from porcheck.prover.certify.slopes import Curve, by_monotonicity
 from porcheck.prover.certify.steps import by_cases
 from porcheck.prover.problem import Problem, Step
 from porcheck.prover.sampling import Sample
+from porcheck.prover.segments import End, extent
 
 _MAX_CELLS = 400
 _FINEST = Fraction(1, 2**72)
 _FAR = 16
 _EDGE = 16
 _SHRINKINGS = 12
-_FURTHER = (1, 2**4, 2**12, 2**40)
-_MAX_DIVISORS = 4
+_MAX_ZERO_ORDER = 9
+_Test = Callable[[Fraction, Fraction], bool]  # whether the kernel accepts a cell
+
+
+class _Margin(NamedTuple):
+    """Cells stop at `cut`. Beyond it lies a `need`, or a zero of some order at `end`, or nothing."""
+
+    cut: Fraction
+    inwards: int
+    end: Fraction
+    order: int = 0
+    need: Problem | None = None
+
+    def beyond(self, x: Atom) -> Fact:
+        return above((self.cut - x.expr) * self.inwards, True)
 
 
 def steps(problem: Problem) -> Iterator[Step]:
@@ -42,21 +64,25 @@ def steps(problem: Problem) -> Iterator[Step]:
     last = Fraction(max(_FAR, low * low if low > 0 else 0) if isinstance(high, float) else high)
     if not first < last or max(abs(first), abs(last)) > 2**300:
         return
-    edge = min(last - first, Fraction(4)) / 4
-    ends = [
-        _infinite_end(problem, x, end, other, inwards)
+    edge, is_settled = min(last - first, Fraction(4)) / 4, _test(problem, x)
+    margins = [
+        _left_open(problem, x, end, inwards)
         if isinstance(limit, float)
-        else _finite_end(problem, x, end, edge * inwards)
-        for end, other, inwards, limit in ((first, last, 1, low), (last, first, -1, high))
+        else _at_end(problem, x, is_settled, end, edge * inwards)
+        for end, inwards, limit in ((first, 1, low), (last, -1, high))
     ]
-    core = [end.cut for end in ends]
-    needs, shown = [need for end in ends for need in end.needs], [f"{end.reached:.6g}" for end in ends]
-    stuck = _first_open_cell(problem, x, *core)
-    if stuck is None:
-        yield Step("by Taylor bounds and intervals for {} from {} to {}", (x, *shown), tuple(needs), cost=0.6)
+    cuts = _cuts(problem, x, is_settled, margins[0].cut, margins[1].cut)
+    if isinstance(cuts, list):
+        yield Step(
+            "by Taylor bounds and intervals for {} from {} to {}",
+            (x, *(f"{float(margin.end):.6g}" for margin in margins)),
+            tuple(margin.need for margin in margins if margin.need),
+            cost=0.6,
+            certify=partial(_theorem, x, cuts, margins),
+        )
         return
-    point = stuck.limit_denominator(100)
-    if abs(point - stuck) < Fraction(1, 100) and low < point < high and _zero_order(problem, x, point):
+    point = cuts.limit_denominator(100)
+    if abs(point - cuts) < Fraction(1, 100) and low < point < high and _zero_order(problem, x, point):
         sides = (problem.where(above((x.expr - point) * side, True)) for side in (1, -1))
         yield Step(
             "split {} at {}",
@@ -67,49 +93,54 @@ def steps(problem: Problem) -> Iterator[Step]:
         )
 
 
-class _End(NamedTuple):
-    """Cells stop at `cut`. Beyond it the goal is shown as far as `reached`; `needs` cover the rest."""
-
-    cut: Fraction
-    reached: float
-    needs: tuple[Problem, ...] = ()
-
-
-def _left_open(problem: Problem, x: Atom, cut: Fraction, inwards: int) -> _End:
-    return _End(cut, float(cut), (problem.where(above((cut - x.expr) * inwards, True)),))
+def _facts(problem: Problem, x: Atom) -> list[Fact]:
+    """Those on x alone, and the ranges of x and of the constant totals."""
+    found = [fact for fact in problem.domain.facts if fact.is_order and fact.expr.symbols == {x}]
+    for a in (x, *(a for a in problem.expr.all_atoms if a.has_range)):
+        low, high, low_open, high_open = problem.domain.box.of_atom(a)
+        ends = ((a.expr, low, low_open), (-a.expr, -high, high_open))
+        found += [above(side - end, is_open) for side, end, is_open in ends if not isinstance(end, float)]
+    return list({formula(fact): fact for fact in found}.values())
 
 
-def _infinite_end(problem: Problem, x: Atom, cut: Fraction, other: Fraction, inwards: int) -> _End:
-    start = _far_start(problem, x, lambda t: t * -inwards, other * -inwards + 1)
-    if start is None:
-        return _left_open(problem, x, cut, inwards)
-    return _End(Fraction(start * -inwards), math.inf * -inwards)
+def _test(problem: Problem, x: Atom) -> _Test:
+    facts = _facts(problem, x)
+    cells = Cells(formula(problem.fact), atom_term(x), map(formula, facts))
+    has_gaps = x.is_integer or any(x in fact.expr.symbols and fact.expr.atoms != [x] for fact in facts)
+
+    def is_settled(low: Fraction, high: Fraction) -> bool:
+        with ctx.workprec(PRECISION):
+            values = cells.taylor_range(low, high)
+            if has_sign(values, cells.op):
+                return True
+            # Ranges are slow, and on a short cell they seldom beat a Taylor form.
+            is_worth_it = has_gaps or high - low > 1 or not values.is_bounded
+            return is_worth_it and cells.by_ranges(low, high) is not None
+
+    return is_settled
 
 
-def _finite_end(problem: Problem, x: Atom, end: Fraction, edge: Fraction) -> _End:
-    if (width := _settled_width(problem, x, end, edge)) is not None:
-        return _End(end + width, float(end))
+def _left_open(problem: Problem, x: Atom, cut: Fraction, inwards: int) -> _Margin:
+    margin = _Margin(cut, inwards, cut)
+    return margin._replace(need=problem.where(margin.beyond(x)))
+
+
+def _at_end(problem: Problem, x: Atom, is_settled: _Test, end: Fraction, edge: Fraction) -> _Margin:
     inwards = 1 if edge > 0 else -1
-    start = _far_start(problem, x, lambda t: t**-1 * inwards + end, inwards / edge)
-    if start is None:
-        return _left_open(problem, x, end + edge / 4, inwards)
-    itself = () if problem.domain.knows((x.expr - end) * inwards, True) else (Fact(x.expr - end, "=="),)
-    return _End(end + Fraction(inwards, start), float(end), tuple(map(problem.where, itself)))
-
-
-def _far_start(problem: Problem, x: Atom, position: Callable[[Expr], Expr], nearest: Fraction) -> int | None:
-    """A number, at least `nearest`, such that the goal holds at the position of every t from there on."""
-    t = fresh_symbol("t", Type.REAL, ())
-    far = problem.domain.with_facts(above(t.expr - max(nearest, Fraction(NEAREST_START))))
-    with suppress(UnsupportedError):
-        expr = substitute(problem.expr, {x: position(t.expr)}, far)
-        exponentials = expr.collect(lambda a: a.kind == Kind.EXP and bool(a.symbols))
-        versions = [expr * monomial(m) ** -1 for m in islice(exponentials, _MAX_DIVISORS)]
-        for start in (max(math.ceil(nearest), NEAREST_START) * factor for factor in _FURTHER):
-            problem.domain.session.spend()
-            if any(far_range(version, t, start, far.box).is_above(problem.strict) for version in versions):
-                return start
-    return None
+    if is_settled(*sorted((end, end + edge * _FINEST))):
+        return _Margin(end, inwards, end)
+    order = _zero_order(problem, x, end)
+    if order and (not problem.strict or problem.domain.nonzero(x.expr - end)):
+        expr = problem.expr
+        for _ in range(order):
+            expr = derivative(expr, x) * inwards
+        near = problem.domain.with_facts()
+        is_steep = _test(Problem(near, expr, True), x)
+        for shrinking in range(_SHRINKINGS):
+            cut = end + edge / 4**shrinking
+            if is_steep(*sorted((end, cut))):
+                return _Margin(cut, inwards, end, order)
+    return _left_open(problem, x, end + edge / 4, inwards)
 
 
 def _zero_order(problem: Problem, x: Atom, point: Fraction) -> int:
@@ -117,62 +148,37 @@ def _zero_order(problem: Problem, x: Atom, point: Fraction) -> int:
     expr, order = problem.expr, 0
     nowhere = problem.domain.with_facts()
     with suppress(UnsupportedError):
-        while order < MAX_ZERO_ORDER and is_zero(substitute(expr, {x: as_expr(point)}, nowhere, check=True)):
+        while order < _MAX_ZERO_ORDER and is_zero(substitute(expr, {x: as_expr(point)}, nowhere, check=True)):
             expr, order = derivative(expr, x), order + 1
     return order
 
 
-def _settled_width(problem: Problem, x: Atom, end: Fraction, width: Fraction) -> Fraction | None:
-    """How far from an end the goal is shown, or 0 if the end needs no care."""
-    if _is_settled(problem, x, *sorted((end, end + width * _FINEST))):
-        return Fraction(0)
-    order = _zero_order(problem, x, end)
-    if order and (not problem.strict or problem.domain.nonzero(x.expr - end)):
-        for _ in range(_SHRINKINGS):
-            if taylor_range_from_zero(problem.expr, x, end, width, order, problem.domain.box).is_above(True):
-                return width
-            width /= 4
-    return None
+def _cuts(
+    problem: Problem, x: Atom, is_settled: _Test, low: Fraction, high: Fraction
+) -> list[Fraction] | Fraction:
+    """The ends of cells that are all settled, or else a point of one that is not.
 
-
-def _is_settled(problem: Problem, x: Atom, low: Fraction, high: Fraction) -> bool:
-    outer = problem.domain.box
-    values = taylor_range(problem.expr, x, low, high, outer)
-    if values.is_above(problem.strict):
-        return True
-    cell = closed(low, high).meet(outer.of_atom(x))
-    if (cell.rounded() if x.is_integer else cell).is_empty:
-        return True
-    constants = {a: outer.of_atom(a) for a in problem.expr.all_atoms if not a.symbols}
-    box = Box({**constants, x: cell})
-    if (high - low > 1 or not values.is_bounded) and box(problem.expr).is_above(problem.strict):
-        return True
-    own = (f for f in problem.domain.facts if f.is_order and f.expr.symbols == {x} and f.expr.atoms != [x])
-    return any(box(-fact.expr).is_above(not fact.strict) for fact in own)
-
-
-def _first_open_cell(problem: Problem, x: Atom, low: Fraction, high: Fraction) -> Fraction | None:
-    """None if every cell is settled. A point that breaks the goal joins the samples of the domain."""
-    domain = problem.domain
-    cells = [(low, high)]
+    A point that breaks the goal joins the samples of the domain.
+    """
+    domain, cuts, waiting = problem.domain, [low], [high]
     for number in range(_MAX_CELLS):
-        if not cells:
-            return None
         if number % 10 == 0:
             domain.session.spend()
-        left, right = cells.pop()
-        if _is_settled(problem, x, left, right):
+        left, right = cuts[-1], waiting[-1]
+        if is_settled(left, right):
+            cuts.append(waiting.pop())
+            if not waiting:
+                return cuts
             continue
         middle = _middle(left, right)
         sample = Sample({x: Fraction(round(middle)) if x.is_integer else middle}, 0)
-        value = sample(problem.expr)
-        if not value > 0 and all(map(sample.meets, domain.facts)):
+        if not sample(problem.expr) > 0 and all(map(sample.meets, domain.facts)):
             domain.samples.append(sample)
             return middle
         if right - left < _FINEST * min(Fraction(1), high - low):
             return middle
-        cells += [(middle, right), (left, middle)]
-    return cells[-1][0] if cells else None
+        waiting.append(middle)
+    return cuts[-1]
 
 
 def _middle(left: Fraction, right: Fraction) -> Fraction:
@@ -184,3 +190,44 @@ def _middle(left: Fraction, right: Fraction) -> Fraction:
         bits = [end.numerator.bit_length() - end.denominator.bit_length() for end in (left, right)]
         return Fraction(2) ** (sum(bits) // 2)
     return Fraction(1) if left < 1 < right else (left + right) / 2
+
+
+def _enclosed(context: Context, problem: Problem, x: Atom, cuts: list[Fraction]) -> Theorem:
+    facts = tuple(map(context.show, _facts(problem, x)))
+    return enclose(formula(problem.fact), atom_term(x), tuple(map(Number, cuts)), facts)
+
+
+def _theorem(
+    x: Atom, cuts: list[Fraction], margins: list[_Margin], context: Context, problem: Problem
+) -> Theorem:
+    term, cases, within = atom_term(x), {}, []
+    for margin in (margin for margin in margins if margin.need or margin.order):
+        inner = context.assuming(beyond := margin.beyond(x))
+        cases[formula(beyond)] = (
+            inner.adopt(margin.need) if margin.need else _near_zero(inner, problem, x, margin)
+        )
+        within.append(at_most(margin.cut, term) if margin.inwards > 0 else at_most(term, margin.cut))
+    core = derived.implication(_enclosed(context, problem, x, cuts), within)
+    return derived.by_cases(formula(problem.fact), cases, context.settled(core))
+
+
+def _near_zero(context: Context, problem: Problem, x: Atom, margin: _Margin) -> Theorem:
+    """Each derivative is 0 at the end, so it takes its sign from the next."""
+    t, inwards = fresh_symbol("t", Type.REAL, [x]), margin.inwards
+    ends = End(-inwards, as_expr(margin.end)), End(inwards, as_expr(margin.cut))
+    segment = problem.domain.with_facts(*(fact for end in ends for fact in end.facts(t.expr)))
+
+    def signed(need: Problem, order: int) -> Theorem:
+        inner = context.at(need.domain)
+        if not order:
+            return inner.settled(_enclosed(inner, need, t, sorted((margin.end, margin.cut))))
+        reach = extent(need.domain, t)
+        slope = Problem(segment, derivative(need.expr, t) * inwards, need.strict)
+        own = (*reach.ends(-inwards), *reach.ends(inwards))
+        curve = Curve(reach, t, need.expr, ONE, own, slope, ((own[0], Problem(reach.rest, ZERO)),))
+        return by_monotonicity(curve, inner, need, signed(slope, order - 1))
+
+    start = above((t.expr - margin.end) * inwards, problem.strict)
+    stretch = problem.domain.with_facts(start, margin.beyond(t))
+    found = signed(Problem(stretch, renamed(problem.expr, x, t), problem.strict), margin.order)
+    return context.derive(problem.fact, context.settled(substitute_in(found, ((variable(t), atom_term(x)),))))
