@@ -54,9 +54,6 @@ def test_normal_forms_and_their_ranges_have_the_value_of_the_term():
     assert compared > 400
 
 
-SMOOTH = ["x*log(x) - x^2/3", "sqrt(1 + x^2) - exp(-x)/x", "x^x - 1/(1 + x)^3", "log(1 + exp(x))*x^(-1/3)"]
-
-
 @pytest.mark.parametrize(
     ("text", "expected"),
     [

@@ -11,7 +11,7 @@ from porcheck.kernel.theorem import Theorem
 from porcheck.prover.algebra.convert import indicator
 from porcheck.prover.algebra.expr import Atom, UnsupportedError, symbol
 from porcheck.prover.algebra.signs import Fact
-from porcheck.prover.certify import counting, integrals, normal, signs, sums
+from porcheck.prover.certify import constants, counting, integrals, normal, signs, sums
 from porcheck.prover.certify.bounds import Bounds
 from porcheck.prover.certify.context import FAILURES, Context, UncertifiedError, is_comparison
 from porcheck.prover.certify.forms import term_of
@@ -93,6 +93,8 @@ class Certifier(Context):
         )
 
     def ranges_of(self, a: Atom) -> Sequence[Theorem]:
+        if evaluated := constants.ranges_of(self, a):
+            return evaluated
         if a.has_range and a not in self._signs:
             self._signs[a] = []
             with suppress(*FAILURES):

@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
+from porcheck.kernel.balls import evaluate
 from porcheck.kernel.formulas import equal
 from porcheck.kernel.structure import assume
 from porcheck.kernel.terms import ONE as ONE_TERM
@@ -69,6 +70,8 @@ def _ways_for_order(context: Context, bounds: Bounds, problem: Problem) -> Itera
     domain, session, fact = problem.domain, problem.domain.session, problem.fact
     if support := domain.support(fact.expr, fact.strict):
         yield lambda: _supported(context, bounds, fact, *support)
+    if not fact.expr.symbols and not any(a.has_range for a in fact.expr.all_atoms):
+        yield lambda: evaluate(formula(fact))
     if fact.strict and domain.excludes(fact.expr):
         yield lambda: follows(
             formula(fact), context.show(above(fact.expr)), context.show(Fact(fact.expr, "!="))
