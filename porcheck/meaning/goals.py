@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from porcheck.kernel.formulas import (
     at_most,
@@ -113,6 +113,7 @@ DIRAC_LAW = Universal((_TASK,), conjunction(is_point_mass(_DIRAC), equal(point_o
 BEST_IS_ATTAINED = Universal((_TASK,), equal(Op("risk", (_MINIMISER, _TASK)), _BEST), _BEST)
 
 
+@cache
 def schedule_law(name: str) -> Universal:
     """All that is known of a schedule, besides that its parts are naturals. Any proof may use it.
 

@@ -1,0 +1,51 @@
+"""With an old bug put back, the search finds a proof of something false, and the kernel makes it no theorem."""
+
+import pytest
+
+from porcheck.kernel.terms import substitute
+from porcheck.language.linear import collected
+from porcheck.meaning.goals import Universal
+from porcheck.prover import prove
+from porcheck.prover.logic import background, closed_sums, decide, equations
+from tests.expectations import CASES, verdict_of, verdict_on
+
+
+@pytest.fixture(autouse=True)
+def _nothing_remembered():
+    caches = (equations.simplified, equations.simplifying)
+    for cache in caches:
+        cache.cache_clear()
+    yield
+    for cache in caches:
+        cache.cache_clear()
+
+
+def assert_refused(verdict):
+    assert verdict.status == "unknown"
+    assert "the kernel refused" in verdict.reason
+
+
+@pytest.mark.parametrize("name", ["base_case", "every_integer_is_natural", "invalid"])
+def test_a_cast_instantiated_without_its_guard(name, monkeypatch):
+    def unguarded(fact, values):
+        return substitute(fact.formula, dict(zip(fact.variables, values, strict=True)))
+
+    monkeypatch.setattr(Universal, "at", unguarded)
+    assert_refused(verdict_of(CASES / "faults/negative_natural.por", name))
+
+
+@pytest.mark.parametrize("name", ["invalid", "unused_branch"])
+def test_an_empty_sum_closed_to_a_term_that_is_undefined(name, monkeypatch):
+    monkeypatch.setattr(equations, "ite", lambda is_defined, closed, original: closed)
+    assert_refused(verdict_of(CASES / "faults/empty_sum.por", name))
+
+
+def test_an_empty_sum_closed_to_a_negative_multiple(monkeypatch):
+    monkeypatch.setattr(closed_sums, "size_of", lambda low, high: collected(high - low + 1))
+    assert_refused(verdict_on("function c: real claim a(n: int) { prove sum(c for j in 1..n) == c*n }"))
+
+
+def test_a_divergent_assumption_instantiated(monkeypatch):
+    for module in (decide, prove):
+        monkeypatch.setattr(module, "as_universal", background.as_requirement)
+    assert_refused(verdict_of(CASES / "faults/divergent_assumption.por", "positive"))
