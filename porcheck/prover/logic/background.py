@@ -10,6 +10,7 @@ from porcheck.kernel.combine import combine
 from porcheck.kernel.formulas import (
     implies,
     less,
+    negation,
 )
 from porcheck.kernel.operators import Type
 from porcheck.kernel.smtlib import is_transcendental
@@ -19,14 +20,16 @@ from porcheck.language.declarations import Assumption
 from porcheck.language.evaluation import UndecidedError, UndefinedError, ball, evaluate
 from porcheck.language.linear import collected
 from porcheck.language.theory import Catalog
-from porcheck.meaning.definedness import defined, schedule_conditions
+from porcheck.meaning.definedness import Condition, defined, schedule_conditions
 from porcheck.meaning.goals import BEST_IS_ATTAINED, DIRAC_LAW, Goal, Universal
 from porcheck.prover.logic.reasons import Known, by_axiom, instance_of
 from porcheck.prover.logic.schedules import Split
 from porcheck.prover.proof import Proof
 from porcheck.runtime.budget import Budget
+from porcheck.runtime.smt import solve
 
 _SCALE, _LARGEST_ENCLOSED = 10**8, 10**6
+_FEW_STEPS = 10_000
 _MAX_RIVALS = 6
 _WORK_ON_A_CONSTANT = 50
 
@@ -126,7 +129,12 @@ def as_requirement(assumption: Assumption, catalog: Catalog) -> Universal:
 
 def where_defined(fact: Known) -> Known:
     """The calculus takes a hypothesis to be defined, so a fact that the goal does not state needs this."""
-    return Known(implies(defined(fact.formula), fact.formula), fact.prove)
+    return Known(implies(defined(fact.formula, wanted=_may_fail), fact.formula), fact.prove)
+
+
+def _may_fail(condition: Condition) -> bool:
+    """The calculus cannot see that a condition holds at every member of a range, as that of x^j does."""
+    return not (condition.bound and solve([negation(condition.formula)], Budget(), _FEW_STEPS).impossible)
 
 
 def called(*terms: Term) -> frozenset[str]:
