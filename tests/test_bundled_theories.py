@@ -1,5 +1,6 @@
 """Every bundled theory is proved, and a second solver confirms each goal that z3 settled."""
 
+from collections import Counter
 from functools import cache
 
 import cvc5
@@ -8,6 +9,7 @@ import z3
 
 from porcheck.check.declaration import check_declaration
 from porcheck.check.settings import Settings
+from porcheck.kernel.certificate import replayed, written
 from porcheck.language.loader import bundled_theories
 from porcheck.language.theory import Checkable
 from tests.expectations import catalog_of, verdict_on
@@ -40,7 +42,6 @@ def cvc5_answer(script):
     return answer
 
 
-@pytest.mark.usefixtures("remembered_unsat")
 @pytest.mark.parametrize(("path", "declaration"), DECLARATIONS)
 def test_is_proved_and_cvc5_agrees(path, declaration):
     verdict = check_declaration(declaration, catalog_of(path), EXPORTING)
@@ -69,20 +70,25 @@ def test_evaluation_notices_a_false_claim(false):
 def test_every_goal_that_z3_settles_is_exported(text, monkeypatch):
     settled, check = set(), z3.Solver.check
 
-    def spying(solver):
-        answer = check(solver)
-        settled.update([solver.sexpr()] * (answer == z3.unsat))
+    def spying(solver, *assumptions):
+        answer = check(solver, *assumptions)
+        settled.update([(bool(assumptions), solver.sexpr())] * (answer == z3.unsat))
         return answer
 
     monkeypatch.setattr(z3.Solver, "check", spying)
-    scripts = {script for _, script in verdict_on(text, EXPORTING).smt}
-    assert len(scripts) >= len(settled) > 0
+    verdict = verdict_on(text, EXPORTING)
+    if verdict:  # A proof rests only on what the kernel asks.
+        settled.clear()
+        replayed(written(verdict.accepted.data))
+    scripts = {script for _, script in verdict.smt}
+    # One script may be asked both with and without the marks for a core.
+    assert len(scripts) >= max(Counter(is_marked for is_marked, _ in settled).values())
     assert "sat" not in map(cvc5_answer, scripts)
 
 
 def test_cvc5_notices_a_goal_that_lost_a_hypothesis():
-    verdict = verdict_on("import base\nreduction r(m: nat): One <= All(m)", EXPORTING)
-    (script,) = (script for label, script in verdict.smt if label == "threshold.transfer")
+    verdict = verdict_on("claim c(x: real, y: real) { given x < y, 2*y < 1 prove x < 1 }", EXPORTING)
+    *_, (_, script) = verdict.smt
     lines = script.splitlines()
     weakened = (
         "\n".join(lines[:n] + lines[n + 1 :]) for n, line in enumerate(lines) if line.startswith("(assert")

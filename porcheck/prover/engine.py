@@ -81,10 +81,6 @@ class Engine:
         finally:
             self.session.budget = budget
 
-    def scripts(self) -> tuple[str, ...]:
-        """All that z3 found impossible so far, side conditions included."""
-        return tuple(script.exported() for script in self.session.scripts)
-
     def is_empty(self, domain: Domain) -> bool:
         return not domain.samples and self._search(Problem(domain, IMPOSSIBLE.expr)).run(
             4 * _WORK_BEFORE_REFINING
@@ -125,9 +121,7 @@ class Engine:
         conditions = [term for term in map(condition_of, case.domain.facts) if term is not None]
         if len(conditions) < 2:
             return False
-        outcome = solve((*conditions, *case.choices), self.session.budget, _LOGIC_STEPS)
-        self.session.scripts += [outcome.script] * outcome.impossible
-        return outcome.impossible
+        return solve((*conditions, *case.choices), self.session.budget, _LOGIC_STEPS).impossible
 
     def _search(self, problem: Problem) -> Search:
         if problem not in self._searches:

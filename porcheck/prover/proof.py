@@ -9,16 +9,16 @@ from porcheck.kernel.theorem import RejectedError, Theorem
 from porcheck.runtime.budget import Budget
 from porcheck.runtime.smt import Model
 
+SIDE_CONDITIONS = "side conditions"  # the hole of a proof that took some term to be defined
 _SHARE_OF_A_QUERY = 1 / 4
 
 
 @dataclass(frozen=True)
 class Proof:
-    """`steps` are for a reader; `smt` has the SMT-LIB scripts that z3 found impossible."""
+    """`steps` are for a reader."""
 
     steps: tuple[str, ...] = ()
     assumptions: tuple[str, ...] = ()
-    smt: tuple[str, ...] = field(default=(), repr=False)
     certify: Callable[[], Theorem] | None = field(default=None, repr=False, compare=False)
 
     @lazy
@@ -32,7 +32,7 @@ class Proof:
 
     def __add__(self, other: "Proof") -> "Proof":
         assumptions = tuple(sorted({*self.assumptions, *other.assumptions}))
-        return Proof(self.steps + other.steps, assumptions, self.smt + other.smt)
+        return Proof(self.steps + other.steps, assumptions)
 
 
 def within(budget: Budget, certify: Callable[[], Theorem]) -> Callable[[], Theorem]:

@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from porcheck.kernel.ranges import Range
-from porcheck.kernel.smtlib import Script
 from porcheck.prover.algebra.expr import Atom
 from porcheck.prover.algebra.signs import Fact
 from porcheck.runtime.budget import Budget
@@ -32,7 +31,6 @@ class Session:
     enclosures: dict[Atom, Range] = field(default_factory=dict)
     answers: dict[tuple[str, int], bool] = field(default_factory=dict)
     methods: dict[str, None] = field(default_factory=dict)  # those that gave a step, in order
-    scripts: list[Script] = field(default_factory=list)  # each that z3 found impossible
 
     def spend(self, work: int = 1) -> None:
         self.budget.check()

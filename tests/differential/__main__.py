@@ -2,10 +2,12 @@
 
 import argparse
 import sys
+from contextlib import suppress
 from functools import partial
 from itertools import chain, islice
 from multiprocessing import Pool
 
+from porcheck.kernel.theorem import RejectedError
 from porcheck.prover import prove
 from porcheck.prover.proof import Proof
 from porcheck.verdicts import Status
@@ -25,7 +27,9 @@ def remember_proofs():
         key = goal, facts, tuple(catalog.assumptions.values())
         answer = proofs.get(key) or decide(goal, catalog, budget, facts)
         if isinstance(answer, Proof):
-            proofs[key] = answer
+            with suppress(RejectedError):
+                assert answer.theorem  # made now, since the budget that it is made under will be stale
+                proofs[key] = answer
             if len(proofs) > _REMEMBERED:
                 del proofs[next(iter(proofs))]
         return answer

@@ -1,13 +1,15 @@
-"""With an old bug put back, the search finds a proof of something false, and the kernel makes it no theorem."""
+"""With an old bug put back, the search finds a proof of something false, and the kernel refuses it."""
 
 import pytest
 
+from porcheck.check.reductions import proves, unproved
 from porcheck.kernel.terms import substitute
 from porcheck.language.linear import collected
 from porcheck.meaning.goals import Universal
 from porcheck.prover import prove
 from porcheck.prover.logic import background, closed_sums, decide, equations
-from tests.expectations import CASES, verdict_of, verdict_on
+from porcheck.runtime.budget import Budget
+from tests.expectations import CASES, catalog_of, verdict_of, verdict_on
 
 
 @pytest.fixture(autouse=True)
@@ -20,18 +22,27 @@ def _nothing_remembered():
         cache.cache_clear()
 
 
+def unguarded(fact, values):
+    return substitute(fact.formula, dict(zip(fact.variables, values, strict=True)))
+
+
 def assert_refused(verdict):
     assert verdict.status == "unknown"
     assert "the kernel refused" in verdict.reason
 
 
-@pytest.mark.parametrize("name", ["base_case", "every_integer_is_natural", "invalid"])
+@pytest.mark.parametrize("name", ["base_case", "every_integer_is_natural"])
 def test_a_cast_instantiated_without_its_guard(name, monkeypatch):
-    def unguarded(fact, values):
-        return substitute(fact.formula, dict(zip(fact.variables, values, strict=True)))
-
     monkeypatch.setattr(Universal, "at", unguarded)
     assert_refused(verdict_of(CASES / "faults/negative_natural.por", name))
+
+
+def test_a_cast_instantiated_without_its_guard_in_a_reduction(monkeypatch):
+    monkeypatch.setattr(Universal, "at", unguarded)
+    catalog = catalog_of(CASES / "faults/negative_natural.por")
+    posed = catalog.statements["invalid"], catalog, Budget(300)
+    assert not list(unproved(*posed))
+    assert not proves(*posed)
 
 
 @pytest.mark.parametrize("name", ["invalid", "unused_branch"])

@@ -90,7 +90,6 @@ def decide(goal: Goal, catalog: Catalog, budget: Budget, facts: Sequence[Univers
     return Proof(
         _STEPS,
         assumptions=tuple(a.name for a in used),
-        smt=(outcome.script.exported(),),
         certify=within(budget, lambda: _certified(goal, expansion, outcome, budget)),
     )
 

@@ -46,9 +46,7 @@ def _is_impossible(problem: Problem, relaxed: bool, integers: bool = False) -> b
         session.spend(2)
         outcome = solve(script, session.budget, limit, Strategy.CORE if integers else Strategy.REALS)
         session.answers[script.text, limit] = outcome.impossible
-        if outcome.impossible:
-            session.scripts.append(script)
-        elif not outcome.model:
+        if not (outcome.impossible or outcome.model):
             session.spend(limit // 10_000)
     return session.answers[script.text, limit]
 
