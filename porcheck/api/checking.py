@@ -5,22 +5,23 @@ from collections.abc import Collection, Iterable
 from dataclasses import replace
 from pathlib import Path
 
-from porcheck.api.declarations import claim_lines
+from porcheck.api.declarations import claim_lines, have_lines
 from porcheck.api.from_sympy import is_sympy, symbols_of
-from porcheck.api.terms import Parameters, TermLike, listed, to_conclusion, to_parameters
+from porcheck.api.terms import Parameters, TermLike, listed, to_claim_parameters, to_conclusion, to_parameters
 from porcheck.api.theories import TheoryLike, as_theory
 from porcheck.api.verifying import selected
 from porcheck.check.selection import Selection
 from porcheck.check.settings import Settings
 from porcheck.check.theory import check_selections
 from porcheck.kernel.operators import Type
-from porcheck.kernel.terms import Term, Var
-from porcheck.language.declarations import Claim
+from porcheck.kernel.terms import Var
+from porcheck.language.declarations import Claim, term_of
 from porcheck.language.errors import InputError
 from porcheck.language.resolve import resolve, resolve_statement
 from porcheck.language.scopes import EULER, WrongTypeError
 from porcheck.language.spelling import refuse_if_pasted
 from porcheck.language.theory import Catalog
+from porcheck.meaning.claims import outline
 from porcheck.runtime.budget import DEFAULT_SECONDS
 from porcheck.verdicts import Report, Verdict
 
@@ -51,35 +52,37 @@ def prove(
     given: TermLike = (),
     *,
     variables: Parameters = (),
+    have: TermLike = (),
     theory: TheoryLike = (),
     timeout: float = DEFAULT_SECONDS,
 ) -> Verdict:
     """Decide a statement of arithmetic for all values of its variables that meet `given`.
 
     A variable is real unless `variables` gives its type, as in `"n: nat"`. The assumptions of sympy symbols
-    count as types and givens. `theory` supplies functions and assumptions. Only a proof is truthy.
+    count as types and givens. `have` lists steps on the way, and `theory` supplies functions and assumptions.
+    Only a proof is truthy.
     """
-    _, selection = posed_claim(statement, given, variables, theory)
+    _, selection = posed_claim(statement, given, variables, theory, have)
     return check_selections([selection], Settings(timeout))[0]
 
 
 def posed_claim(
-    statement: TermLike, given: TermLike, variables: Parameters, theory: TheoryLike
+    statement: TermLike, given: TermLike, variables: Parameters, theory: TheoryLike, have: TermLike = ()
 ) -> tuple[Claim, Selection]:
     """The claim as written, with all its variables declared, and the same claim ready to check."""
     catalog = resolve(as_theory(theory))
     given = listed(given)
     statement = listed(statement)
-    declared, implied = to_parameters(variables, "variables")
-    symbols = symbols_of(filter(is_sympy, [*given, *statement]))
+    declared, families, implied = to_claim_parameters(variables, "variables")
+    symbols = symbols_of(filter(is_sympy, [*given, *listed(have), *statement]))
     symbolic, assumed = to_parameters(
         [s for n, s in symbols.items() if not _is_taken(n, catalog)], "variables"
     )
     # Where a symbol is declared too, both types hold.
     types = {var.name: var.type for var in symbolic}
     declared = tuple(_narrowed(var, types.pop(var.name, None)) for var in declared)
-    lines = (*dict.fromkeys((*implied, *assumed)), *claim_lines(given))
-    claim = Claim("statement", declared, lines, to_conclusion(statement, "statement"))
+    lines = (*dict.fromkeys((*implied, *assumed)), *claim_lines(given), *have_lines(have))
+    claim = Claim("statement", declared, lines, to_conclusion(statement, "statement"), families)
     others = [Var(name, types.get(name, Type.REAL)) for name in _undeclared(claim, catalog, symbols)]
     claim = replace(claim, parameters=(*declared, *others))
     try:
@@ -94,13 +97,14 @@ def _narrowed(var: Var, other: Type | None) -> Var:
 
 
 def _is_taken(name: str, catalog: Catalog) -> bool:
-    return name in _CONSTANTS or name in catalog.functions
+    return name in _CONSTANTS or name in catalog.functions or name in catalog.definitions
 
 
 def _undeclared(claim: Claim, catalog: Catalog, symbols: Collection[str]) -> list[str]:
     """The names that become variables. A sympy symbol is one, however it is spelled."""
-    known = {named.name for named in claim.parameters} | {let.name for let in claim.lets}
-    terms = [line if isinstance(line, Term) else line.value for line in (*claim.lines, claim.conclusion)]
+    known = {var.name for var in claim.parameters} | {family.name for family in claim.families}
+    known |= {let.name for let in claim.lets}
+    terms = map(term_of, outline(claim))
     free = dict.fromkeys(var for term in terms for var in term.free_variables)
     new = [var for var in free if var.name not in known and not _is_taken(var.name, catalog)]
     for var in (var for var in new if var.name not in symbols):

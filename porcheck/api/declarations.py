@@ -15,6 +15,7 @@ from porcheck.api.terms import (
     TermLike,
     listed,
     to_assignments,
+    to_claim_parameters,
     to_conclusion,
     to_conditions,
     to_name,
@@ -28,8 +29,9 @@ from porcheck.api.terms import (
     to_use,
 )
 from porcheck.kernel.formulas import implies
-from porcheck.kernel.terms import Term, Var
+from porcheck.kernel.terms import Var
 from porcheck.language import declarations, paradigms, reductions
+from porcheck.language.declarations import Have, Line
 from porcheck.language.errors import InputError
 from porcheck.language.paradigms import Assignment, Loop, Objective, Step, Unknown, Use
 from porcheck.language.term_printer import term_text
@@ -124,7 +126,10 @@ class Reduction(reductions.Reduction, metaclass=Facade):
 
 
 class Claim(declarations.Claim, metaclass=Facade):
-    """A statement of arithmetic. `let` follows the givens; an `Assignment` among them is an earlier `let`."""
+    """A statement of arithmetic. `let` follows the givens, and `have` follows `let`.
+
+    An `Assignment` among the givens is an earlier `let`.
+    """
 
     def __new__(
         cls,
@@ -134,24 +139,33 @@ class Claim(declarations.Claim, metaclass=Facade):
         prove: TermLike,
         given: TermLike = (),
         let: Assignments = (),
+        have: TermLike = (),
     ) -> Self:
-        variables, implied = to_parameters(parameters)
-        lines = (*implied, *claim_lines(given), *to_assignments(let, "let"))
-        return declaration(cls, to_name(name), variables, lines, to_conclusion(prove, "prove"))
+        variables, families, implied = to_claim_parameters(parameters, "parameters")
+        lines = (*implied, *claim_lines(given), *to_assignments(let, "let"), *have_lines(have))
+        return declaration(cls, to_name(name), variables, lines, to_conclusion(prove, "prove"), families)
 
 
-def claim_lines(given: TermLike) -> list[Term | Assignment]:
-    lines: list[Term | Assignment] = []
+def claim_lines(given: TermLike) -> list[Line]:
+    lines: list[Line] = []
     for line in listed(given):
-        lines.extend([line] if isinstance(line, Assignment) else to_conditions(line, "given"))
+        lines.extend([line] if isinstance(line, Assignment | Have) else to_conditions(line, "given"))
     return lines
 
 
-class Function(declarations.Function, metaclass=Facade):
-    """An uninterpreted function or, without parameters, a constant."""
+def have_lines(have: TermLike) -> list[Have]:
+    conditions = (to_conclusion(step, "have") for step in listed(have))
+    return [Have(condition, span=condition.span) for condition in conditions]
 
-    def __new__(cls, name: str, parameters: Parameters = (), type: str = "real") -> Self:
-        return declaration(cls, to_name(name), _plain_parameters(parameters), to_type(type, "type"))
+
+class Function(declarations.Function, metaclass=Facade):
+    """A function or, without parameters, a constant. It is uninterpreted unless it has a body."""
+
+    def __new__(
+        cls, name: str, parameters: Parameters = (), type: str = "real", *, body: TermLike = None
+    ) -> Self:
+        signature = _plain_parameters(parameters), to_type(type, "type")
+        return declaration(cls, to_name(name), *signature, to_optional_term(body, "body"))
 
 
 class Assumption(declarations.Assumption, metaclass=Facade):

@@ -13,8 +13,9 @@ from porcheck.api.numbers import number_term
 from porcheck.kernel.operators import Type
 from porcheck.kernel.terms import Item, Term, Truth, Var
 from porcheck.language.builder import named_type
+from porcheck.language.declarations import sorted_unknowns
 from porcheck.language.errors import InputError
-from porcheck.language.paradigms import Assignment, Use
+from porcheck.language.paradigms import Assignment, Unknown, Use
 from porcheck.language.parser import parse_conclusion, parse_list, parse_term, parse_use
 from porcheck.language.spelling import plain_name
 from porcheck.language.term_printer import term_text
@@ -93,9 +94,22 @@ def to_use(value: str | Use | Declaration, what: str = "paradigm") -> Use:
 
 def to_parameters(values: Parameters, what: str = "parameters") -> tuple[tuple[Var, ...], tuple[Term, ...]]:
     """The typed names, and the conditions that the assumptions of sympy symbols stand for."""
+    parameters, families, conditions = to_claim_parameters(values, what)
+    for family in families:
+        raise InputError(f"{what}: only a claim's parameters can be indexed or random", family.span)
+    return parameters, conditions
+
+
+def to_claim_parameters(
+    values: Parameters, what: str
+) -> tuple[tuple[Var, ...], tuple[Unknown, ...], tuple[Term, ...]]:
+    """The same, with the indexed and the random parameters between them."""
     if isinstance(values, Mapping):
-        values = [f"{to_name(name, what)}: {to_type(sort, what)}" for name, sort in values.items()]
-    parameters: list[Var] = []
+        values = [
+            f"{name if '[' in str(name) else to_name(name, what)}: {to_type(sort, what)}"
+            for name, sort in values.items()
+        ]
+    parameters: list[Var | Unknown] = []
     conditions: list[Term] = []
     for value in listed(values):
         if is_sympy(value):
@@ -103,8 +117,9 @@ def to_parameters(values: Parameters, what: str = "parameters") -> tuple[tuple[V
             parameters.append(var)
             conditions.extend(to_terms(implied, what))
         else:
-            parameters.extend(to_parts(value, "parameter", Var, what))
-    return tuple(parameters), tuple(conditions)
+            parameters.extend(to_parts(value, "unknown", Var | Unknown, what))
+    unknowns = [Unknown(p.name, p.type, span=p.span) if isinstance(p, Var) else p for p in parameters]
+    return *sorted_unknowns(unknowns), tuple(conditions)
 
 
 def to_type(value: object, what: str) -> Type:

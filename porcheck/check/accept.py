@@ -12,7 +12,7 @@ from porcheck.language.declarations import Claim
 from porcheck.language.paradigms import Paradigm
 from porcheck.language.reductions import OBLIGATIONS, Reduction
 from porcheck.language.theory import Catalog, Checkable, kind_of
-from porcheck.meaning.claims import audit_claim
+from porcheck.meaning.claims import audit_claim, step_names
 from porcheck.meaning.goals import Audit
 from porcheck.meaning.reductions import audit_paradigm, audit_reduction
 from porcheck.runtime.budget import Budget
@@ -25,7 +25,8 @@ def accept(declaration: Checkable, catalog: Catalog, data: Data, budget: Budget)
     """The proved verdict, or RejectedError. The search then adds its steps and warnings with `replace`."""
     audit = Audit(data["theorems"], catalog)
     value = _audited(declaration, catalog, data, audit, budget)
-    obligations = OBLIGATIONS if isinstance(declaration, Reduction) else ()
+    obligations = step_names(declaration) if isinstance(declaration, Claim) else ()
+    obligations = OBLIGATIONS if isinstance(declaration, Reduction) else obligations
     return Verdict(
         kind_of(declaration),
         declaration.name,

@@ -3,15 +3,26 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from porcheck.check.accept import Data, accept
 from porcheck.check.settings import Settings
 from porcheck.kernel.terms import Term
-from porcheck.language.declarations import Assumption, Bound
+from porcheck.language.declarations import Assumption, Bound, Claim
 from porcheck.language.theory import Catalog
 from porcheck.models.consistency import contradiction
 from porcheck.prover.logic.background import bearing_on, called
+from porcheck.prover.prove import Prover
 from porcheck.runtime.budget import Budget, OutOfTimeError
 from porcheck.runtime.defaults import library_defaults
 from porcheck.verdicts import Status, Verdict
+
+
+def accept_with_a_model(claim: Claim, data: Data, prover: Prover, known: object) -> Verdict:
+    """It stands only if the givens and the assumptions that it uses are shown to hold together."""
+    verdict = accept(claim, prover.catalog, data, prover.budget)
+    if not verdict.assumes:
+        return verdict
+    verdict = unless_contradictory(verdict, prover.catalog, prover.budget)
+    return unless_unmet(verdict, claim.given, prover.catalog, prover.budget, whole_world=True)
 
 
 def unless_contradictory(proved: Verdict, catalog: Catalog, budget: Budget) -> Verdict:

@@ -1,192 +1,167 @@
-"""A claim's verdict: definedness first, then a point of its domain, then its conclusion.
+"""A claim's verdict: its lines in order, a point of its domain before the conclusion, and then a model.
 
-Proof and refutation take turns, with little work at first, so an easy answer of either kind comes soon.
+It goes through the lines twice, with little work at first, so that a hard step does not hide a false one.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 
 from flint import ctx
 
-from porcheck.check.accept import accept
-from porcheck.check.assumptions import unless_contradictory, unless_unmet
-from porcheck.check.claim_evidence import at_point, on_path, undefined_at
+from porcheck.check.assumptions import accept_with_a_model
+from porcheck.check.attempts import ROUNDS, Attempts, Outcome, Round
 from porcheck.check.settings import Settings
-from porcheck.kernel.formulas import at_most, conjunction, disjunction, equal, less
-from porcheck.kernel.terms import FALSE, Number, Op, Over, Term
+from porcheck.kernel.formulas import conjunction, equal
+from porcheck.kernel.terms import FALSE, Number, Term
 from porcheck.kernel.theorem import RejectedError
-from porcheck.language.declarations import Claim
+from porcheck.language.declarations import Claim, Have, Line
+from porcheck.language.randomness import surely
 from porcheck.language.term_printer import term_text
 from porcheck.language.theory import Catalog
-from porcheck.meaning.claims import ClaimGoals
-from porcheck.meaning.definedness import Condition
+from porcheck.meaning.claims import ClaimGoals, outline, statement, step_names
 from porcheck.meaning.goals import Goal
-from porcheck.models.points.order import Order
-from porcheck.models.points.refuter import Effort, Refuter
 from porcheck.models.points.tables import Interpretation
 from porcheck.prover.algebra.numeric import PRECISION
-from porcheck.prover.convergence import doubtful_parts
 from porcheck.prover.proof import NoProof, Proof
 from porcheck.prover.prove import QUICK_WORK, Prover
 from porcheck.runtime.budget import Budget, OutOfTimeError
-from porcheck.verdicts import Status, Verdict, Witness
-
-# The work of each attempt at a proof, and how far the search for a counterexample then goes.
-_ROUNDS = ((80, Effort.NEAR), (80, Effort.WIDE), (400, Effort.DEEP), (2_000, Effort.NEAR))
-_PATH_TRIES = {Effort.NEAR: 40, Effort.WIDE: 120, Effort.DEEP: 500}
+from porcheck.verdicts import Finding, Status, Verdict, Witness
 
 
 def check_claim(claim: Claim, catalog: Catalog, settings: Settings) -> Verdict:
-    check = _Check(claim, Prover(catalog, Budget(settings.timeout), attained=True))
+    check = _Check(claim, Attempts(claim, Prover(catalog, Budget(settings.timeout), attained=True)))
     try:
         with ctx.workprec(PRECISION):
             return check.verdict()
     except OutOfTimeError as error:
-        return check.unknown(str(error), *check.doubts, *check.remaining)
+        return check.unproved(str(error), *check.doubts, *check.attempts.remaining)
     except RejectedError as error:
-        return check.unknown(f"the kernel refused the proof that was found: {error}")
+        return check.unproved(f"the kernel refused the proof that was found: {error}")
 
 
 @dataclass
 class _Check:
+    """`steps` has the latest outcome of each step, by its place in the outline."""
+
     claim: Claim
-    prover: Prover
+    attempts: Attempts
+    steps: dict[int, Outcome] = field(default_factory=dict)
+    constants: dict[int, Number | None] = field(default_factory=dict)
     proofs: list[Proof] = field(default_factory=list)
     doubts: list[str] = field(default_factory=list)
-    remaining: tuple[str, ...] = ()
-    has_searched: bool = False
-
-    @cached_property
-    def goals(self) -> ClaimGoals:
-        return ClaimGoals(self.claim, self.prover.catalog)
-
-    @property
-    def refuter(self) -> Refuter:
-        return Refuter(self.prover, self.claim.parameters)
-
-    def answer(self, status: Status, reason: str = "", witness: Witness | None = None) -> Verdict:
-        return Verdict("claim", self.claim.name, status, reason=reason, witness=witness, span=self.claim.span)
-
-    def unknown(self, *reasons: str) -> Verdict:
-        tried = dict.fromkeys(("algebra", *self.prover.engine.session.methods))
-        tried |= {"a search for a counterexample": None} if self.has_searched else {}
-        return self.answer(Status.UNKNOWN, reason=f"{'; '.join(reasons)}. Tried: {', '.join(tried)}")
+    point: Interpretation | None = None
 
     def verdict(self) -> Verdict:
-        for condition, goal in self.goals.definedness.items():
-            if witness := self._undefined(condition, goal):
-                return self.answer(Status.REFUTED, witness=witness)
-        domain = Goal(self.claim.given, FALSE)
-        inhabited = self.refuter.is_inhabited(self.claim.given)
-        if not inhabited:
-            emptiness = self._settle(domain)
-            if isinstance(emptiness, Proof):
-                return self._vacuous(emptiness)
-            inhabited = isinstance(emptiness, Interpretation)
-        result, constant = self._conclusion()
-        if isinstance(result, Witness):
-            return self.answer(Status.REFUTED, witness=result)
-        if isinstance(result, NoProof):
-            self.doubts.append(result.reason)
-        elif not inhabited and not sum(self.proofs, result).assumptions:
-            self.doubts.append("the conclusion follows, but no point was found that meets the givens")
-        if self.doubts or isinstance(result, NoProof):
-            return self.unknown(*self.doubts)
-        data = {"theorems": tuple(proof.theorem for proof in (*self.proofs, result)), "choices": constant}
-        verdict = replace(
-            accept(self.claim, self.prover.catalog, data, self.prover.budget), steps=result.steps
-        )
-        return self._with_a_model(verdict) if verdict.assumes else verdict
-
-    def _with_a_model(self, proved: Verdict) -> Verdict:
-        """It stands only if the givens and the assumptions that it uses are shown to hold together."""
-        catalog, budget = self.prover.catalog, self.prover.budget
-        verdict = unless_contradictory(proved, catalog, budget)
-        verdict = unless_unmet(verdict, self.claim.given, catalog, budget, whole_world=True)
-        if verdict.status == Status.UNKNOWN and isinstance(
-            absurdity := self._absurdity(proved.assumes), Proof
-        ):
+        for rounds in (ROUNDS[:1], ROUNDS[:2], ROUNDS) if self.claim.has_steps else (ROUNDS,):
+            if (ended := self._go_through(rounds)) is not None:
+                return ended
+            if not self.doubts:
+                break
+        if self.doubts or not all(isinstance(outcome, Proof) for outcome in self.steps.values()):
+            return self.unproved(*self.doubts)
+        assumed = sum(self.proofs, Proof()).assumptions
+        if not self.point and not assumed:
+            return self.unproved("the conclusion follows, but no point was found that meets the givens")
+        constants = tuple(constant for _, constant in sorted(self.constants.items()))
+        data = {"theorems": tuple(proof.theorem for proof in self.proofs), "choices": constants}
+        verdict = accept_with_a_model(self.claim, data, self.attempts.prover, self.point)
+        if verdict.status == Status.UNKNOWN and isinstance(absurdity := self._absurdity(assumed), Proof):
             return self._vacuous(absurdity)
-        return verdict
+        steps = () if self.claim.has_steps else self.proofs[-1].steps
+        return replace(verdict, steps=steps, obligations=self._findings()) if verdict else verdict
+
+    def unproved(self, *reasons: str) -> Verdict:
+        """Refuted if a step is, and else unknown."""
+        findings = self._findings(reasons[0] if reasons else "")
+        for witness in (outcome for _, outcome in sorted(self.steps.items()) if isinstance(outcome, Witness)):
+            return replace(self._answer(Status.REFUTED), witness=witness, obligations=findings)
+        reason = f"{'; '.join(dict.fromkeys(reasons))}. Tried: {', '.join(self.attempts.tried)}"
+        return replace(self._answer(Status.UNKNOWN, reason), obligations=findings)
+
+    def _go_through(self, rounds: Sequence[Round]) -> Verdict | None:
+        """A verdict if a given or a let is undefined, or if the givens cannot be met."""
+        goals = ClaimGoals(self.claim, self.attempts.prover.catalog)
+        self.proofs, self.doubts, self.attempts.haves, self.attempts.links = [], [], (), ()
+        for place, line in enumerate(outline(self.claim)):
+            failure = self._undefined(line, goals, rounds)
+            if isinstance(failure, Witness) and not (isinstance(line, Have) and self.claim.has_steps):
+                return replace(self._answer(Status.REFUTED), witness=failure)
+            if isinstance(line, Term):
+                goals.grant(line)
+            elif isinstance(line, Have):
+                is_link = not any(line is written for written in self.claim.lines)
+                if is_link and (emptiness := self._emptiness(rounds)):
+                    return self._vacuous(emptiness)
+                self._step(place, line.condition, failure, goals, rounds)
+                if isinstance(self.steps[place], Proof):
+                    stated = statement(line.condition, self.constants[place])
+                    goals.learn(stated)
+                    self.attempts.remember(surely(stated), is_link)
+        return None
+
+    def _undefined(self, line: Line, goals: ClaimGoals, rounds: Sequence[Round]) -> NoProof | Witness | None:
+        """A condition that is neither proved nor refuted leaves a doubt."""
+        failure = None
+        for condition, goal in goals.definedness(line):
+            outcome = self.attempts.definedness(condition, goal, rounds)
+            if isinstance(outcome, Witness):
+                return outcome
+            if isinstance(outcome, Proof):
+                self.proofs.append(outcome)
+                goals.learn(condition.closed)
+            else:
+                failure = NoProof(f"{term_text(condition.term)} may involve {condition.fault}")
+                self.doubts.append(failure.reason)
+        return failure
+
+    def _step(
+        self, place: int, step: Term, failure: Outcome | None, goals: ClaimGoals, rounds: Sequence[Round]
+    ) -> None:
+        if isinstance(failure, Witness):
+            self.steps[place] = failure
+            return
+        outcome, self.constants[place] = self.attempts.step(step, goals, rounds)
+        self.steps[place] = failure if failure is not None and isinstance(outcome, Proof) else outcome
+        if isinstance(outcome, Proof):
+            self.proofs.append(outcome)
+        elif isinstance(outcome, NoProof):
+            self.doubts.append(outcome.reason)
+
+    def _emptiness(self, rounds: Sequence[Round]) -> Proof | None:
+        found = self.point or self.attempts.point_of_domain(rounds)
+        self.point = found if isinstance(found, Interpretation) else None
+        return found if isinstance(found, Proof) else None
+
+    def _findings(self, unreached: str = "") -> tuple[Finding, ...]:
+        steps = [(place, line) for place, line in enumerate(outline(self.claim)) if isinstance(line, Have)]
+        return tuple(
+            replace(_finding(name, self.steps.get(place, NoProof(unreached))), span=line.span)
+            for name, (place, line) in zip(step_names(self.claim), steps, strict=False)
+        )
+
+    def _answer(self, status: Status, reason: str = "") -> Verdict:
+        return Verdict("claim", self.claim.name, status, reason=reason, span=self.claim.span)
 
     def _absurdity(self, assumed: tuple[str, ...]) -> Proof | NoProof:
         """The instances of assumptions that gave the conclusion may give anything at all."""
-        used = [self.prover.catalog.assumptions[name] for name in assumed]
+        prover = self.attempts.prover
+        used = [prover.catalog.assumptions[name] for name in assumed]
         sides = self.claim.conclusion.children or (self.claim.conclusion,)
         about = Goal(self.claim.given, conjunction(*(equal(side, side) for side in sides)))
-        known = self.prover.with_background(about, used).hypotheses
-        found = self.prover.engine.prove(Goal(known, FALSE), QUICK_WORK)
+        found = prover.engine.prove(Goal(prover.with_background(about, used).hypotheses, FALSE), QUICK_WORK)
         return replace(found, assumptions=assumed) if isinstance(found, Proof) else found
 
     def _vacuous(self, proof: Proof) -> Verdict:
-        if self.doubts:
-            return self.unknown(*self.doubts, "no point meets the givens")
+        if self.doubts or any(isinstance(outcome, Witness) for outcome in self.steps.values()):
+            return self.unproved(*self.doubts, "no point meets the givens")
         who = "the givens and assumptions" if proof.assumptions else "the givens"
-        verdict = self.answer(Status.VACUOUS, reason=f"{who} contradict each other")
+        verdict = self._answer(Status.VACUOUS, f"{who} contradict each other")
         return replace(verdict, steps=proof.steps, assumes=sum(self.proofs, proof).assumptions)
 
-    def _undefined(self, condition: Condition, goal: Goal) -> Witness | None:
-        """A condition that is neither proved nor refuted leaves a doubt."""
-        is_convergence = isinstance(condition.needed, Over)
-        result = self._convergence(condition.term, goal) if is_convergence else self._settle(goal)
-        if isinstance(result, Interpretation):
-            return undefined_at(condition, result)
-        if isinstance(result, Proof):
-            self.proofs.append(result)
-        else:
-            self.doubts.append(f"{term_text(condition.term)} may involve {condition.fault}")
-        return None
 
-    def _convergence(self, total: Term, goal: Goal) -> Proof | NoProof | Interpretation:
-        if result := self.prover.prove(goal):
-            return result
-        engine = self.prover.engine
-        known = self.prover.with_background(goal, self.prover.relevant_assumptions(goal)).hypotheses
-        doubtful = [
-            part for part in doubtful_parts(total, known, engine.everywhere) if not engine.is_empty(part)
-        ]
-        return self.refuter.divergence(total, Goal(goal.hypotheses, FALSE), doubtful) or result
-
-    def _settle(self, goal: Goal) -> Proof | NoProof | Interpretation:
-        for work, effort in _ROUNDS:
-            result = self.prover.prove(goal, work)
-            if isinstance(result, Proof):
-                self.remaining = ()
-                break
-            self.remaining, self.has_searched = (result.reason,), True
-            if point := self.refuter.counterexample(goal, effort):
-                return point
-        return result
-
-    def _conclusion(self) -> tuple[Proof | NoProof | Witness, Number | None]:
-        conclusion, everywhere = self.claim.conclusion, self.prover.engine.everywhere
-        if isinstance(conclusion, Op) and conclusion.op == "<~":
-            return self._order(*conclusion.args)
-        result = self._settle(self.goals.conclusion())
-        return (
-            at_point(conclusion, result, everywhere) if isinstance(result, Interpretation) else result
-        ), None
-
-    def _order(self, small: Term, large: Term) -> tuple[Proof | NoProof | Witness, Number | None]:
-        given, everywhere = self.claim.given, self.prover.engine.everywhere
-        order = Order(self.prover, self.claim.parameters, given, small, large)
-        # At a point where this fails, no positive constant will do.
-        some_constant = disjunction(
-            less(0, large), less(small, 0), conjunction(at_most(small, 0), at_most(0, large))
-        )
-        constants = order.constants()
-        for work, effort in _ROUNDS:
-            for constant in constants[: 1 + effort + (work > _ROUNDS[0][0])]:
-                goal = self.goals.conclusion(Number(constant))
-                result = self.prover.prove(goal, work if constant == constants[0] else work // 3)
-                if isinstance(result, Proof):
-                    return replace(result, steps=(f"take the constant {constant}", *result.steps)), Number(
-                        constant
-                    )
-                self.remaining = (f"with the constant {constant}, {result.reason}",)
-            self.has_searched = True
-            if point := self.refuter.counterexample(Goal(given, some_constant), min(effort, Effort.WIDE)):
-                return at_point(self.claim.conclusion, point, everywhere), None
-            if path := order.escape(_PATH_TRIES[effort]):
-                return on_path(self.claim.conclusion, path, self.claim.parameters), None
-        return NoProof(self.remaining[0]), None
+def _finding(name: str, outcome: Outcome) -> Finding:
+    if isinstance(outcome, Proof):
+        return Finding(name, Status.PROVED, outcome.steps)
+    if isinstance(outcome, Witness):
+        return Finding(name, Status.REFUTED, witness=outcome)
+    return Finding(name, Status.UNKNOWN, reason=outcome.reason)

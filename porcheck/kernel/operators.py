@@ -17,6 +17,9 @@ class Type(StrEnum):
     HYPOTHESIS = "hypothesis"
     TASK = "task"
     PRIOR = "prior"
+    VECTOR = "vector"  # of one real inner product space
+    OUTCOME = "outcome"  # of one probability space
+    RANDOM = "random"  # a real function of the outcome
     UNRESOLVED = "unresolved"
 
     @property
@@ -32,7 +35,7 @@ class Type(StrEnum):
 
 
 _NUMBERS = (Type.NAT, Type.INT, Type.REAL)
-_NAT, _INT, _REAL, _BOOL = Type.NAT, Type.INT, Type.REAL, Type.BOOL
+_NAT, _INT, _REAL, _BOOL, _VECTOR = Type.NAT, Type.INT, Type.REAL, Type.BOOL, Type.VECTOR
 
 
 def widest(*types: Type) -> Type:
@@ -127,6 +130,14 @@ OPERATORS = {
     "flip": Operator((Type.LABEL,), Type.LABEL, (("binary", "`flip` without `binary`"),)),
     "binary": Operator((), _BOOL),
     "zero_one": Operator((), _BOOL),
+    "origin": Operator((), _VECTOR),
+    "vector +": Operator((_VECTOR, _VECTOR), _VECTOR),
+    "vector -": Operator((_VECTOR, _VECTOR), _VECTOR),
+    "vector neg": Operator((_VECTOR,), _VECTOR),
+    "vector *": Operator((_REAL, _VECTOR), _VECTOR),
+    "vector /": Operator((_VECTOR, _REAL), _VECTOR, (("not y == 0", _BY_ZERO),)),
+    "dot": Operator((_VECTOR, _VECTOR), _REAL),
+    "norm": Operator((_VECTOR,), _REAL),
     # These three are the language's. No rule accepts them, but for `inf` as the end of a range.
     "inf": Operator((), _REAL),
     "nat": Operator((_INT,), _NAT, (("0 <= x", "a negative number where a natural is needed"),)),
@@ -152,6 +163,15 @@ BINDERS = {
     "product": Binder(_INT, _REAL, _REAL),
     "mean": Binder(_INT, _REAL, _REAL),
     "integral": Binder(_REAL, _REAL, _REAL),
+    "min": Binder(_INT, _REAL, _REAL),
+    "max": Binder(_INT, _REAL, _REAL),
+    "vector sum": Binder(_INT, _VECTOR, _VECTOR),
+    "vector mean": Binder(_INT, _VECTOR, _VECTOR),
+    # These three run over all outcomes. `has_mean` says that the expectation is absolutely finite.
+    "expect": Binder(Type.OUTCOME, _REAL, _REAL),
+    "has_mean": Binder(Type.OUTCOME, _REAL, _BOOL),
+    "random": Binder(Type.OUTCOME, _REAL, Type.RANDOM),
+    "independent": Binder(_INT, Type.RANDOM, _BOOL),
     # That the sum, product or integral with the same parts converges. The language cannot write these.
     "summable": Binder(_INT, _REAL, _BOOL),
     "multipliable": Binder(_INT, _REAL, _BOOL),

@@ -201,7 +201,9 @@ class Script:
                     conjunction(less(_PI_DIGITS, term), less(term, _PI_DIGITS + Fraction(1, 10**20)))
                 )
         symbol = "opaque", term.op, sort_of(term.type)
-        return self._uninterpreted(symbol, term.args, [Type.REAL] * len(term.args), term.type)
+        return self._uninterpreted(
+            symbol, term.args, [widest(a.type, Type.REAL) for a in term.args], term.type
+        )
 
     def _over(self, term: Over) -> str:
         """A function of the parts that do not vary along the range, so that equal parts give equal sums."""

@@ -19,12 +19,15 @@ from porcheck.language.declarations import (
     Bound,
     Claim,
     Function,
+    Have,
+    Line,
     Minimax,
     Obstruction,
     Realizable,
     Schedule,
     Separation,
     World,
+    sorted_unknowns,
 )
 from porcheck.language.errors import InputError, likely_spelling
 from porcheck.language.limits import MAX_DEPTH, MAX_LITERAL_DIGITS, check_term
@@ -47,8 +50,19 @@ from porcheck.language.paradigms import (
 from porcheck.language.reductions import Answer, Binding, Handler, Reduction
 from porcheck.language.spelling import plain_name, plain_operator
 
-TYPES = {t.value: t for t in Type if t != Type.UNRESOLVED}
-_PLAIN_TUPLES = {"theory", "parameters", "ends", "ranges", "indices", "bindings", "matrix", "row", "at"}
+TYPES = {t.value: t for t in Type if t not in (Type.UNRESOLVED, Type.OUTCOME)}
+_PLAIN_TUPLES = {
+    "theory",
+    "parameters",
+    "unknowns",
+    "ends",
+    "ranges",
+    "indices",
+    "bindings",
+    "matrix",
+    "row",
+    "at",
+}
 _WRAPPERS = {"expression", "conclusion", "use_alone"}
 
 
@@ -205,9 +219,6 @@ class Builder:
     def _implies(self, left: Term, right: Term) -> Term:
         return Op("implies", (left, right))
 
-    def _dominated(self, left: Term, right: Term) -> Term:
-        return Op("<~", (left, right))
-
     # Shared parts
 
     def _type(self, token: Token) -> Type:
@@ -325,8 +336,8 @@ class Builder:
     def _import_(self, name: Var) -> ImportLine:
         return ImportLine(name.name)
 
-    def _function(self, name: Var, parameters: Any, sort: Type) -> Function:
-        return Function(name.name, parameters, sort)
+    def _function(self, name: Var, parameters: Any, sort: Type, body: Term | None) -> Function:
+        return Function(name.name, parameters, sort, body)
 
     def _assumption(self, name: Var, parameters: Any, *conditions: Term) -> Assumption:
         return Assumption(name.name, parameters, _joined("and", conditions))
@@ -337,14 +348,21 @@ class Builder:
     def _schedule(self, name: Var) -> Schedule:
         return Schedule(name.name)
 
-    def _claim(self, name: Var, parameters: Any, *rest: Any) -> Claim:
-        lines: list[Term | Assignment] = []
+    def _have(self, condition: Term) -> Have:
+        return Have(condition)
+
+    def _claim(self, name: Var, unknowns: Any, *rest: Any) -> Claim:
+        lines: list[Line] = []
         for line in rest:
-            if isinstance(line, Assignment):
+            if isinstance(line, Assignment | Have):
                 lines.append(line)
             elif line.keyword == "given":
                 lines.extend(line.parts)
-        return Claim(name.name, parameters, tuple(lines), *_Clauses(rest).needed("prove", name))
+        (conclusion,), (parameters, families) = (
+            _Clauses(rest).needed("prove", name),
+            sorted_unknowns(unknowns),
+        )
+        return Claim(name.name, parameters, tuple(lines), conclusion, families)
 
     def _world(self, name: Var, parameters: Any, *rest: _Clause) -> World:
         clauses = _Clauses(rest)

@@ -203,11 +203,15 @@ def _exact_root(value: Fraction, degree: int) -> Fraction | None:
 
 
 def _over(term: Over, values: Mapping[Var, Value], meaning: Meaning | None) -> Result:
-    if not term.var.type.is_integer:
-        raise UndecidedError("an integral has no exact value here")
+    if term.op not in ("all", "sum", "product", "mean", "min", "max") or not term.var.type.is_integer:
+        raise UndecidedError("an integral or a limit has no exact value here")
     low, high = (_whole(evaluate(end, values, meaning)) for end in (term.low, term.high))
     if high - low > MAX_RANGE:
         raise UndecidedError("a range is too long")
+    if term.op in ("min", "max"):
+        if high < low:
+            raise UndefinedError(term, f"the {term.op} of an empty range")
+        return evaluate(Op(term.op, tuple(map(term.at, (low, *range(low, high + 1))))), values, meaning)
     members = (evaluate(term.body, {**values, term.var: Fraction(j)}, meaning) for j in range(low, high + 1))
     if term.op == "all":
         return all(list(members))  # every member must be defined, even after a false one

@@ -24,7 +24,6 @@ _TERMINAL_WORDS = {
     "STRING": "text in double quotes",
     "$END": "the end of the text",
     "_REDUCES": "`<=`",
-    "_DOMINATED": "`<~`",
     "MINUS": "`-`",
     **dict.fromkeys(("COMPARISON", "PLUS", "TIMES", "OVER", "POWER", "SUPERSCRIPT"), "an operator"),
 }
@@ -77,7 +76,7 @@ def parse_term(text: str, file: str = "<text>") -> Term:
 
 
 def parse_conclusion(text: str, file: str = "<text>") -> Term:
-    """What may follow `prove`: conditions, or `f <~ g`."""
+    """What may follow `prove`."""
     return _parse_term(text, file, "conclusion")
 
 
@@ -164,9 +163,8 @@ def _hint(text: str, position: int, expected: list[str]) -> str:
         if spelling := likely_spelling(word[0], (e.strip("`") for e in expected if e.startswith("`"))):
             return spelling
         same_line = text[text.rfind("\n", 0, position) + 1 : position].strip()
-        return (
-            "write a product as a*b, and a call as log(x)" if same_line and "an operator" in expected else ""
-        )
+        after_a_term = "an operator" in expected or ("`prove`" in expected and same_line[-1:] not in "{;")
+        return "write a product as a*b, and a call as log(x)" if same_line and after_a_term else ""
     if text.startswith("//", position):
         return "a comment starts with `#`"
     if re.compile(r"[0-9.]+[^\W\d]").match(text, position):

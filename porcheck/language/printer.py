@@ -9,6 +9,7 @@ from porcheck.language.declarations import (
     Bound,
     Claim,
     Function,
+    Line,
     Minimax,
     Obstruction,
     Realizable,
@@ -58,7 +59,8 @@ def declaration_text(declaration: Declaration) -> str:
     """
     match declaration:
         case Function():
-            return f"function {signature_text(declaration.name, declaration.parameters)}: {declaration.type}"
+            head = f"function {signature_text(declaration.name, declaration.parameters)}: {declaration.type}"
+            return f"{head} = {term_text(declaration.body)}" if declaration.body else head
         case Assumption():
             signature = signature_text(declaration.name, declaration.parameters)
             return f"assume {signature}: {term_text(declaration.condition)}"
@@ -236,12 +238,15 @@ def _reduction(reduction: Reduction) -> str:
 
 
 def _claim(claim: Claim) -> str:
-    lines = (
-        f"given {term_text(line)}" if isinstance(line, Term) else f"let {assignment_text(line)}"
-        for line in claim.lines
-    )
-    head = f"claim {signature_text(claim.name, claim.parameters)}"
-    return _block(head, [*lines, *_terms("prove", claim.conclusion)])
+    unknowns = (*(Unknown(p.name, p.type) for p in claim.parameters), *claim.families)
+    head = f"claim {claim.name}" + (f"({', '.join(map(unknown_text, unknowns))})" if unknowns else "")
+    return _block(head, [*map(_line, claim.lines), *_terms("prove", claim.conclusion)])
+
+
+def _line(line: Line) -> str:
+    if isinstance(line, Assignment):
+        return f"let {assignment_text(line)}"
+    return f"given {term_text(line)}" if isinstance(line, Term) else f"have {term_text(line.condition)}"
 
 
 def _rows(rows: Iterable[Row]) -> Iterator[str]:

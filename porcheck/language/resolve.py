@@ -26,9 +26,10 @@ from porcheck.language.errors import InputError
 from porcheck.language.limits import make_room_for_depth
 from porcheck.language.paradigms import Assignment, Paradigm, Use
 from porcheck.language.reductions import Reduction
+from porcheck.language.resolve_claims import add_functions, resolve_assumption, resolve_claim
 from porcheck.language.resolve_paradigms import resolve_paradigm, with_thresholds
 from porcheck.language.resolve_reductions import resolve_reduction, resolve_use
-from porcheck.language.scopes import BUILT_IN, Entry, Scope, lookup, parameters_of
+from porcheck.language.scopes import BUILT_IN, Scope, lookup, parameters_of
 from porcheck.language.theory import Catalog, Checkable, Declaration, Theory
 
 _Statement = TypeVar("_Statement", bound=Checkable)
@@ -49,19 +50,18 @@ def resolve(theory: Theory) -> Catalog:
     catalog = Catalog()
     resolved: dict[int, Declaration] = {}
     for d in written:
-        if isinstance(d, Function):
-            _scope(catalog, d.parameters)
-            catalog.functions[d.name] = d
-        elif isinstance(d, Attribute):
+        if isinstance(d, Attribute):
+            _scope(catalog, (Var(d.name, d.type, span=d.span),))
             catalog.attributes[d.name] = d
         elif isinstance(d, Schedule):
             catalog.schedules[d.name] = d
+    add_functions((d for d in written if isinstance(d, Function)), catalog)
     paradigms = {d.name: d for d in written if isinstance(d, Paradigm)}
     for d in written:
         if isinstance(d, Paradigm):
             resolved[id(d)] = catalog.paradigms[d.name] = resolve_paradigm(d, paradigms, catalog)
         elif isinstance(d, Assumption):
-            resolved[id(d)] = catalog.assumptions[d.name] = _assumption(d, catalog)
+            resolved[id(d)] = catalog.assumptions[d.name] = resolve_assumption(d, catalog)
         elif isinstance(d, World):
             resolved[id(d)] = catalog.worlds[d.name] = _world(d, catalog)
     for d in written:
@@ -78,7 +78,7 @@ def resolve_statement(statement: _Statement, catalog: Catalog) -> _Statement:
         case Reduction():
             resolved = resolve_reduction(statement, catalog)
         case Claim():
-            resolved = _claim(statement, catalog)
+            resolved = resolve_claim(statement, catalog)
         case Minimax():
             resolved = _minimax(statement, catalog)
         case Obstruction():
@@ -108,27 +108,6 @@ def _check_names(declarations: list[Declaration]) -> None:
 
 def _scope(catalog: Catalog, parameters: tuple[Var, ...] = ()) -> Scope:
     return Scope(catalog).declare(*parameters_of(parameters)).within("this term")
-
-
-def _assumption(assumption: Assumption, catalog: Catalog) -> Assumption:
-    condition = _scope(catalog, assumption.parameters).term(assumption.condition, Type.BOOL)
-    return replace(assumption, parameters=parameters_of(assumption.parameters), condition=condition)
-
-
-def _claim(claim: Claim, catalog: Catalog) -> Claim:
-    scope = _scope(catalog, claim.parameters)
-    lines: list[Term | Assignment] = []
-    for line in claim.lines:
-        if isinstance(line, Term):
-            lines.append(scope.term(line, Type.BOOL))
-        else:
-            value = scope.term(line.value)
-            lines.append(replace(line, value=value))
-            scope = scope.define(line.name, Entry(value, Role.PARAMETER), line.span)
-    conclusion = scope.term(claim.conclusion, Type.BOOL)
-    return replace(
-        claim, parameters=parameters_of(claim.parameters), lines=tuple(lines), conclusion=conclusion
-    )
 
 
 def _world(world: World, catalog: Catalog) -> World:

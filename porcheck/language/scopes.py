@@ -7,7 +7,21 @@ from dataclasses import dataclass, field, replace
 
 from porcheck.kernel.located import Span
 from porcheck.kernel.operators import COMPARISONS, Type
-from porcheck.kernel.terms import INF, MEMORY, Call, Item, Op, Over, Role, StepValue, Term, Var, subterms
+from porcheck.kernel.terms import (
+    INF,
+    MEMORY,
+    Call,
+    Item,
+    Op,
+    Over,
+    Role,
+    StepValue,
+    Term,
+    Var,
+    substitute,
+    subterms,
+)
+from porcheck.language import randomness, vectors
 from porcheck.language.errors import InputError, likely_spelling
 from porcheck.language.limits import MAX_NAMES, check_term
 from porcheck.language.loader import is_bundled
@@ -15,7 +29,7 @@ from porcheck.language.paradigms import Range, Use
 from porcheck.language.spelling import refuse_if_pasted
 from porcheck.language.theory import Catalog
 
-_REAL, _NAT, _BOOL = Type.REAL, Type.NAT, Type.BOOL
+_REAL, _NAT, _BOOL, _VECTOR = Type.REAL, Type.NAT, Type.BOOL, Type.VECTOR
 _SIGNATURES: dict[str, tuple[tuple[Type, ...], ...]] = {
     **dict.fromkeys(("log", "log2", "exp", "sqrt", "abs", "floor", "ceil"), ((_REAL,),)),
     "factorial": ((_NAT,),),
@@ -28,8 +42,21 @@ _SIGNATURES: dict[str, tuple[tuple[Type, ...], ...]] = {
 _RANGE_OPERATORS = ("sum", "product", "integral", "mean", "all")
 _CONSTANTS = ("pi", "binary")
 BUILT_IN = (*_SIGNATURES, *_RANGE_OPERATORS, *_CONSTANTS, "min", "max", "ite", "inf", MEMORY.name)
-# Built in unless the user declares the name, as a stored file may.
+# These and `_FORMS` are built in unless the user declares the name, as a stored file may.
 HIDEABLE = ("zero_one",)
+_FORMS: dict[str, tuple[tuple[Type, ...], Callable[..., Term]]] = {
+    "ln": ((_REAL,), lambda x: Op("log", (x,))),
+    "sinh": ((_REAL,), lambda x: (Op("exp", (x,)) - Op("exp", (-x,))) / 2),
+    "cosh": ((_REAL,), lambda x: (Op("exp", (x,)) + Op("exp", (-x,))) / 2),
+    "tanh": ((_REAL,), lambda x: (Op("exp", (2 * x,)) - 1) / (Op("exp", (2 * x,)) + 1)),
+    "dot": ((_VECTOR, _VECTOR), lambda u, v: Op("dot", (u, v))),
+    "norm": ((_VECTOR,), lambda u: Op("norm", (u,))),
+    "expect": ((_REAL,), randomness.expect),
+    "variance": ((_REAL,), randomness.variance),
+    "probability": ((_BOOL,), randomness.probability),
+}
+_BINDERS = (*_RANGE_OPERATORS, "any", "min", "max", "independent")
+_FOR_CLAIMS = (_VECTOR, Type.RANDOM, Type.OUTCOME)
 EULER = Var("e")  # Undeclared, it is read only in a power such as e^x.
 _ROLE_WORDS = {
     Role.BUDGET: "the budget",
@@ -67,8 +94,11 @@ class Scope:
     place: str = "this term"
     barred: frozenset[Role] = frozenset()
     dotted: Callable[[StepValue, Scope], Term] | None = None
+    in_claim: bool = False  # or in a function or an assumption
 
     def define(self, name: str, entry: Entry, span: Span | None) -> Scope:
+        if entry.term.type == Type.RANDOM or (entry.term.type == _VECTOR and not self.in_claim):
+            raise InputError(f"only a claim's parameters can have the type {entry.term.type}", span)
         if name in self.names:
             raise InputError(f"there is already {self._describe(name)} here", span, "choose another name")
         if len(self.names) >= MAX_NAMES:
@@ -95,7 +125,15 @@ class Scope:
     def term(self, written: Term, wanted: Type | None = None) -> Term:
         resolved = self.typed(written, wanted)
         check_term(resolved)
+        for part in () if self.in_claim else subterms(resolved):
+            if part.type in _FOR_CLAIMS or (isinstance(part, Over) and part.op not in _RANGE_OPERATORS):
+                things = "vectors, expectations, or `min` and `max` over a range"
+                raise InputError(f"only a claim can use {things}", written.span)
         return resolved
+
+    def check_fixed(self, *indices: Term) -> None:
+        for index in filter(randomness.is_random, indices):
+            raise InputError("an index cannot be random", index.span)
 
     def conditions(self, written: Iterable[Term]) -> tuple[Term, ...]:
         return tuple(self.term(condition, _BOOL) for condition in written)
@@ -149,7 +187,10 @@ class Scope:
         if entry.role in self.barred:
             raise InputError(f"{self.place} cannot use {self._describe(name)}", span)
         args = self.indices(name, indices, entry.arity, span)
-        return replace(entry.term.with_children(args) if args else entry.term, span=span)
+        self.check_fixed(*args)
+        return replace(
+            entry.term.with_children((*args, *entry.term.children)) if args else entry.term, span=span
+        )
 
     def _top_level(self, name: str, span: Span | None) -> Entry:
         if name in HIDEABLE and not self._is_hidden(name, span):
@@ -163,7 +204,7 @@ class Scope:
             return Entry(Op(name), Role.PARAMETER)
         if name == "inf":
             raise InputError("`inf` can only end the range of a sum, a product or an integral", span)
-        if name in (*BUILT_IN, *self.catalog.functions, *self.catalog.schedules):
+        if name in (*BUILT_IN, *self._callable):
             return Entry(self._call(Call(name, span=span)), Role.PARAMETER)
         if name == EULER.name:
             hint = (
@@ -172,13 +213,16 @@ class Scope:
             )
             raise InputError("`e` could be Euler's number or a variable", span, hint)
         refuse_if_pasted(name, span)
-        known = [*self.names, *self.catalog.functions, *self.catalog.attributes, *_CONSTANTS, *HIDEABLE]
+        known = [*self.names, *self._callable, *self.catalog.attributes, *_CONSTANTS, *HIDEABLE]
         raise InputError(f"unknown name `{name}`", span, likely_spelling(name, [*known, MEMORY.name]))
 
     def _is_hidden(self, name: str, span: Span | None) -> bool:
         """A bundled theory shares its importer's catalog, but must keep the built-in meaning."""
-        declared = (self.catalog.functions, self.catalog.schedules, self.catalog.attributes)
-        return any(name in names for names in declared) and not is_bundled(span)
+        return name in (*self._callable, *self.catalog.attributes) and not is_bundled(span)
+
+    @property
+    def _callable(self) -> tuple[str, ...]:
+        return (*self.catalog.functions, *self.catalog.definitions, *self.catalog.schedules)
 
     def _describe(self, name: str) -> str:
         role = self.names[name].role
@@ -186,32 +230,44 @@ class Scope:
 
     def _call(self, call: Call) -> Term:
         name, span = call.name, call.span
-        if name in self.names and name in (*self.catalog.functions, *self.catalog.schedules):
+        if name in self.names and name in self._callable:
             raise InputError(f"here `{name}` is {self._describe(name)}, which hides the function", span)
         if name in _SIGNATURES:
             return Op(name, self._arguments(name, call.args, _SIGNATURES[name], span), span=span)
         if name in ("min", "max"):
-            signature = [_REAL] * max(2, len(call.args))
-            return Op(name, self._arguments(name, call.args, [signature], span), span=span)
+            return Op(name, self._numbers(call), span=span)
         if name == "ite":
-            condition, then, otherwise = self._arguments(name, call.args, [(_BOOL, None, None)], span)
+            condition, *branches = self._arguments(name, call.args, [(_BOOL, None, None)], span)
+            then, otherwise = vectors.alike(tuple(branches))
             _check_alike(then, otherwise, "the branches of `ite`")
             return Op(name, (condition, then, otherwise), span=span)
+        if name in _FORMS and name not in self.names and not self._is_hidden(name, span):
+            signature, build = _FORMS[name]
+            return replace(build(*self._arguments(name, call.args, [signature], span)), span=span)
         if name in self.catalog.schedules:
             args = self._arguments(name, call.args, [(Type.INT, Type.INT, _NAT)], span)
             return Call(name, _NAT, args, span=span)
-        if function := self.catalog.functions.get(name):
+        if function := self.catalog.functions.get(name) or self.catalog.definitions.get(name):
             args = self._arguments(name, call.args, [[p.type for p in function.parameters]], span)
-            return Call(name, function.type, args, span=span)
-        if name in _RANGE_OPERATORS:
+            if function.body is None:
+                return Call(name, function.type, args, span=span)
+            value = replace(
+                substitute(function.body, dict(zip(function.parameters, args, strict=True))), span=span
+            )
+            check_term(value)
+            return value
+        if name in (*_RANGE_OPERATORS, "any"):
             raise InputError(f"`{name}` needs a range", span, f"write {name}(e for j in a..b)")
         if name in self.names:
             raise InputError(f"{self._describe(name)} is not a function", span, "write a product with `*`")
-        if name == "ln":
-            return Op("log", self._arguments(name, call.args, _SIGNATURES["log"], span), span=span)
+        if name == "independent":
+            return replace(randomness.independent(*self._numbers(call)), span=span)
         refuse_if_pasted(name, span)
-        hint = likely_spelling(name, [*BUILT_IN, *self.catalog.functions, *self.catalog.schedules])
+        hint = likely_spelling(name, [*BUILT_IN, *_FORMS, *self._callable])
         raise InputError(f"unknown function `{name}`", span, hint)
+
+    def _numbers(self, call: Call) -> tuple[Term, ...]:
+        return self._arguments(call.name, call.args, [[_REAL] * max(2, len(call.args))], call.span)
 
     def _arguments(
         self,
@@ -228,13 +284,21 @@ class Scope:
 
     def _operator(self, term: Op) -> Term:
         if term.op in ("==", "!="):
-            left, right = map(self.typed, term.args)
+            left, right = vectors.alike(tuple(map(self.typed, term.args)))
             _check_alike(left, right, f"the sides of `{term.op}`")
             return term.with_children((left, right))
         if term.op == "^" and self._is_exponential(*term.args):
             return Op("exp", (self.typed(term.args[1], _REAL),), span=term.span)
-        numeric = term.op in (*COMPARISONS, "+", "-", "*", "/", "^", "neg", "<~")
-        return term.with_children(tuple(self.typed(arg, _REAL if numeric else _BOOL) for arg in term.args))
+        if term.op == "<~":
+            raise InputError("`<~` can only be a claim's conclusion, a link of it, or a `have`", term.span)
+        if term.op not in (*COMPARISONS, "+", "-", "*", "/", "^", "neg"):
+            return term.with_children(tuple(self.typed(arg, _BOOL) for arg in term.args))
+        args = tuple(map(self.typed, term.args))
+        if vectors.has_vector(args):
+            return vectors.operation(term, args)
+        return term.with_children(
+            tuple(coerced(a, _REAL, w.span) for a, w in zip(args, term.args, strict=True))
+        )
 
     def _is_exponential(self, base: Term, exponent: Term) -> bool:
         if base != EULER or EULER.name in self.names or self._is_hidden(EULER.name, base.span):
@@ -242,22 +306,40 @@ class Scope:
         return any(isinstance(p, Var | Item | StepValue) and p != Var("pi") for p in subterms(exponent))
 
     def _over(self, term: Over) -> Term:
-        if term.op not in _RANGE_OPERATORS:
-            hint = likely_spelling(term.op, _RANGE_OPERATORS) or f"use one of {', '.join(_RANGE_OPERATORS)}"
-            raise InputError(f"`{term.op}` cannot run over a range", term.span, hint)
-        low, high = self._end(term, term.low, -Var("inf"), -INF), self._end(term, term.high, Var("inf"), INF)
-        sort = _REAL if term.op == "integral" else low.type if low.type.is_integer else Type.INT
-        var = replace(term.var, sort=sort, role=Role.BOUND)
-        body = self.declare(var).typed(term.body, _BOOL if term.op == "all" else _REAL)
-        return Over(term.op, var, low, high, body, span=term.span)
+        op, span = term.op, term.span
+        if op not in _BINDERS:
+            hint = likely_spelling(op, _BINDERS) or f"use one of {', '.join(_BINDERS)}"
+            raise InputError(f"`{op}` cannot run over a range", span, hint)
+        sort = _REAL if op == "integral" else Type.INT
+        if op in ("mean", "min", "max"):
+            low, high = self.typed(term.low, sort), self.typed(term.high, sort)
+        else:
+            low, high = self.ends(term.low, term.high, sort)
+        var = replace(
+            term.var, sort=low.type if low.type.is_integer and op != "integral" else sort, role=Role.BOUND
+        )
+        body = self.declare(var).typed(term.body)
+        if body.type == _VECTOR and op in ("sum", "mean"):
+            if low == -INF or high == INF:
+                raise InputError("a sum of vectors must be finite", span)
+            return Over(f"vector {op}", var, low, high, body, span=span)
+        body = coerced(body, _BOOL if op in ("all", "any") else _REAL, term.body.span)
+        if op == "any":
+            return Op("not", (Over("all", var, low, high, Op("not", (body,)), span=span),), span=span)
+        body = randomness.over_outcomes("random", body) if op == "independent" else body
+        return Over(op, var, low, high, body, span=span)
 
-    def _end(self, term: Over, end: Term, written_infinity: Term, infinity: Term) -> Term:
-        if end == written_infinity and "inf" not in self.names and term.op != "mean":
-            return infinity
-        return self.typed(end, _REAL if term.op == "integral" else Type.INT)
+    def ends(self, low: Term, high: Term, sort: Type) -> tuple[Term, Term]:
+        """Of a range that may be endless."""
+        infinity = None if "inf" in self.names else Var("inf")
+        return (
+            -INF if infinity and low == -infinity else self.typed(low, sort),
+            INF if high == infinity else self.typed(high, sort),
+        )
 
 
 def coerced(term: Term, wanted: Type, span: Span | None) -> Term:
+    term = vectors.as_vector(term) if wanted == _VECTOR else term
     if term.type.within(wanted):
         return term
     if (term.type, wanted) == (Type.INT, _NAT):

@@ -15,6 +15,7 @@ _OPERATORS = {
     **dict.fromkeys("∕⁄", "/"),
     "**": "^",
     "≠": "!=",
+    "≲": "<~",
 }
 _USUAL_NAMES = {"epsilon": "eps", "lamda": "lambda"}
 CARET_HINT = "write a power with the keyboard's `^`, as in x^2, and a hat as x_hat"

@@ -1,12 +1,28 @@
 """Terms to text, with the fewest brackets that parse back to the same term."""
 
+from dataclasses import replace
 from decimal import Context, Decimal, Inexact
 from fractions import Fraction
 from itertools import pairwise
 
-from porcheck.kernel.operators import COMPARISONS
-from porcheck.kernel.terms import Call, Field, Item, Number, Op, Over, StepValue, Term, Truth, Var
+from porcheck.kernel.operators import COMPARISONS, Type
+from porcheck.kernel.terms import (
+    ONE,
+    ZERO,
+    Call,
+    Field,
+    Item,
+    Number,
+    Op,
+    Over,
+    Role,
+    StepValue,
+    Term,
+    Truth,
+    Var,
+)
 from porcheck.language.limits import MAX_LITERAL_DIGITS
+from porcheck.language.randomness import PLACE, variance
 
 _IMPLIES, _OR, _AND, _NOT, _COMPARISON, _SUM, _PRODUCT, _SIGNED, _POWER, _ATOM = range(10)
 # The symbol, its level, and the least levels of its left and right sides.
@@ -45,8 +61,38 @@ def _text(term: Term, least: int) -> str:
     return text if level >= least else f"({text})"
 
 
-def _with_level(term: Term) -> tuple[str, int]:
+def _as_written(term: Term) -> Term:
+    """What the user wrote for a head that resolving has spelled out."""
     match term:
+        case Op("origin"):
+            return ZERO
+        case Op(op) | Over(op) if op.startswith("vector "):
+            return replace(term, op=op.removeprefix("vector "))
+        case Op("not", (Over("all", Var(role=Role.BOUND), body=Op("not", (body,))) as over,)):
+            return replace(over, op="any", body=body)
+        case Item(args=(*indices, Var(sort=Type.OUTCOME))):
+            return replace(term, args=tuple(indices))
+        case Over("independent", var, _, Number(count), Over("random", body=body)) if var.name.startswith(
+            PLACE.name
+        ):
+            members = []
+            for _ in range(int(count) - 1):
+                _, member, body = body.children
+                members.append(member)
+            return Call("independent", args=(*members, body))
+        case Over("all" | "random", Var(sort=Type.OUTCOME), body=body):
+            return _as_written(body)
+        case Over("expect", body=Op("ite", (event, then, otherwise))) if (then, otherwise) == (ONE, ZERO):
+            return Call("probability", args=(event,))
+        case Over("expect", body=Op("^", (Op("-", (value, _)), _))) if term == variance(value):
+            return Call("variance", args=(value,))
+        case Over(op, Var(sort=Type.OUTCOME), body=body):
+            return Call(op, args=(body,))
+    return term
+
+
+def _with_level(term: Term) -> tuple[str, int]:
+    match term := _as_written(term):
         case Number():
             return _number(term.value)
         case Op():
@@ -102,6 +148,6 @@ def _operator(term: Op) -> tuple[str, int]:
 
 def _chain(term: Op) -> list[Op]:
     """The comparisons of a conjunction that can be written as `a < b <= c`, or none."""
-    links = [arg for arg in term.args if isinstance(arg, Op) and arg.op in COMPARISONS]
+    links = [arg for arg in term.args if isinstance(arg, Op) and arg.op in (*COMPARISONS, "<~")]
     joined = all(left.args[1] == right.args[0] for left, right in pairwise(links))
     return links if term.op == "and" and len(links) == len(term.args) and joined else []

@@ -76,11 +76,13 @@ class Catalog:
     """The resolved declarations of a theory and its imports, by name. Only `porcheck.language` fills one.
 
     `own` lists the theory's own declarations in order, and `statements` every declaration that gets a
-    verdict, apart from the paradigms.
+    verdict, apart from the paradigms. `definitions` are the functions with a body.
+    No resolved term names one.
     """
 
     own: list[Declaration] = field(default_factory=list)
     functions: dict[str, Function] = field(default_factory=dict)
+    definitions: dict[str, Function] = field(default_factory=dict)
     attributes: dict[str, Attribute] = field(default_factory=dict)
     schedules: dict[str, Schedule] = field(default_factory=dict)
     assumptions: dict[str, Assumption] = field(default_factory=dict)

@@ -10,6 +10,7 @@ from porcheck.kernel.formulas import (
     at_most,
     between,
     conjunction,
+    conjuncts,
     disjunction,
     equal,
     for_all,
@@ -20,6 +21,7 @@ from porcheck.kernel.formulas import (
 )
 from porcheck.kernel.operators import CONVERGENCE
 from porcheck.kernel.terms import BINARY, FALSE, INF, Call, Number, Op, Over, Term, Var
+from porcheck.language.randomness import is_random
 from porcheck.language.theory import Catalog
 
 # A caller's own conditions on the head of a term, each with the words for its failure.
@@ -44,6 +46,10 @@ class Condition:
         return implies(conjunction(*self.guards), self.needed)
 
     @property
+    def is_about_a_mean(self) -> bool:
+        return isinstance(self.needed, Over) and self.needed.op == "has_mean"
+
+    @property
     def closed(self) -> Term:
         """The formula at every value of the `bound` variables."""
         return for_all([var for var in self.bound if var in self.formula.free_variables], self.formula)
@@ -63,6 +69,8 @@ def conditions(term: Term, extra: Extra | None = None, guards: tuple[Term, ...] 
         case Over():
             yield from conditions(term.low, extra, guards)
             yield from conditions(term.high, extra, guards)
+            if term.op in ("expect", "random"):
+                guards = tuple(guard for guard in conjuncts(*guards) if not is_random(guard))
             var = _unused(term.var, (term, *guards))
             for inner in conditions(term.at(var), extra, (*guards, *inside(term, var))):
                 yield replace(inner, bound=(var, *inner.bound))
@@ -84,6 +92,11 @@ def may_diverge(term: Term) -> bool:
 def convergence(term: Term) -> Iterator[tuple[Term, str]]:
     if isinstance(term, Over) and may_diverge(term):
         yield replace(term, op=CONVERGENCE[term.op]), f"a divergent {term.op}"
+
+
+def finite_mean(term: Term) -> Iterator[tuple[Term, str]]:
+    if isinstance(term, Over) and term.op == "expect":
+        yield replace(term, op="has_mean"), "an expectation that is not finite"
 
 
 def schedule_conditions(term: Term, catalog: Catalog) -> Iterator[tuple[Term, str]]:
@@ -117,7 +130,7 @@ def _unused(var: Var, terms: tuple[Term, ...]) -> Var:
 
 def _own_conditions(term: Term) -> Iterator[tuple[Term, str]]:
     match term:
-        case Op("/", (_, bottom)) if not (isinstance(bottom, Number) and bottom.value):
+        case Op("/" | "vector /", (_, bottom)) if not (isinstance(bottom, Number) and bottom.value):
             yield negation(equal(bottom, 0)), "a division by 0"
         case Op("log" | "log2", (value,)):
             yield less(0, value), "the log of a number that is not positive"
@@ -134,8 +147,10 @@ def _own_conditions(term: Term) -> Iterator[tuple[Term, str]]:
             yield BINARY, "`flip` without `binary`"
         case Op("risk", (_, _, number)):
             yield at_most(1, number), "an input number below 1"
-        case Over("mean"):
+        case Over("mean" | "vector mean"):
             yield at_most(term.low, term.high), EMPTY_MEAN
+        case Over("min" | "max"):
+            yield at_most(term.low, term.high), f"the {term.op} of an empty range"
 
 
 EMPTY_MEAN = "the mean of an empty range"

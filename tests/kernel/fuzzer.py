@@ -24,7 +24,7 @@ from porcheck.kernel.structure import assume
 from porcheck.kernel.terms import Number, Op, Over, Term, Var, map_children, subterms
 from porcheck.kernel.theorem import RULES, RejectedError, Theorem
 from porcheck.language.declarations import Claim
-from porcheck.meaning.claims import ClaimGoals
+from porcheck.meaning.claims import ClaimGoals, outline, statement
 from porcheck.runtime.budget import Budget
 from tests.expectations import CASES, catalog_of, verdict_of
 from tests.kernel.semantics import counterexample
@@ -142,14 +142,20 @@ def mutate_a_file(rng):
     with suppress(RejectedError, LookupError, TypeError, ValueError, AttributeError):
         data = certificate.replayed(json.dumps(whole))
         if not accept(forged, catalog, data, Budget()).holes:
-            goals = ClaimGoals(forged, catalog)
-            for goal in (
-                goal.total for goal in (*goals.definedness.values(), goals.conclusion(data["choices"]))
-            ):
+            for goal in (goal.total for goal in _goals(forged, catalog, *data["choices"])):
                 if point := counterexample(goal.hypotheses, goal.conclusion, 10 * _POINTS):
                     return "unsound", (forged, point)
             return "accepted", None
     return "rejected", None
+
+
+def _goals(claim, catalog, constant):
+    goals = ClaimGoals(claim, catalog)
+    for line in outline(claim):
+        yield from (goal for _, goal in goals.definedness(line))
+        if isinstance(line, Term):
+            goals.grant(line)
+    yield goals.goal(statement(claim.conclusion, constant))
 
 
 def _redirect(whole):

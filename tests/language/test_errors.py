@@ -52,7 +52,7 @@ SYNTAX = [
     (paradigm("objective §risk(h, D) < eps"), "TERM <= NAME"),
     (paradigm("objective §risk(h, D) <= 1/2"), "TERM <= NAME"),
     ("reduction r: Sup §⪰ Sup", "on the right of `<=`"),
-    ("claim c(x: real) { given x §<~ 1 prove true }", "unexpected"),
+    ("claim c(x: real) { given §x <~ 1 prove true }", "can only be"),
     (WORLD + "obstruction o: Sup <= Sup in W at §eps = 0", "`delta` and nothing else"),
 ]
 NAMES = [

@@ -28,7 +28,7 @@ def tuples(member, least=0, most=2):
 
 names = st.sampled_from(["x", "e1", "E", "é", "labels", "given", "step", "at", "in", "and", "all", "show"])
 variables = st.builds(Var, names)
-types = st.sampled_from(list(TYPES.values()))
+types = st.sampled_from([kind for kind in TYPES.values() if kind != "random"])
 numbers = st.builds(
     lambda n, shift: Number(n * Fraction(10) ** shift), st.integers(0, 999), st.integers(-30, 30)
 )
@@ -112,7 +112,7 @@ DECLARATIONS = {
         overhead=pairs,
     ),
     "other": st.one_of(
-        st.builds(d.Function, names, parameters, types),
+        st.builds(d.Function, names, parameters, types, st.none() | terms),
         st.builds(d.Assumption, names, parameters, terms),
         st.builds(d.Attribute, names, types),
         st.builds(d.Schedule, names),

@@ -19,6 +19,10 @@ def command(
         list[str] | None,
         typer.Option(metavar="CONDITION", help="A hypothesis. Repeat it, with x > 0 before any log(x)."),
     ] = None,
+    have: Annotated[
+        list[str] | None,
+        typer.Option(metavar="CONDITION", help="A step to prove first, and then use; may be repeated."),
+    ] = None,
     variables: Annotated[
         list[str] | None,
         typer.Option("--var", metavar="NAME:TYPE", help="Declare variables; may be repeated."),
@@ -53,7 +57,7 @@ def command(
         declared += [
             f"{v.name}: {sort}" for text in texts or () for v in parse_list("name", text, f"<--{sort}>")
         ]
-    claim, selection = posed_claim(statement, given, declared, theory or ())
+    claim, selection = posed_claim(statement, given, declared, theory or (), have)
     if not as_json:
         typer.echo(declaration_text(claim) + "\n")
     settings = Settings(timeout, keep_smt=smt is not None)
