@@ -46,6 +46,13 @@ def is_comparison(term: Term) -> bool:
     return isinstance(term, Op) and term.op in COMPARISONS and term.args[0].type.is_number
 
 
+def _ratio(top: Expr, bottom: Expr) -> Expr:
+    """A plain multiple is looked for first, since factoring does not cancel across roots of numbers."""
+    m, c = bottom.ordered[-1]
+    multiple = top.terms.get(m, 0) / c
+    return ONE * multiple if top == bottom * multiple else quotient(top, bottom)
+
+
 class Context(ABC):
     """A domain, whose facts are assumed, and perhaps some theorems besides. Methods raise one of FAILURES.
 
@@ -263,7 +270,7 @@ class Context(ABC):
             zero = assume(contrary(wanted))
             clash = self.derive(known.opposite if known else contrary(theorem.conclusion), zero, opposite)
             return by_contradiction(wanted, zero.conclusion, clash, theorem)
-        form, ratio = Op("-", theorem.conclusion.children), quotient(gap, unit)
+        form, ratio = Op("-", theorem.conclusion.children), _ratio(gap, unit)
         if ratio.rational is not None:
             return self.combine(wanted, ratio.rational * form, (theorem,), (*equations, *more))
         side = self.domain.sign(ratio, strict=False) or 1

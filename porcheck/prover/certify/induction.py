@@ -1,20 +1,21 @@
 """Theorems for the steps of an integer from an end of its range."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 
 from porcheck.kernel.formulas import at_most, implies, less
 from porcheck.kernel.operators import Type
 from porcheck.kernel.structure import assume, generalize, substitute
-from porcheck.kernel.terms import FALSE, ZERO, Over, Term, Var
+from porcheck.kernel.terms import FALSE, ZERO, Over, Term, Var, subterms
 from porcheck.kernel.theorem import Theorem
 from porcheck.prover.algebra.expr import Atom, Expr
 from porcheck.prover.algebra.signs import above
 from porcheck.prover.algebra.sums import aligned
-from porcheck.prover.certify.context import Context
+from porcheck.prover.certify.context import FAILURES, Context
 from porcheck.prover.certify.ends import from_rest, meets
 from porcheck.prover.certify.forms import bounded, formula, term_of, term_with, variable
-from porcheck.prover.certify.limits import in_the_limit, position
+from porcheck.prover.certify.limits import eventually, in_the_limit, limit_of, position
 from porcheck.prover.certify.slopes import chained
 from porcheck.prover.certify.sums import alignments
 from porcheck.prover.derived import axiom, follows, implication, unused, using
@@ -59,7 +60,7 @@ class Walk:
         further = follows(at_most(first, far), chained(assume(at_most(first, near)), step))
         order = self._induction(context, at_most(first, self._at(n)), start, goal, further)
         order = using(order, follows(at_most(first, first)))
-        if self.end.value is None and (order := in_the_limit(context, distance, order)).conclusion == FALSE:
+        if self.end.value is None and (order := _in_the_limit(context, distance, order)).conclusion == FALSE:
             return follows(formula(problem.fact), order)
         order = chained(
             self._base(context, order.conclusion.children[0], problem.strict and not strictly), order
@@ -120,6 +121,17 @@ class Walk:
             return law
         fact, theorem = meets(context, self.reach, self.end)
         return using(law, context.derive(at_most(low, high), theorem, fact))
+
+
+def _in_the_limit(context: Context, var: Var, order: Theorem) -> Theorem:
+    """Convergent sums need no expansion, which is slow."""
+    sums = [t for t in subterms(order.conclusion) if isinstance(t, Over) and var in t.free_variables]
+    if sums:
+        with suppress(*FAILURES):
+            found = eventually(context, var, order, *(limit_of(context, var, t).theorem for t in sums))
+            if set(found.hypotheses) <= {*context.hypotheses, *order.hypotheses}:
+                return found
+    return in_the_limit(context, var, order)
 
 
 def _order(low: Term, high: Term, strict: bool) -> Term:

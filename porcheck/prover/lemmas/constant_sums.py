@@ -123,7 +123,8 @@ def _whole(total: Total, side: int) -> Estimate | None:
     return Estimate(value, certify=lambda context: written_out(context, total.term(), span.low, int(length)))
 
 
-_TAILS = (_by_sign, geometric, by_curvature, _by_power)
+# A ratio with roots or logs would make the comparison of the members hard.
+_TAILS: tuple[Bound, ...] = (_by_sign, partial(geometric, plain=True), by_curvature, _by_power)
 LEMMAS = (
     *(
         Lemma(Kind.SUM, f"the first {head[0]} members", on_totals(partial(_with_head, *head)))

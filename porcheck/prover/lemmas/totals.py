@@ -245,7 +245,7 @@ def _total_of(body: Expr, span: Span, domain: Domain) -> Expr:
     return (summed if span.var.is_integer else integrated)(body, span, domain)
 
 
-def geometric(total: Total, side: int) -> Estimate | None:
+def geometric(total: Total, side: int, plain: bool = False) -> Estimate | None:
     """Members of one sign, which shrink by a ratio below 1."""
     span, domain, j = total.span, total.domain, total.span.var
     steps = replace(span, high=None if span.high is None else span.high - 1)
@@ -261,7 +261,7 @@ def geometric(total: Total, side: int) -> Estimate | None:
         lemmas = whole.each(sign), pairs.each(pairs.inside.derive(order, pairs.inside.show(shrinks.fact)))
         return whole.law("geometric", *lemmas, f=f, c=side, r=r, k=0 if span.high is None else pairs.high)
 
-    for ratio in _ratios(total):
+    for ratio in _ratios(total, plain):
         shrinks = Problem(stairs, (ratio * total.body - following) * side)
         if stairs.is_plausible(shrinks.fact) and domain.shows(1 - ratio, True) and domain.shows(ratio):
             value = total.at(span.low) * inverse(1 - ratio)
@@ -269,17 +269,17 @@ def geometric(total: Total, side: int) -> Estimate | None:
     return None
 
 
-def _ratios(total: Total) -> list[Expr]:
+def _ratios(total: Total, plain: bool) -> list[Expr]:
+    """That of the first two members, and a few fractions. With `plain`, a fraction above it instead."""
     span, found = total.span, []
     if total.domain.nonzero(first := total.at(span.low)):
         with suppress(UnsupportedError):
-            found = [
-                quotient(substitute(total.body, {span.var: span.low + 1}, total.domain, check=True), first)
-            ]
-    # A ratio with roots or logs makes the comparison hard, so a fraction a little above it goes first.
-    if found and found[0].atoms and not found[0].symbols and (high := total.domain.box(found[0]).high) < 1:
-        found.insert(0, as_expr(((1 + 7 * Fraction(high)) / 8).limit_denominator(1000)))
-    return [*found, *map(as_expr, _RATIOS)]
+            second = substitute(total.body, {span.var: span.low + 1}, total.domain, check=True)
+            found = [quotient(second, first)]
+    if not plain:
+        return [*found, *map(as_expr, _RATIOS)]
+    highs = [Fraction(high) for ratio in found if 0 < (high := total.domain.box(ratio).high) < 1]
+    return list(map(as_expr, (*_RATIOS, *(((1 + 7 * high) / 8).limit_denominator(1000) for high in highs))))
 
 
 def _worst_parameter(total: Total, side: int) -> Estimate | None:
