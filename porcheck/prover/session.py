@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from porcheck.kernel.ranges import Range
+from porcheck.kernel.theorem import Theorem
 from porcheck.prover.algebra.expr import Atom
 from porcheck.prover.algebra.signs import Fact
 from porcheck.runtime.budget import Budget
@@ -29,6 +31,7 @@ class Session:
     uncertified: set[tuple[Problem, str, tuple[Problem, ...]]] = field(default_factory=set)  # tactic, needs
     contexts: dict[Domain, Any] = field(default_factory=dict)  # of `certify`
     enclosures: dict[Atom, Range] = field(default_factory=dict)
+    enclosed: dict[Atom, Callable[[Any], list[Theorem]]] = field(default_factory=dict)  # proves an enclosure
     answers: dict[tuple[str, int], bool] = field(default_factory=dict)
     methods: dict[str, None] = field(default_factory=dict)  # those that gave a step, in order
 

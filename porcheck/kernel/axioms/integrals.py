@@ -59,7 +59,19 @@ _ENDLESS, _WHOLE = (_over(op, ends="a, inf") for op in ("integrable", "integral"
 _HALVES = [{op: _over(op, f"f(c {way} t)", "0, inf") for op in ("integrable", "integral")} for way in "-+"]
 _BETA = f"{_gamma('r')}*{_gamma('s')}/{_gamma('r + s')}"
 
+
+def _stretched(ends: str, *halves: str) -> tuple[str, ...]:
+    """A change of variable in each half of the range, which moves the outer end to infinity."""
+    parts = " + ".join(_over("integral", half, "0, inf") for half in halves)
+    converge = " and ".join(_over("integrable", half, "0, inf") for half in halves)
+    return _over("integrable", ends=ends), f"{converge} and {_over('integral', ends=ends)} == {parts}"
+
+
+_GAP = "((b - a)/2*exp(-t))"
+
 AXIOMS = {
+    "integral_stretched": ("a < b", *_stretched("a, b", f"f(a + {_GAP})*{_GAP}", f"f(b - {_GAP})*{_GAP}")),
+    "integral_stretched_endless": _stretched("a, inf", "f(a + exp(-t))*exp(-t)", "f(a + exp(t))*exp(t)"),
     **_on_a_range("b", ("a < b",), "b - 1/x", "f(b - 1/x)/x"),
     **_on_a_range("inf", (), "x", "f(x)*x"),
     "integral_empty": ("b <= a", _is("0")),

@@ -99,4 +99,8 @@ class Certifier(Context):
             self._signs[a] = []
             with suppress(*FAILURES):
                 self._signs[a] = signs_of(self, a)
+            if enclosed := self.domain.session.enclosed.get(a):
+                nothing = self.at(self.domain.with_facts())
+                with suppress(*FAILURES):
+                    self._signs[a] += enclosed(self) if self is nothing else nothing.ranges_of(a)
         return self._signs[a] if a.has_range else counting.ranges_of(self, a)

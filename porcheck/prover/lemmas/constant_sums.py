@@ -14,7 +14,6 @@ from porcheck.prover.algebra.expr import ZERO, Atom, Expr, Kind, UnsupportedErro
 from porcheck.prover.algebra.functions import parity, power
 from porcheck.prover.algebra.limits import Approach
 from porcheck.prover.algebra.numeric import MAX_SUMMED, Point
-from porcheck.prover.algebra.quadrature import NEGLIGIBLE
 from porcheck.prover.algebra.rewrite import substitute
 from porcheck.prover.algebra.sums import members
 from porcheck.prover.certify.context import Context
@@ -35,6 +34,7 @@ from porcheck.prover.lemmas.totals import (
 from porcheck.prover.problem import Problem
 
 SLACK = Fraction(1, 2**10)
+_NEGLIGIBLE = Fraction(1, 2**90)
 _FAST_DECAY = 3
 _HEADS = (4, 32, 256)
 
@@ -46,6 +46,10 @@ class PowerLike(NamedTuple):
     ratio: Expr
     low: Fraction
     high: Fraction
+
+    def gap(self, side: int) -> Expr:
+        """To the upper number (`side` 1) or the lower."""
+        return self.high - self.ratio if side > 0 else self.ratio - self.low
 
 
 def power_like(body: Expr, t: Atom, start: int, tail: Domain) -> PowerLike:
@@ -63,7 +67,7 @@ def power_like(body: Expr, t: Atom, start: int, tail: Domain) -> PowerLike:
         raise UnsupportedError("a tail is too heavy")
     seen += [] if is_exact else [closed(0, 0)]  # the limit
     low, high = min(Fraction(v.low) for v in seen), max(Fraction(v.high) for v in seen)
-    pad = max(abs(low), abs(high)) * SLACK + NEGLIGIBLE
+    pad = max(abs(low), abs(high)) * SLACK + _NEGLIGIBLE
     grain = Fraction(2) ** (pad.numerator.bit_length() - pad.denominator.bit_length() - 2)
     return PowerLike(p, ratio, (low - pad) // grain * grain, -((-high - pad) // grain) * grain)
 
