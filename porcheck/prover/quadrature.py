@@ -133,6 +133,7 @@ class Quadrature:
             law = on_range("integral_linear", self._whole, f=f, g=f, x=as_term(1 / self._scale), y=as_term(0))
             converges, scaled = halves(using(law, converges))
             equations = [combine(equal(self._whole, self._scale * self._over), as_term(0), (), (scaled,))]
+        forms: dict[int, Term]
         if self._proper:
             forms, facts = dict.fromkeys((-1, 1), self._over), _by_balls(self._over, self._proper)
         else:

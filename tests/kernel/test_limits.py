@@ -1,19 +1,18 @@
 """The steps that the rules on limits accept and reject, and the analytic axioms on concrete functions."""
 
-import operator
 from fractions import Fraction
 
-import mpmath
 import pytest
 
 from porcheck.kernel.axioms import axiom, integrals, limits
 from porcheck.kernel.limits import compose, limit, squeeze
 from porcheck.kernel.notation import read
 from porcheck.kernel.structure import assume, hole
-from porcheck.kernel.terms import Number, Op, Var, as_term
+from porcheck.kernel.terms import as_term
 from porcheck.kernel.theorem import RejectedError
+from tests.kernel.analytic import instance, premises_hold, value
 
-X, N, T = read("x"), read("n"), read("t")
+X = read("x")
 
 
 def given(text, *hypotheses):
@@ -122,55 +121,9 @@ def test_compose_needs_an_inner_term_that_grows_and_has_the_type():
         compose(assume(about("vanishes", "f(n)*k", "n")), read("k"), read("k"), ())
 
 
-OPERATIONS = {
-    "+": operator.add,
-    "-": operator.sub,
-    "*": operator.mul,
-    "/": operator.truediv,
-    "^": operator.pow,
-    "neg": operator.neg,
-    "abs": abs,
-    "<": operator.lt,
-    "<=": operator.le,
-    "and": operator.and_,
-    **{name: getattr(mpmath, name) for name in ("exp", "log", "sqrt", "factorial", "floor")},
-    "==": lambda a, b: abs(a - b) < 1e-6,
-    "pi": lambda: mpmath.pi,
-    "inf": lambda: mpmath.inf,
-}
-
-
-def value(term, scope):
-    """The conditions of convergence and smoothness are true of the functions below, by their choice."""
-
-    def at(point):
-        return value(term.body, {**scope, term.var: point})
-
-    match term:
-        case Number(number):
-            return mpmath.mpf(number.numerator) / number.denominator
-        case Var():
-            return scope[term]
-        case Op("ite", (condition, then, otherwise)):
-            return value(then if value(condition, scope) else otherwise, scope)
-        case Op(op, args):
-            return OPERATIONS[op](*(value(arg, scope) for arg in args))
-    low, high = value(term.low, scope), value(term.high, scope)
-    match term.op:
-        case "integral":
-            return mpmath.quad(at, [low, high]) if low < high else 0
-        case "sum":
-            return sum(map(at, range(int(low), int(min(high, low + 200)) + 1)))
-        case "vanishes":
-            return abs(at(mpmath.mpf(60 if term.binder_depth > 1 else 10**12))) < 1e-5
-        case "derivative":
-            return abs(mpmath.diff(at, low) - high) < 1e-6
-    return True
-
-
 ROWS = {
     **dict.fromkeys(("integral_equal", "integral_linear"), "f=exp(-t) g=1/exp(t) x=3 y=-2"),
-    **dict.fromkeys(("integral_compare", "integral_compare_strict"), "f=exp(-2*t) g=exp(-t)"),
+    "integral_compare": "f=exp(-2*t) g=exp(-t)",
     "integral_split": "f=exp(-t) c=3/2",
     "antiderivative": "f=exp(-t) g=-exp(-t)",
     "antiderivative_by_limits": "f=1/t**2 g=-1/t c=-1 d=-1/2",
@@ -178,14 +131,15 @@ ROWS = {
     "integral_empty": "f=t b=1",
     "integral_below": "f=exp(t)",
     "integral_both_ways": "f=exp(t-t*t) c=1/3",
-    **dict.fromkeys(("partial_integrals", "integral_tail", "integral_stretched"), "f=t*exp(-t)"),
+    **dict.fromkeys(("partial_integrals", "integral_tail"), "f=t*exp(-t)"),
+    "integral_stretched": "f=1/t**3",
     "gamma_whole": "n=4",
     "gamma_half": "n=2 s=5/2",
     "gamma": "s=5/4 b=3 c=2",
     "gamma_of_logs": "s=3/2 b=3",
     "beta": "r=3/2 s=7/3",
     "beta_endless": "r=3/2 s=7/3 c=2 p=3 q=5",
-    **dict.fromkeys(("series", "partial_sums", "series_tail"), "f=2**(-t) m=-1 c=4"),
+    **dict.fromkeys(("partial_sums", "series_tail"), "f=2**(-t) m=-1"),
 }
 TABLE = {**limits.AXIOMS, **integrals.AXIOMS}
 WITH_VALUES = [name for name in TABLE if not name.startswith(("taylor", "size", "summable", "integrable"))]
@@ -194,10 +148,8 @@ WITH_VALUES = [name for name in TABLE if not name.startswith(("taylor", "size", 
 @pytest.mark.parametrize("name", WITH_VALUES)
 def test_an_axiom_holds_of_concrete_functions(name):
     row = ROWS.get(name) or ROWS[name.removesuffix("_endless")]
-    chosen = {key: read(text) for key, text in (pair.split("=") for pair in f"a=1 b=2 {row}".split())}
-    bodies = tuple((key, (T,), chosen.pop(key)) for key in "fg" if key in chosen)
-    theorem = axiom(name, tuple(chosen.items()), bodies)
-    assert all(value(premise, {}) for premise in theorem.hypotheses)
+    theorem = instance(name, f"a=1 b=2 {row}")
+    assert premises_hold(theorem)
     assert value(theorem.conclusion, {})
 
 

@@ -1,53 +1,9 @@
 """The axioms on series, and on sums against integrals, on concrete functions and by floating point."""
 
-import mpmath
 import pytest
 
-from porcheck.kernel.axioms import axiom, estimates, series
-from porcheck.kernel.notation import read
-from porcheck.kernel.terms import Number, Op, Var
-from tests.kernel.test_limits import OPERATIONS
-
-_OPERATIONS = {
-    **OPERATIONS,
-    "binomial": mpmath.binomial,
-    "!=": lambda a, b: a != b,
-    "<=": lambda a, b: a <= b + 1e-9,
-}
-_REALS = [mpmath.mpf(n) / 8 for n in range(-24, 80)]
-
-
-def value(term, scope):
-    """`all` is sampled. Convergence and continuity are true of the functions below, by their choice."""
-
-    def at(point):
-        return value(term.body, {**scope, term.var: point})
-
-    match term:
-        case Number(number):
-            return mpmath.mpf(number.numerator) / number.denominator
-        case Var():
-            return scope[term]
-        case Op("implies", (condition, conclusion)):
-            return not value(condition, scope) or value(conclusion, scope)
-        case Op(op, args):
-            return _OPERATIONS[op](*(value(arg, scope) for arg in args))
-    low, high = value(term.low, scope), value(term.high, scope)
-    match term.op:
-        case "integral":
-            return mpmath.quad(at, [low, high]) if low < high else 0
-        case "sum":
-            return mpmath.nsum(at, [low, high]) if low <= high else 0
-        case "product":
-            return mpmath.nprod(at, [low, high])
-        case "all":
-            return all(at(x) for x in _REALS if low <= x <= high and (x % 1 == 0 or term.var.type == "real"))
-        case "vanishes":
-            return abs(at(mpmath.mpf(10**9))) < 1e-6
-        case "derivative":
-            return abs(mpmath.diff(at, low) - high) < 1e-6
-    return True
-
+from porcheck.kernel.axioms import estimates, series
+from tests.kernel.analytic import instance, premises_hold, value
 
 # Functions with their first two derivatives.
 CURVES = ["f=1/t**2 g=-2/t**3 u=6/t**4", "f=-exp(-t) g=exp(-t) u=-exp(-t)"]
@@ -78,17 +34,6 @@ SERIES = {
     "exp_series": ["k=0 x=0", "k=2 x=0", "k=3 x=-2"],
     "log_series": ["x=-1", "x=0", "x=3/4"],
 }
-
-
-def instance(name, choices):
-    chosen = dict(pair.split("=") for pair in choices.split())
-    terms = {key: read(text.replace("N", chosen.get("n", ""))) for key, text in chosen.items()}
-    bodies = tuple((key, (read("t"),), terms.pop(key)) for key in "fgu" if key in terms)
-    return axiom(name, tuple(terms.items()), bodies)
-
-
-def premises_hold(theorem):
-    return all(value(premise, {}) for premise in theorem.hypotheses)
 
 
 @pytest.mark.parametrize("name", series.AXIOMS)

@@ -28,7 +28,6 @@ def _on_a_range(
         "integral_equal": (both[1], _over("throughout", "f(t) == g(t)", ends), _is(g, ends=ends)),
         "integral_linear": (*both, _is(f"x*{f} + y*{g}", "x*f(t) + y*g(t)", ends)),
         "integral_compare": (*both, _over("throughout", "f(t) <= g(t)", ends), f"{f} <= {g}"),
-        "integral_compare_strict": (*filled, *both, _over("throughout", "f(t) < g(t)", ends), f"{f} < {g}"),
         "integral_split": (
             "a <= c",
             *["c <= b"] * len(filled),

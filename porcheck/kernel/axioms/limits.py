@@ -23,7 +23,6 @@ _LOG = ["0", *(f"{(-1) ** (n + 1)}/{n}" for n in range(1, MAX_ORDER))]
 AXIOMS = {
     **{f"taylor_exp_{n}": _taylor("exp(w)", _EXP[:n]) for n in range(1, MAX_ORDER + 1)},
     **{f"taylor_log_{n}": _taylor("log(1 + w)", _LOG[:n]) for n in range(1, MAX_ORDER + 1)},
-    "series": (as_it_grows("vanishes", "sum(f(j) for j in (m, n)) - c", "n"), f"{_SUMMABLE} and {_SUM} == c"),
     "partial_sums": (_SUMMABLE, as_it_grows("vanishes", f"sum(f(j) for j in (m, n)) - {_SUM}", "n")),
     "series_tail": (_SUMMABLE, as_it_grows("vanishes", "sum(f(j) for j in (n, inf))", "n")),
     "summable_by_size": ("1 < p", as_it_grows("bounded", "f(n)*n*log(n)**p", "n"), _SUMMABLE),
