@@ -23,6 +23,7 @@ def verdict(given, conclusion):
         ("a > 0", "integral(integral(s for s in 0..t) for t in 0..a) == a^3/6"),
         ("a > 0", "integral(a/t - a/(t + 1) for t in 1..inf) == a*log(2)"),
         ("a == 0 or a == 1/2", "integral(1/(1 - a*t)^2 for t in 0..1) >= 1"),
+        ("0 < a <= 1/3", "integral(sqrt(log(1/t)) for t in 0..a) <= 2*a*sqrt(log(1/a))"),
         ("a > -1", "integral(t^a*exp(-t) for t in 0..inf) >= 0"),
         ("a > 1", "sum(1/(k*log(k)^a) for k in 2..inf) >= 0"),
         ("a > 0", "sum(a*sum(1/j for j in 1..k)/k^2 for k in 1..inf) >= 0"),

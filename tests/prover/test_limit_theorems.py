@@ -58,6 +58,8 @@ def variable_of(term):
         ("sum(j for j in (1, n))/n**2", "1/2"),
         ("exp(-ceil(sqrt(n)*a))", "0"),
         ("(log2(n) + a)/floor(n**r)", "0"),
+        ("integral(sqrt(log(1/t)) for t in (0, 1/x))", "0"),
+        ("integral(exp(t)/sqrt(1 - t) for t in (1 - 1/x, 1))", "0"),
         ("a*x - log(x)", 1),
         ("log(1/x)", -1),
         ("sqrt(x) - x/log(x)", -1),

@@ -66,6 +66,13 @@ def _stretched(ends: str, *halves: str) -> tuple[str, ...]:
     return _over("integrable", ends=ends), f"{converge} and {_over('integral', ends=ends)} == {parts}"
 
 
+def _closing(fixed: str, ends: str) -> tuple[str, ...]:
+    nears, shrinks = (
+        as_it_grows("vanishes", body) for body in (f"g(x) - {fixed}", _over("integral", ends=ends))
+    )
+    return "a < b", _over("integrable"), nears, shrinks
+
+
 _GAP = "((b - a)/2*exp(-t))"
 
 AXIOMS = {
@@ -92,6 +99,8 @@ AXIOMS = {
     ),
     "partial_integrals": (_ENDLESS, as_it_grows("vanishes", f"{_over('integral', ends='a, x')} - {_WHOLE}")),
     "integral_tail": (_ENDLESS, as_it_grows("vanishes", _over("integral", ends="x, inf"))),
+    "integral_closing_down": _closing("a", "a, g(x)"),
+    "integral_closing_up": _closing("b", "g(x), b"),
     # Euler's integrals, in terms of the one that defines Gamma.
     "gamma_whole": ("1 <= n", f"{_gamma('n')} == factorial(n - 1)"),
     "gamma_half": ("0 <= n", "s == n + 1/2", f"{_gamma('s')} == sqrt(pi)*factorial(2*n)/(4**n*factorial(n))"),

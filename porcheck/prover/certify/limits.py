@@ -2,11 +2,12 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from fractions import Fraction
 from typing import NamedTuple, TypeVar
 
 from porcheck.kernel import limits
 from porcheck.kernel.combine import combine
-from porcheck.kernel.formulas import equal
+from porcheck.kernel.formulas import equal, less
 from porcheck.kernel.operators import CONVERGENCE
 from porcheck.kernel.propositions import logic
 from porcheck.kernel.structure import assume
@@ -18,9 +19,10 @@ from porcheck.prover.algebra.series import UNIT, PrecisionError
 from porcheck.prover.certify.context import FAILURES, Context, UncertifiedError
 from porcheck.prover.certify.expansions import FAR, Expansions, as_it_grows
 from porcheck.prover.certify.forms import term_of
-from porcheck.prover.derived import axiom
+from porcheck.prover.derived import axiom, using
 
 _ORDERS = (1, 2, 3, 6)
+_NEAR = Fraction(1, 1024)
 _Result = TypeVar("_Result")
 
 
@@ -153,10 +155,13 @@ def _infinite(expansions: Expansions, term: Term) -> Limit:
 
 
 def _of_total(context: Context, var: Var, term: Over) -> Limit:
-    """A convergent sum or integral, one of whose ends grows."""
+    """A convergent sum or integral, one of whose ends grows, or tends to the other."""
     is_tail = var in term.low.free_variables
     moving, fixed = (term.low, term.high) if is_tail else (term.high, term.low)
     inside = var != term.var and var in term.body.free_variables
+    if term.op == "integral" and not inside and fixed not in (INF, -INF) and var not in fixed.free_variables:
+        with suppress(*FAILURES):
+            return _of_closing(context, var, term, moving, fixed)
     if term.op not in _TOTALS or inside or var in fixed.free_variables or is_tail != (fixed == INF):
         raise UncertifiedError("a total varies in more than one end")
     tail, partial, start = _TOTALS[term.op]
@@ -167,6 +172,20 @@ def _of_total(context: Context, var: Var, term: Over) -> Limit:
     )
     grows = () if moving == var else (limit_of(context, var, moving).theorem,)
     return _by_continuity(context, var, term, (limits.compose(law, var, moving, grows),))
+
+
+def _of_closing(context: Context, var: Var, term: Over, moving: Term, fixed: Term) -> Limit:
+    """It must converge up to some point on the side of the moving end, which is guessed."""
+    nears = tends_to(context, var, moving, fixed)
+    name, side = ("integral_closing_down", 1) if fixed == term.low else ("integral_closing_up", -1)
+    named = (s.term for s in sorted(context.domain.symbols) if s.term.type.is_number)
+    for other in (fixed + side * _NEAR, *named):
+        with suppress(*FAILURES):
+            a, b = (fixed, other)[::side]
+            premises = context.prove(less(a, b)), context.prove(Over("integrable", term.var, a, b, term.body))
+            law = axiom(name, f=(term.var, term.body), g=(var, moving), a=a, b=b)
+            return _by_continuity(context, var, term, (using(law, nears, *premises),))
+    raise UncertifiedError("an integral is not shown to converge near its end")
 
 
 _TOTALS = {
