@@ -12,9 +12,10 @@ from typing import TYPE_CHECKING, Any
 
 from porcheck.api.terms import to_name
 from porcheck.api.theories import TheoryLike, as_theory
+from porcheck.check.declaration import forms_by_search
 from porcheck.check.processes import StoppedError, stages_within
 from porcheck.check.settings import Settings
-from porcheck.check.worlds import examine_minimax
+from porcheck.check.worlds import examine
 from porcheck.finite.protocol import Tables
 from porcheck.games.describe import Decision, decisions_of, prior_of
 from porcheck.games.problem import Problem
@@ -94,12 +95,15 @@ def _findings(
     declaration: Minimax, catalog: Catalog, settings: Settings, progress: Progress
 ) -> Iterator[_Found]:
     """The value, the optimal prior and the learner, each with the time limit to itself."""
-    game = examine_minimax(declaration, catalog, settings, progress)
+    game = examine(
+        declaration, catalog, Budget(settings.timeout), forms_by_search(catalog, settings), progress
+    )
+    verdict = replace(game.verdict, accepted=None)
     if game.solver is None:
-        yield _Found(game.verdict)
+        yield _Found(verdict)
         return
     problem, audit, solved = game.solver.problem, game.solver.audit, game.solved
-    found = _Found(game.verdict, problem, audit, game.thresholds, game.target, game.size)
+    found = _Found(verdict, problem, audit, game.thresholds, game.target, game.size)
     yield (found := _with_prior(found, solved))
     if solved is None or game.size is None or game.thresholds is None:
         return

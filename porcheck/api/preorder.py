@@ -1,7 +1,7 @@
 """`compare`, `bounds`, `diagram` and `explain`. Each checks the declarations that it needs, and no others."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, nullcontext, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -33,6 +33,7 @@ from porcheck.render.explain.proofs import explanation
 from porcheck.render.json_form import JSON_FORMAT
 from porcheck.render.preorder.bounds import bounds_json, bounds_text
 from porcheck.render.preorder.comparisons import comparison_json, comparison_text
+from porcheck.render.terminal import holes_text
 from porcheck.runtime.budget import DEFAULT_SECONDS
 from porcheck.runtime.files import write_whole
 from porcheck.verdicts import Status, Verdict
@@ -72,7 +73,7 @@ class Comparison(_Result):
 
 
 class Bounds(_Result):
-    """Each key of the JSON is an attribute: `paradigm`, `lower`, `upper`, `contradictions`, `timed_out`."""
+    """Each key of the JSON is an attribute: `paradigm`, `lower`, `upper`, `contradictions` and so on."""
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -244,18 +245,22 @@ def _furthest(settings: Settings, stages: Callable[[_Posed], Iterator[_Answer]],
     return latest
 
 
+def _with_holes(text: str, keys: dict[str, Any], holes: Sequence[str]) -> tuple[str, dict[str, Any]]:
+    return f"{text}\n\nHoles: {holes_text(holes)}." if holes else text, {**keys, "holes": list(holes)}
+
+
 def _comparisons(posed: _Posed) -> Iterator[Comparison]:
-    def shown(answer: comparison.Answer) -> Comparison:
-        return Comparison(comparison_text(answer), comparison_json(answer))
+    def shown(answer: comparison.Answer, holes: Sequence[str] = ()) -> Comparison:
+        return Comparison(*_with_holes(comparison_text(answer), comparison_json(answer), holes))
 
     below, above = posed.uses
     yield shown(comparison.Answer(below, above, (), timed_out=True, left_out=left_out(posed.verdicts)))
     preorder = posed.preorder()
     answer = comparison.compare(preorder, below, above, posed.given)
     if answer.chains:
-        yield shown(replace(answer, timed_out=True))
+        yield shown(replace(answer, timed_out=True), preorder.holes)
         answer = comparison.elaborated(preorder, answer)
-    yield shown(answer)
+    yield shown(answer, preorder.holes if answer.chains or answer.special_cases or answer.barriers else ())
 
 
 def _bounds(posed: _Posed) -> Iterator[Bounds]:
@@ -265,7 +270,9 @@ def _bounds(posed: _Posed) -> Iterator[Bounds]:
 
     def shown(timed_out: bool) -> Bounds:
         parts = use, carried, clashes, posed.catalog, left_out(posed.verdicts), timed_out
-        return Bounds(bounds_text(*parts), bounds_json(*parts))
+        return Bounds(
+            *_with_holes(bounds_text(*parts), bounds_json(*parts), preorder.holes if carried else ())
+        )
 
     yield shown(timed_out=True)
     preorder = posed.preorder()

@@ -5,10 +5,12 @@ shows non-vacuity. They come from the search or from a file, and neither is trus
 """
 
 from collections.abc import Mapping
+from dataclasses import replace
+from functools import partial
 from typing import Any
 
-from porcheck.kernel.theorem import RejectedError
-from porcheck.language.declarations import Claim
+from porcheck.kernel.theorem import RejectedError, require
+from porcheck.language.declarations import Bound, Claim, Minimax, Obstruction, Separation
 from porcheck.language.paradigms import Paradigm
 from porcheck.language.reductions import OBLIGATIONS, Reduction
 from porcheck.language.theory import Catalog, Checkable, kind_of
@@ -23,6 +25,10 @@ Data = Mapping[str, Any]
 
 def accept(declaration: Checkable, catalog: Catalog, data: Data, budget: Budget) -> Verdict:
     """The proved verdict, or RejectedError. The search then adds its steps and warnings with `replace`."""
+    if isinstance(declaration, Minimax | Obstruction):
+        return _game(declaration, catalog, data, budget)
+    if isinstance(declaration, Bound):
+        return _bound(declaration, catalog, data)
     audit = Audit(data["theorems"], catalog)
     value = _audited(declaration, catalog, data, audit, budget)
     obligations = step_names(declaration) if isinstance(declaration, Claim) else ()
@@ -42,11 +48,17 @@ def accept(declaration: Checkable, catalog: Catalog, data: Data, budget: Budget)
 
 def modules_to_accept(declaration: Checkable) -> tuple[str, ...]:
     """Those that load on first use."""
-    return ()
+    if isinstance(declaration, Minimax | Obstruction):
+        return ("porcheck.check.worlds",)
+    return ("porcheck.check.separations",) if isinstance(declaration, Bound | Separation) else ()
 
 
 def _audited(
-    declaration: Checkable, catalog: Catalog, data: Data, audit: Audit, budget: Budget
+    declaration: Claim | Paradigm | Reduction | Separation,
+    catalog: Catalog,
+    data: Data,
+    audit: Audit,
+    budget: Budget,
 ) -> str | None:
     """Rebuilds every goal and holds it against the audit. It returns the verdict's value, if any."""
     match declaration:
@@ -58,4 +70,38 @@ def _audited(
         case Reduction():
             audit_reduction(declaration, catalog, data["choices"], audit)
             return None
-    raise RejectedError(f"a {kind_of(declaration)} has no certificate")
+        case Separation():
+            from porcheck.check.separations import audit_separation
+
+            audit_separation(declaration, catalog, data, audit, partial(_formed, catalog, data, budget))
+            return None
+
+
+def _formed(catalog: Catalog, data: Data, budget: Budget, paradigm: Paradigm) -> Verdict:
+    """The data of a separation or a game include those that show its paradigms to be well formed."""
+    if own := data["choices"]["paradigms"].get(paradigm.name):
+        return accept(paradigm, catalog, own, budget)
+    return Verdict("paradigm", paradigm.name, Status.UNKNOWN)
+
+
+def _game(statement: Minimax | Obstruction, catalog: Catalog, data: Data, budget: Budget) -> Verdict:
+    """Games are trusted for their own values, and rest on no assumption."""
+    from porcheck.check.worlds import examine
+
+    formed = partial(_formed, catalog, data, budget)
+    verdict = examine(statement, catalog, budget, formed, stored=data["choices"]).verdict
+    if not verdict:
+        budget.check()
+        raise RejectedError(verdict.witness.message if verdict.witness else verdict.reason)
+    return verdict
+
+
+def _bound(bound: Bound, catalog: Catalog, data: Data) -> Verdict:
+    from porcheck.check.bounds import audit_bound
+    from porcheck.check.side_conditions import Reasoner
+
+    reasoner = Reasoner.among(data["theorems"], catalog)
+    verdict, used = audit_bound(bound, reasoner), tuple(reasoner.used)
+    require(verdict.status == Status.ASSUMED, verdict.reason)
+    accepted = Accepted({"theorems": used}, ("defined",) * len(used))
+    return replace(verdict, holes=tuple(sorted(reasoner.holes)), accepted=accepted, span=bound.span)

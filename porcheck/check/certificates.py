@@ -152,4 +152,5 @@ def _lines(texts: list[str] | tuple[str, ...]) -> tuple[str, ...]:
 
 def _line(text: str) -> str:
     """With no line break, run of blanks or control character, a file's text cannot pose as a verdict."""
-    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in " ".join(text.split()))
+    plain = "  " * text.startswith("  ") + " ".join(text.split())
+    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in plain)

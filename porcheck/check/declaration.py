@@ -1,7 +1,7 @@
 """One declaration to its verdict, in this process. Each kind's machinery loads on first use."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any, cast
@@ -17,26 +17,30 @@ from porcheck.language.term_printer import terms_text
 from porcheck.language.theory import Catalog, Checkable, kind_of
 from porcheck.runtime.budget import Budget, OutOfTimeError
 from porcheck.runtime.defaults import library_defaults
+from porcheck.runtime.smt import recording
 from porcheck.verdicts import Accepted, Status, Verdict
 
 SIDE_GOAL = "side goal"  # the label of a goal that is no step of a claim, and no obligation
+_FORM_SHARE = 0.2  # of the time of a game, for showing that a paradigm is well formed
 _MODULES = {
     "paradigm": "porcheck.check.reductions",
     "reduction": "porcheck.check.reductions",
     "claim": "porcheck.check.claims",
+    "bound": "porcheck.check.citations",
+    "separation": "porcheck.check.citations",
+    "minimax": "porcheck.check.worlds",
+    "obstruction": "porcheck.check.worlds",
 }
 
 
 def modules_to_check(declaration: Checkable) -> tuple[str, ...]:
-    return "z3", _MODULES.get(kind_of(declaration), __name__)
+    return "z3", _MODULES[kind_of(declaration)]
 
 
 @library_defaults()
 def check_declaration(declaration: Checkable, catalog: Catalog, settings: Settings) -> Verdict:
     if not settings.keep_smt:
         return replace(_checked(declaration, catalog, settings), smt=())
-    from porcheck.runtime.smt import recording
-
     with recording() as settled:
         verdict = _checked(declaration, catalog, settings)
     # Games, and whatever stands in a hole, ask z3 past the kernel.
@@ -84,6 +88,11 @@ def _checked(declaration: Checkable, catalog: Catalog, settings: Settings) -> Ve
     return replace(verdict, seconds=time.monotonic() - started, span=declaration.span)
 
 
+def forms_by_search(catalog: Catalog, settings: Settings) -> Callable[[Paradigm], Verdict]:
+    """For the paradigms of a game."""
+    return lambda paradigm: check_declaration(paradigm, catalog, Settings(settings.timeout * _FORM_SHARE))
+
+
 def _by_kind(declaration: Checkable, catalog: Catalog, settings: Settings) -> Verdict:
     match declaration:
         case Paradigm():
@@ -96,20 +105,18 @@ def _by_kind(declaration: Checkable, catalog: Catalog, settings: Settings) -> Ve
             from porcheck.check.claims import check_claim
 
             return check_claim(declaration, catalog, settings)
-        case Minimax():
-            from porcheck.check.worlds import check_minimax
+        case Minimax() | Obstruction():
+            from porcheck.check.worlds import examine
 
-            return check_minimax(declaration, catalog, settings)
-        case Obstruction():
-            from porcheck.check.worlds import check_obstruction
-
-            return check_obstruction(declaration, catalog, settings)
+            return examine(
+                declaration, catalog, Budget(settings.timeout), forms_by_search(catalog, settings)
+            ).verdict
         case Bound():
-            from porcheck.check.bounds import check_bound
+            from porcheck.check.citations import check_bound
 
             return check_bound(declaration, catalog, settings)
         case Separation():
-            from porcheck.check.separations import check_separation
+            from porcheck.check.citations import check_separation
 
             return check_separation(declaration, catalog, settings)
 

@@ -16,7 +16,7 @@ from porcheck.runtime.budget import Budget
 _MAX_CHAINS_FOR_EACH_PARADIGM = 32
 
 
-def declared_chains(reduced: Use, solver: Use, reasoner: Reasoner) -> Iterator[Chain]:
+def declared_chains(reduced: Use, solver: Use, reasoner: Reasoner, seconds: float) -> Iterator[Chain]:
     """The shortest first, with no reduction twice. A reduction is checked when a chain first needs it."""
     catalog = reasoner.catalog
     reductions = [s for s in catalog.statements.values() if isinstance(s, Reduction)]
@@ -27,7 +27,7 @@ def declared_chains(reduced: Use, solver: Use, reasoner: Reasoner) -> Iterator[C
     @cache
     def edge_of(reduction: Reduction) -> Edge | None:
         # The first test spares the search for a counterexample.
-        budget = Budget(reasoner.timeout)
+        budget = Budget(seconds)
         verdict = proves(reduction, catalog, budget) and check_reduction(reduction, catalog, budget)
         return Edge.of(reduction, reasoner, verdict.assumes) if verdict else None
 

@@ -3,17 +3,10 @@
 from collections.abc import Iterable
 
 from porcheck.check.algebra import boundaries
-from porcheck.check.side_conditions import Reasoner
+from porcheck.check.side_conditions import Reasoner, Shown
 from porcheck.kernel.formulas import less
-from porcheck.kernel.terms import ONE, ZERO, Call, Op, Term, Var, as_term, subterms
-from porcheck.prover.algebra.convert import Converter
-from porcheck.prover.algebra.expr import UnsupportedError, symbol
-from porcheck.prover.algebra.limits import Approach, Eventually
-from porcheck.prover.algebra.signs import NO_SIGNS, CaseSplitError
-from porcheck.prover.domain import Domain
-from porcheck.prover.proof import Proof
-from porcheck.prover.session import Session
-from porcheck.runtime.budget import Budget, OutOfTimeError
+from porcheck.kernel.terms import INF, ONE, ZERO, Call, Op, Over, Term, Var, as_term, subterms
+from porcheck.meaning.goals import Goal
 
 _LARGE = as_term(1000)
 
@@ -29,13 +22,13 @@ def large(reasoner: Reasoner, index: Var, world: tuple[Term, ...], given: Iterab
 
 def outgrows(
     reasoner: Reasoner, fast: Term, slow: Term, index: Var, world: tuple[Term, ...], given: tuple[Term, ...]
-) -> Proof | None:
+) -> Shown | None:
     """That in `world`, `given` holds at all large indices, and fast / (|slow| + 1) tends to infinity."""
     eventually = large(reasoner, index, world, given)
     total = reasoner.proof(eventually, *given, *reasoner.definedness(fast, slow))
     if total is None:
         return None
-    facts = [less(_LARGE, index)]
+    facts: list[Term] = []
     for call in (part for part in subterms(fast, slow) if isinstance(part, Call) and part.type.is_number):
         signs = (less(ONE, call), less(ZERO, call), Op("<=", (ZERO, call)), less(call, ZERO))
         for sign in () if call.free_variables else signs:
@@ -43,21 +36,9 @@ def outgrows(
                 facts.append(sign)
                 total += proof
                 break
-    return (
-        total if _tends_to_infinity(fast / (Op("abs", (slow,)) + 1), index, facts, reasoner.timeout) else None
-    )
-
-
-def _tends_to_infinity(term: Term, index: Var, facts: list[Term], seconds: float) -> bool:
-    moving = symbol(index)
-    try:
-        plain = Converter(NO_SIGNS)
-        known = Domain.everywhere(Session(Budget(seconds))).assume(
-            *(plain.fact(f) for f in facts if isinstance(f, Op))
-        )
-        # Naming the index as a value stops an uninterpreted function of it from passing for a constant.
-        expression = Converter(Eventually(moving, known), False, {index: moving.expr}).number(term)
-        limit = Approach(moving).limit(expression, known)
-    except (CaseSplitError, UnsupportedError, OutOfTimeError):
-        return False
-    return isinstance(limit, int) and limit > 0
+    # The first says that `fast` tends to infinity.
+    for small in (Op("exp", (-fast,)), slow / fast):
+        if not (limit := reasoner.settled(Goal(tuple(facts), Over("vanishes", index, -INF, INF, small)))):
+            return None
+        total += limit
+    return total

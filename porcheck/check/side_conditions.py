@@ -1,23 +1,20 @@
-"""Proves the side conditions of chains, carried bounds and separations.
+"""The side conditions of chains, bounds and separations, each shown by a theorem of the kernel.
 
-A list of conditions is met where each one is defined and true. The prover speaks only of points where terms
-are defined, so a condition counts as proved only once its definedness is proved too.
+A list of conditions is met where each one is defined and true. So a hypothesis may be taken to be defined,
+and a claim counts as proved only once its definedness is proved too.
 """
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
 
 from porcheck.kernel.formulas import conjunction, conjuncts, less
-from porcheck.kernel.terms import FALSE, Term, substitute
+from porcheck.kernel.terms import FALSE, TRUE, Term, substitute
+from porcheck.kernel.theorem import Theorem
 from porcheck.language.paradigms import Paradigm, Use
 from porcheck.language.theory import Catalog
-from porcheck.meaning.definedness import defined, is_defined, schedule_conditions
-from porcheck.meaning.goals import Goal
-from porcheck.prover.proof import Proof
-from porcheck.prover.prove import Prover, Reach
-from porcheck.runtime.budget import Budget, OutOfTimeError
-from porcheck.runtime.defaults import library_defaults
+from porcheck.meaning.definedness import Condition, conditions, convergence, defined, schedule_conditions
+from porcheck.meaning.goals import Audit, Goal, total
 
 
 def at_use(paradigm: Paradigm, use: Use, terms: Iterable[Term]) -> tuple[Term, ...]:
@@ -31,12 +28,39 @@ def confidence_range(delta: Term) -> Term:
 
 
 @dataclass(frozen=True)
+class Shown:
+    """What a conclusion rests on: assumptions, and cited bounds."""
+
+    assumptions: frozenset[str] = frozenset()
+
+    def __add__(self, other: "Shown") -> "Shown":
+        return Shown(self.assumptions | other.assumptions)
+
+
+@dataclass(frozen=True)
 class Reasoner:
-    """Each question gets `timeout` seconds, and is asked once."""
+    """`offered` gives theorems that may settle a goal, from a search or from a certificate.
+
+    Each goal is asked once. `used` has the theorems that were accepted.
+    """
 
     catalog: Catalog
-    timeout: float
-    _answers: dict[Goal, Proof | None] = field(default_factory=dict, repr=False)
+    offered: Callable[[Goal], Iterable[Theorem]]
+    used: dict[Theorem, None] = field(default_factory=dict, repr=False)
+    _answers: dict[Goal, Shown | None] = field(default_factory=dict, repr=False)
+    _conditions: dict[Term, tuple[Condition, ...]] = field(default_factory=dict, repr=False)
+
+    @staticmethod
+    def among(theorems: tuple[Theorem, ...], catalog: Catalog) -> "Reasoner":
+        def offered(goal: Goal) -> Iterator[Theorem]:
+            wanted = total(goal.conclusion).nameless
+            return (theorem for theorem in theorems if theorem.conclusion.nameless == wanted)
+
+        return Reasoner(catalog, offered)
+
+    @property
+    def holes(self) -> set[str]:
+        return {hole for theorem in self.used for hole in theorem.holes}
 
     def definedness(self, *terms: Term) -> tuple[Term, ...]:
         schedules = partial(schedule_conditions, catalog=self.catalog)
@@ -47,28 +71,42 @@ class Reasoner:
         paradigm = self.catalog.paradigms[use.name]
         return (*self.definedness(*use.args), *at_use(paradigm, use, paradigm.given))
 
-    def proof(self, hypotheses: Iterable[Term], *claims: Term) -> Proof | None:
+    def proof(self, hypotheses: Iterable[Term], *claims: Term) -> Shown | None:
         """That the claims are defined and true wherever the hypotheses are."""
-        known, total = tuple(hypotheses), Proof()
-        schedules = partial(schedule_conditions, catalog=self.catalog)
+        known, shown = tuple(hypotheses), Shown()
+        lemmas = {c.closed: None for hypothesis in known for c in self._conditions_of(hypothesis)}
         for claim in conjuncts(*claims):
             if claim in known:
                 continue
-            for needed in conjuncts(is_defined(schedules, claim), claim):
-                if not (step := self._answer(Goal(known, needed))):
+            goals = []
+            for condition in self._conditions_of(claim):
+                if condition.closed not in lemmas:
+                    goals.append(Goal((*known, *condition.guards), condition.needed, (), tuple(lemmas)))
+                    lemmas[condition.closed] = None
+            for goal in (*goals, Goal(known, claim, (), tuple(lemmas))):
+                if not (step := self.settled(goal)):
                     return None
-                total += step
-        return total
+                shown += step
+        return shown
 
     def impossible(self, hypotheses: Iterable[Term]) -> bool:
         return bool(self.proof(hypotheses, FALSE))
 
-    def _answer(self, goal: Goal) -> Proof | None:
+    def settled(self, goal: Goal) -> Shown | None:
+        """The goal as it stands, under the kernel's total semantics."""
+        if goal.conclusion == TRUE:
+            return Shown()
         if goal not in self._answers:
-            try:
-                with library_defaults():
-                    answer = Prover(self.catalog, Budget(self.timeout), Reach.ALL).prove(goal)
-            except OutOfTimeError:
-                answer = None
-            self._answers[goal] = answer if isinstance(answer, Proof) else None
+            audits = (Audit((theorem,), self.catalog) for theorem in self.offered(goal))
+            best = min((a for a in audits if a.settles(goal)), key=lambda a: len(a.assumes), default=None)
+            self.used.update(dict.fromkeys(best.used if best else ()))
+            self._answers[goal] = Shown(frozenset(best.assumes)) if best else None
         return self._answers[goal]
+
+    def _conditions_of(self, term: Term) -> tuple[Condition, ...]:
+        def extra(part: Term) -> Iterable[tuple[Term, str]]:
+            return *schedule_conditions(part, self.catalog), *convergence(part)
+
+        if term not in self._conditions:
+            self._conditions[term] = tuple(conditions(term, extra))
+        return self._conditions[term]

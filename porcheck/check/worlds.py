@@ -1,30 +1,29 @@
-"""The verdicts of `minimax` and `obstruction`."""
+"""The verdicts of `minimax` and `obstruction`. A replay builds the games again, with no linear program."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any
 
-from porcheck.check.settings import Settings
 from porcheck.finite.protocol import Tables
 from porcheck.finite.wording import undefined_text
 from porcheck.games import wording
+from porcheck.games.game import Certificate
 from porcheck.games.obstruction import Contest
 from porcheck.games.posing import problem_of, setting_of, thresholds_of, value_of, world_of
 from porcheck.games.risks import TabulatedMeaning
 from porcheck.games.search import Search, better_when_capped
-from porcheck.games.solve import Progress, Solved, Solver, UnsettledError
-from porcheck.kernel.terms import BUDGET, DELTA, INF
+from porcheck.games.solve import Progress, Record, Solved, Solver, UnsettledError
+from porcheck.kernel.terms import BUDGET, DELTA, INF, Number
 from porcheck.language.declarations import Minimax, Obstruction
 from porcheck.language.evaluation import UndecidedError, UndefinedError, arithmetic, evaluate, sign
-from porcheck.language.paradigms import Use
+from porcheck.language.paradigms import Paradigm, Use
 from porcheck.language.printer import use_text
 from porcheck.language.term_printer import term_text
 from porcheck.language.theory import Catalog, kind_of
 from porcheck.runtime.budget import Budget, OutOfTimeError
-from porcheck.verdicts import Status, Verdict, Witness
+from porcheck.verdicts import Accepted, Status, Verdict, Witness
 
-_WELL_FORMED_SHARE = 0.2  # of the time, for each paradigm
 _STOPPED = (OutOfTimeError, UndecidedError)
 
 
@@ -43,22 +42,47 @@ class Examination:
     solved: Solved | None = None
 
 
-def check_minimax(declaration: Minimax, catalog: Catalog, settings: Settings) -> Verdict:
-    return examine_minimax(declaration, catalog, settings).verdict
-
-
-def examine_minimax(
-    declaration: Minimax, catalog: Catalog, settings: Settings, progress: Progress | None = None
+def examine(
+    declaration: Minimax | Obstruction,
+    catalog: Catalog,
+    budget: Budget,
+    formed: Callable[[Paradigm], Verdict],
+    progress: Progress | None = None,
+    stored: Mapping[str, Any] | None = None,
 ) -> Examination:
-    inquiry = _Inquiry(declaration, catalog, Budget(settings.timeout), progress)
-    found = inquiry.answer(lambda meaning: _minimax(inquiry, declaration, meaning))
-    seconds = inquiry.budget.seconds - inquiry.budget.remaining
-    return replace(found, verdict=replace(found.verdict, seconds=seconds))
+    """`formed` says whether a paradigm is well formed. `stored` has the choices of an earlier proof."""
+    record = Record() if stored is None else _record(stored)
+    inquiry = _Inquiry(declaration, catalog, budget, formed, progress, record)
+    found = inquiry.answer()
+    verdict = replace(found.verdict, seconds=budget.seconds - budget.remaining)
+    if verdict:
+        forms = inquiry.forms.items()
+        choices = {
+            "paradigms": {name: form.accepted.data for name, form in forms if form.accepted},
+            "endless": record.endless,
+            "games": {key: _as_data(certificate) for key, certificate in record.certificates.items()},
+        }
+        holes = tuple(sorted({hole for _, form in forms for hole in form.holes}))
+        verdict = replace(verdict, holes=holes, accepted=Accepted({"theorems": (), "choices": choices}, ()))
+    return replace(found, verdict=verdict)
 
 
-def check_obstruction(declaration: Obstruction, catalog: Catalog, settings: Settings) -> Verdict:
-    inquiry = _Inquiry(declaration, catalog, Budget(settings.timeout), None)
-    return inquiry.answer(lambda meaning: Examination(_obstruction(inquiry, declaration, meaning))).verdict
+def _as_data(certificate: Certificate) -> object:
+    learner = [
+        (Number(weight), [list(map(int, row)) for row in policy]) for weight, policy in certificate.learner
+    ]
+    return list(map(Number, certificate.prior)), learner
+
+
+def _record(stored: Mapping[str, Any]) -> Record:
+    certificates = {
+        key: Certificate(
+            tuple(Fraction(weight.value) for weight in prior),
+            tuple((Fraction(weight.value), policy) for weight, policy in learner),
+        )
+        for key, (prior, learner) in stored["games"].items()
+    }
+    return Record(certificates, bool(stored["endless"]), is_replayed=True)
 
 
 class _VacuousError(Exception):
@@ -67,10 +91,17 @@ class _VacuousError(Exception):
 
 class _Inquiry:
     def __init__(
-        self, declaration: Minimax | Obstruction, catalog: Catalog, budget: Budget, progress: Progress | None
+        self,
+        declaration: Minimax | Obstruction,
+        catalog: Catalog,
+        budget: Budget,
+        formed: Callable[[Paradigm], Verdict],
+        progress: Progress | None,
+        record: Record,
     ) -> None:
         self._declaration, self._catalog, self._progress = declaration, catalog, progress
-        self.budget = budget
+        self.budget, self._formed, self._record = budget, formed, record
+        self.forms: dict[str, Verdict] = {}  # the proofs of well-formedness that the games rest on
         self.warnings: list[str] = []
 
     def verdict(self, status: Status, **details: Any) -> Verdict:
@@ -78,9 +109,12 @@ class _Inquiry:
         warnings = tuple(dict.fromkeys(self.warnings))
         return Verdict(kind_of(asked), asked.name, status, warnings=warnings, span=asked.span, **details)
 
-    def answer(self, work: Callable[[TabulatedMeaning], Examination]) -> Examination:
+    def answer(self) -> Examination:
         try:
-            return work(world_of(self._declaration.world, self._catalog))
+            meaning = world_of(self._declaration.world, self._catalog)
+            if isinstance(self._declaration, Minimax):
+                return _minimax(self, self._declaration, meaning)
+            return Examination(_obstruction(self, self._declaration, meaning))
         except _VacuousError as error:
             return Examination(self.verdict(Status.VACUOUS, reason=str(error)))
         except UndefinedError as error:
@@ -91,14 +125,11 @@ class _Inquiry:
             return Examination(self.verdict(Status.UNKNOWN, reason=str(error)))
 
     def solver(self, use: Use, meaning: TabulatedMeaning) -> Solver:
-        from porcheck.check.declaration import check_declaration  # which calls this module
-
         problem, world = problem_of(use, self._catalog, meaning), use_text(self._declaration.world)
         problem.check_playable()
         if not problem.meets_given():
             raise _VacuousError(f"{use_text(use)} in {world} does not meet the paradigm's `given`")
-        seconds = self.budget.seconds * _WELL_FORMED_SHARE
-        form = check_declaration(problem.paradigm, self._catalog, Settings(seconds))
+        form = self.forms.get(use.name) or self._formed(problem.paradigm)
         if form.status == Status.REFUTED:
             why = f": {form.witness.message}" if form.witness else ""
             raise UndecidedError(f"the paradigm {use.name} is not well formed{why}")
@@ -111,7 +142,9 @@ class _Inquiry:
             self.warnings.append(
                 f"{use.name} was found well formed only in this world, at the budgets solved"
             )
-        return Solver(problem, self.budget, self._progress, audit)
+        else:
+            self.forms[use.name] = form
+        return Solver(problem, self.budget, self._progress, audit, record=self._record)
 
 
 def _minimax(inquiry: _Inquiry, minimax: Minimax, meaning: TabulatedMeaning) -> Examination:

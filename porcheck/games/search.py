@@ -41,7 +41,7 @@ class Search:
         self.known_success: Success | None = None
         self.hopeless: list[Solved] | None = None
         self.horizon: Horizon | None = None
-        self._argued = solver.audit
+        self._argued = solver.audit or (solver.record.is_replayed and not solver.record.endless)
         self._stride, self._edges = 1, 0
 
     @property
@@ -63,6 +63,7 @@ class Search:
             self._argue()
             if not self.is_endless:
                 raise
+        self.solver.record.endless |= self.is_endless
         return None
 
     def _next(self, last: int | None) -> int:
@@ -111,6 +112,7 @@ class Search:
         for by_law in (False, True):
             with suppress(*_NO_ARGUMENT):
                 limit = limit_solver(problem, budget, by_law)
+                limit.record = self.solver.record
                 games = [limit.solve(0, own) for own in self._candidates(limit, 0)]
                 if all(solved.upper < self.target for solved in games):
                     self.hopeless = games

@@ -2,11 +2,10 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 
 from porcheck.finite.protocol import Tables
-from porcheck.games.estimate import Estimate
 from porcheck.games.game import Certificate, best_response, guarantee
 from porcheck.games.instructions import (
     Level,
@@ -40,6 +39,19 @@ class Solved:
         return self.lower == self.upper or (target is not None and not self.lower < target <= self.upper)
 
 
+@dataclass
+class Record:
+    """What spares a second run its searches. It is checked like anything else that a search proposes.
+
+    `certificates` has those that took a linear program, by a hash of their games. `endless` says whether an
+    argument about every budget served.
+    """
+
+    certificates: dict[str, Certificate] = field(default_factory=dict)
+    endless: bool = False
+    is_replayed: bool = False
+
+
 class UnsettledError(OutOfTimeError):
     """Time ran out between two checked bounds."""
 
@@ -61,7 +73,9 @@ class Solver:
         progress: Progress | None = None,
         audit: bool = False,
         of_step: Translation | None = None,
+        record: Record | None = None,
     ) -> None:
+        self.record = record or Record()
         self._of_step = of_step or remembering_translation(problem.paradigm)
         self.problem, self.budget, self.audit = problem, budget, audit
         self.progress = progress or (lambda _: None)
@@ -80,9 +94,9 @@ class Solver:
     def levels(self, size: int) -> dict[Place, list[Fraction]]:
         """The values that are compared with each threshold on some run, in ascending order."""
         plan = self.planner.plan(program(self.problem.protocol(size), None, self._of_step), None)
-        shown = (field for move in set(plan.moves) for seen in move.observations for field in seen)
+        shown = (part for move in set(plan.moves) for seen in move.observations for part in seen)
         found: dict[Place, list[Fraction]] = {}
-        for level in {*plan.ending.levels, *(field for field in shown if isinstance(field, Level))}:
+        for level in {*plan.ending.levels, *(part for part in shown if isinstance(part, Level))}:
             found.setdefault(level.place, []).append(level.value)
         return {place: sorted(values) for place, values in found.items()}
 
@@ -103,14 +117,26 @@ class Solver:
         )
         if not solved.settles(target):
             with suppress(OutOfTimeError):
-                solved = self._improved(merged, prior, target)
+                solved = self._recorded(merged, prior, target)
         if not solved.settles(target):
             raise UnsettledError(f"the time limit of {self.budget.seconds:g} s ran out", solved)
         self._priors[merged.orbits] = solved.certificate.prior
         return solved
 
+    def _recorded(self, merged: Merged, prior: tuple[Fraction, ...], target: Fraction | None) -> Solved:
+        game, known = merged.game, self.record.certificates
+        stages = tuple(tuple(map(tuple, stage.actions)) for stage in game.stages)
+        key = f"{hash((stages, *game.scales, target or 0)):x}"  # A hash of numbers is the same in each run.
+        if key in known and (solved := self._checked(merged, known[key])).settles(target):
+            return solved
+        solved = self._improved(merged, prior, target)
+        known[key] = solved.certificate
+        return solved
+
     def _improved(self, merged: Merged, prior: tuple[Fraction, ...], target: Fraction | None) -> Solved:
         """First in floating point, then in fractions if that does not settle it."""
+        from porcheck.games.estimate import Estimate  # HiGHS is slow to load, and a replay needs none
+
         search = replace(self.budget, seconds=self.budget.seconds * _SEARCH_SHARE)
         estimate = Estimate(merged.game, prior, self.budget)
         while search.remaining > 0 and not estimate.settles(target) and estimate.refine():

@@ -12,7 +12,6 @@ from typing import Any
 
 from porcheck.check.algebra import fresh, simplified
 from porcheck.check.chains import Chain, with_values
-from porcheck.check.declaration import check_declaration
 from porcheck.couplings.counts import closed_form
 from porcheck.kernel.formulas import conjunction
 from porcheck.kernel.operators import Type
@@ -67,7 +66,7 @@ def flattened(chain: Chain, preorder: Preorder) -> Source | None:
             overhead=chain.overhead,
         )
         source = source_of(whole, catalog)
-        if source and check_declaration(source.reduction, catalog, preorder.settings):
+        if source and preorder.checked(source.reduction):
             return source
     return None
 

@@ -18,8 +18,9 @@ import networkx as nx
 from porcheck.check.algebra import plainly_at_most, size, typical_size, variables_of
 from porcheck.check.chains import Chain, Edge
 from porcheck.check.conditions import Conditions, spelled_out, unproved, witness
+from porcheck.check.declaration import check_declaration
 from porcheck.check.settings import Settings
-from porcheck.check.side_conditions import Reasoner
+from porcheck.check.side_search import searching
 from porcheck.kernel.formulas import at_most
 from porcheck.kernel.terms import FALSE, ONE, Term, Var
 from porcheck.language.declarations import Obstruction, Separation
@@ -56,8 +57,9 @@ class Preorder:
 
     def __init__(self, catalog: Catalog, verdicts: Iterable[Verdict], settings: Settings) -> None:
         self.catalog, self.settings = catalog, settings
-        self.reasoner = Reasoner(catalog, settings.timeout)
+        self.reasoner = searching(catalog, settings.timeout)
         self.verdicts = {(verdict.kind, verdict.name): verdict for verdict in verdicts}
+        self._found: list[Verdict] = []
         self.edges: dict[str, Edge] = {}
         self.graph = nx.MultiDiGraph()
         self.graph.add_nodes_from(catalog.paradigms)
@@ -80,6 +82,18 @@ class Preorder:
     @property
     def left_out(self) -> tuple[Verdict, ...]:
         return left_out(self.verdicts.values())
+
+    @property
+    def holes(self) -> list[str]:
+        """Of every proof that was looked at so far, whether or not an answer came to rest on it."""
+        proved = (*self.verdicts.values(), *self._found)
+        return sorted({*self.reasoner.holes, *(hole for verdict in proved for hole in verdict.holes)})
+
+    def checked(self, reduction: Reduction) -> Verdict:
+        """The verdict of a reduction that the theory does not declare."""
+        verdict = replace(check_declaration(reduction, self.catalog, self.settings), accepted=None)
+        self._found.append(verdict)
+        return verdict
 
     def barriers(self) -> tuple[Barrier, ...]:
         """The proved obstructions and separations."""
@@ -194,7 +208,7 @@ class Preorder:
     def unless_vacuous(self, chain: Chain) -> Chain | None:
         """The settled chain with its warnings, if it is shown to say something."""
         if chain not in self._vacuities:
-            self._vacuities[chain] = chain_vacuity(chain, self.reasoner)
+            self._vacuities[chain] = chain_vacuity(chain, self.reasoner, self.settings.timeout)
         found = self._vacuities[chain]
         return None if found.reason or found.doubt else replace(chain, warnings=found.warnings)
 

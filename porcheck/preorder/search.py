@@ -12,7 +12,6 @@ from itertools import islice, product
 
 from porcheck.check.algebra import Map, typical_size, variables_of
 from porcheck.check.conditions import Conditions, pins, spelled_out
-from porcheck.check.declaration import check_declaration
 from porcheck.check.reductions import unproved
 from porcheck.check.suggestions import suggest_overhead
 from porcheck.kernel.formulas import at_most
@@ -209,4 +208,4 @@ class Search:
         return None
 
     def _verdict(self, source: Source) -> Verdict:
-        return check_declaration(source.reduction, self._catalog, self._preorder.settings)
+        return self._preorder.checked(source.reduction)

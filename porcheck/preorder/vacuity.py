@@ -8,7 +8,7 @@ from porcheck.models.reductions.vacuity import Vacuity
 from porcheck.runtime.budget import Budget, OutOfTimeError
 
 
-def chain_vacuity(chain: Chain, reasoner: Reasoner) -> Vacuity:
+def chain_vacuity(chain: Chain, reasoner: Reasoner, seconds: float) -> Vacuity:
     """Of a settled chain."""
     if not (chain.given or chain.assumes or any(link.arguments for link in chain.links)):
         # Nothing narrows a link, and the composed map's image lies within the first link's.
@@ -21,6 +21,6 @@ def chain_vacuity(chain: Chain, reasoner: Reasoner) -> Vacuity:
         "chain", chain.reduced, chain.solver, chain.parameters, chain.given, threshold=chain.threshold
     )
     try:
-        return vacuity(whole, reasoner.catalog, Budget(reasoner.timeout))
+        return vacuity(whole, reasoner.catalog, Budget(seconds))
     except OutOfTimeError as error:
         return Vacuity(doubt=str(error))

@@ -1,1 +1,1 @@
-"""What keeps a run repeatable: its time limit, the libraries' global settings, and files written whole."""
+"""What keeps a run repeatable: its time limit, z3's steps, the libraries' settings, and whole files."""

@@ -12,8 +12,8 @@ from fractions import Fraction
 from itertools import count
 from math import comb
 
+from porcheck.check.declaration import check_declaration
 from porcheck.check.settings import Settings
-from porcheck.check.worlds import check_minimax
 from porcheck.runtime.budget import DEFAULT_SECONDS, Budget, OutOfTimeError
 from tests.games.plain import Tree, TreeTooLargeError
 from tests.games.support import catalog_of, posed
@@ -29,7 +29,7 @@ def by_formula(m):
 
 
 def by_porcheck(catalog, seconds):
-    verdict = check_minimax(catalog.statements["it"], catalog, Settings(seconds))
+    verdict = check_declaration(catalog.statements["it"], catalog, Settings(seconds))
     return int(verdict.value) if verdict else verdict.reason
 
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 # An installed package has its bytecode cached.
 _AS_INSTALLED = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}
+_AS_INSTALLED["PORCHECK_CACHE"] = os.devnull  # Each run searches, unless it names a cache.
 
 
 @dataclass(frozen=True)
@@ -17,10 +18,10 @@ class Cost:
     megabytes: float  # the peak of the largest single process
 
 
-def measure_python(*arguments):
+def measure_python(*arguments, **environment):
     started = time.perf_counter()
     process = subprocess.Popen(
-        [sys.executable, *map(str, arguments)], stdout=subprocess.DEVNULL, env=_AS_INSTALLED
+        [sys.executable, *map(str, arguments)], stdout=subprocess.DEVNULL, env=_AS_INSTALLED | environment
     )
     _, status, usage = os.wait4(process.pid, 0)
     wall = time.perf_counter() - started

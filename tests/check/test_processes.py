@@ -9,7 +9,7 @@ import pytest
 
 import porcheck
 from porcheck.api import games, preorder
-from porcheck.check import processes, theory
+from porcheck.check import assumptions, processes
 from tests.preorder.support import toy
 
 pytestmark = pytest.mark.skipif(not processes.forks(), reason="the stand-ins are inherited by forking")
@@ -50,14 +50,14 @@ def test_a_question_that_gets_nowhere(hang):
 
 
 def test_minimax(hang):
-    hang(games, "examine_minimax")
+    hang(games, "examine")
     solution = porcheck.minimax("separations", "one_of_two", timeout=0.1)
     assert (solution.verdict.status, solution.curve) == ("unknown", {})
     assert "time limit" in str(solution)
 
 
 def test_the_warnings_about_assumptions(hang):
-    hang(theory, "assumption_warnings")
+    hang(assumptions, "assumption_warnings")
     (warning,) = porcheck.check(porcheck.parse("function c: real  assume big: c > 1"), timeout=0.1).warnings
     assert "time limit" in warning
 
@@ -96,7 +96,7 @@ import sys
 import highspy
 import porcheck
 from porcheck.check.settings import Settings
-from porcheck.check.worlds import check_minimax
+from porcheck.check.declaration import check_declaration
 from porcheck.language.resolve import resolve
 
 highs = highspy.Highs()
@@ -109,7 +109,7 @@ from porcheck.games import estimate
 refined = []
 refine = estimate.Estimate.refine
 estimate.Estimate.refine = lambda self: refined.append(refine(self)) or refined[-1]
-print(check_minimax(catalog.statements["uneven_one_toss"], catalog, Settings(120)).value, any(refined))
+print(check_declaration(catalog.statements["uneven_one_toss"], catalog, Settings(120)).value, any(refined))
 print(porcheck.minimax(sys.argv[1], "uneven_one_toss", timeout=120).verdict.value)
 """
 

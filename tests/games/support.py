@@ -7,11 +7,11 @@ from functools import cache
 from itertools import product
 from pathlib import Path
 
+from porcheck.check.declaration import check_declaration
 from porcheck.check.settings import Settings
-from porcheck.check.worlds import check_minimax, check_obstruction
 from porcheck.games.posing import problem_of, thresholds_of, world_of
 from porcheck.games.solve import Solver
-from porcheck.language.declarations import Minimax, World
+from porcheck.language.declarations import World
 from porcheck.language.loader import parse_theory
 from porcheck.language.paradigms import Paradigm
 from porcheck.language.resolve import resolve
@@ -41,9 +41,7 @@ def verdict_of(text, seconds=SECONDS):
     """Of the declaration named `it`."""
     catalog = catalog_of(text)
     asked = catalog.statements["it"]
-    return (check_minimax if isinstance(asked, Minimax) else check_obstruction)(
-        asked, catalog, Settings(seconds)
-    )
+    return check_declaration(asked, catalog, Settings(seconds))
 
 
 def posed(catalog, name="it"):

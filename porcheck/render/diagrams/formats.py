@@ -22,7 +22,7 @@ def format_of(path: str) -> str:
 
 def rendered(extension: str, preorder: Preorder, hasse: Hasse, title: str) -> bytes:
     if extension == "json":
-        return sources.node_link(hasse).encode()
+        return sources.node_link(hasse, preorder.holes).encode()
     if extension in ("dot", "mmd"):
         return (sources.dot if extension == "dot" else sources.mermaid)(figure(hasse)).encode()
     from porcheck.render.diagrams.layout import layout

@@ -85,13 +85,14 @@ def _link(style: Style, label: Iterable[str]) -> str:
     return f"{arrow}|{_string(label)}|" if label else arrow
 
 
-def node_link(hasse: Hasse) -> str:
+def node_link(hasse: Hasse, holes: list[str]) -> str:
     """Obstructions and implied reductions are attributes of the graph, so that its edges are the order."""
     graph = nx.MultiDiGraph(
         format=1,
         given=condition_texts(hasse.given),
         obstructions=[barrier_json(barrier) for barrier in hasse.barriers],
         implied=[_reduction(Arrow(chain)) for chain in hasse.implied],
+        holes=holes,
     )
     for node in hasse.nodes:
         graph.add_node(

@@ -1,0 +1,55 @@
+"""What certificates cost and save, on all the bundled theories, in CPU time of whole processes.
+
+The argument is the folder of a checkout of the release 0.1.0, whose own theories are checked as the baseline.
+"""
+
+import os
+import sys
+from contextlib import chdir
+from pathlib import Path
+from statistics import median
+from tempfile import TemporaryDirectory
+
+from porcheck.language.loader import bundled_theories
+from tests.benchmarks.processes import measure_python
+
+ROUNDS = 3
+MOST_SLOWDOWN, LEAST_SPEEDUP = 1.5, 3
+RELEASE, FIRST, SECOND, VERIFY = "`check` in the release", "first `check`", "second `check`", "`verify`"
+
+
+def one_round(release):
+    def cpu(checkout, command, *options):
+        arguments = (command, *bundled_theories(), "--jobs", 1, "--timeout", 120, *options)
+        with chdir(checkout):  # `-m` looks there first.
+            return measure_python("-m", "porcheck", *arguments, PORCHECK_CACHE=f"{scratch}/cache").cpu
+
+    here = Path(__file__).parents[2]
+    with TemporaryDirectory() as scratch:
+        return {
+            RELEASE: cpu(release, "check"),
+            FIRST: cpu(here, "check", "--certificates", f"{scratch}/proofs"),
+            SECOND: cpu(here, "check"),
+            VERIFY: cpu(here, "verify", "--certificates", f"{scratch}/proofs"),
+        }
+
+
+def main(release, rounds=ROUNDS):
+    if not os.path.isfile(Path(release, "porcheck", "__main__.py")):
+        raise SystemExit(f"{release} is not a checkout of porcheck")
+    measured = [one_round(release) for _ in range(int(rounds))]
+    cpu = {name: median(costs[name] for costs in measured) for name in measured[0]}
+    print("| run | CPU, s | of the release | times faster than the first |\n|---|---|---|---|")
+    for name, seconds in cpu.items():
+        faster = f"{cpu[FIRST] / seconds:.1f}" if name in (SECOND, VERIFY) else ""
+        print(f"| {name} | {seconds:.1f} | {seconds / cpu[RELEASE]:.2f} | {faster} |")
+    if cpu[FIRST] > MOST_SLOWDOWN * cpu[RELEASE]:
+        raise SystemExit(f"the first check takes over {MOST_SLOWDOWN} times as long as the release")
+    if cpu[FIRST] < LEAST_SPEEDUP * max(cpu[SECOND], cpu[VERIFY]):
+        raise SystemExit(f"a replay is not {LEAST_SPEEDUP} times faster than the search")
+
+
+if __name__ == "__main__":
+    if len(sys.argv) not in (2, 3):
+        raise SystemExit("usage: python -m tests.benchmarks.certificates RELEASE_FOLDER [ROUNDS]")
+    main(*sys.argv[1:])
