@@ -22,6 +22,7 @@ from porcheck.language.declarations import Bound, Separation
 from porcheck.language.paradigms import Paradigm, Use
 from porcheck.language.printer import assignment_text, use_text
 from porcheck.language.term_printer import term_text
+from porcheck.language.theory import Catalog
 from porcheck.meaning.goals import Audit
 from porcheck.verdicts import Status, Verdict
 
