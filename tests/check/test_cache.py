@@ -43,11 +43,11 @@ def test_a_second_check_does_not_search(monkeypatch):
 
 
 @pytest.mark.parametrize(
-    "command", ["check", "compare One All(2)", "bounds One", "diagram -o out.dot", "explain one_to_all"]
+    "command", ["check", "compare One All(2)", "bounds One", "diagram -o out.dot", "explain mine"]
 )
 def test_each_command_uses_it_unless_told_not_to(command, folder, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    (tmp_path / "mine.por").write_text("import canonical\nreduction one_to_all(m: nat): One <= All(m)")
+    (tmp_path / "mine.por").write_text("import canonical\nreduction mine(m: nat): One <= All(m)")
     name, *rest = command.split()
 
     def run(*options):

@@ -139,12 +139,13 @@ def test_a_separation_needs_each_of_its_theorems(every_kind, tmp_path):
     data = json.loads(source.read_text())["data"]["table"]
     path = tmp_path / source.name
     path.write_bytes(source.read_bytes())
-    needed = 0
-    for theorem in data["theorems"]:
+    forms = data["choices"]["table"]["paradigms"]["table"].values()
+    own = [t for t in data["theorems"] if not any(t in form["table"]["theorems"] for form in forms)]
+    assert len(own) > 3
+    for theorem in own:
         rest = [other for other in data["theorems"] if other != theorem]
         rewrite(path, data={"table": data | {"theorems": rest}})
-        needed += not verified(EVERY_KIND, tmp_path, only="no_uniform_converse")
-    assert 2 * needed > len(data["theorems"])
+        assert not verified(EVERY_KIND, tmp_path, only="no_uniform_converse")
 
 
 def test_a_game_is_replayed_with_no_linear_program_and_a_bad_learner_changes_nothing(tmp_path, monkeypatch):
