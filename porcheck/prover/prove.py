@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from porcheck.prover.engine import Engine
 
 QUICK_WORK = 150
+_WORK_ON_SUMS = 300  # z3, which comes next, can take seconds over the lemmas of a sum that is not linear
 _MAX_PLAIN_POWER = 12
 _MAX_BACKGROUND = 40
 
@@ -84,6 +85,8 @@ class Prover:
         terms = (*goal.hypotheses, goal.conclusion)
         if (is_abstract(*terms) or not is_analytic(*terms)) and (found := self.decide(goal)):
             return found
+        if not is_abstract(*terms) and any(isinstance(p, Over) and p.op == "sum" for p in subterms(*terms)):
+            work = max(work, _WORK_ON_SUMS)
         result = self._by_calculus(goal, work)
         if isinstance(result, Proof):
             return result
