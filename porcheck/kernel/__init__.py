@@ -1,8 +1,9 @@
 """The only code that can make a theorem. It imports nothing else of the project.
 
 **Terms.** An interpretation gives each free variable and each uninterpreted function a value of its type, and
-fixes a world: inputs, labels, hypotheses, a loss, tasks and priors. A `nat` is an integer that is at least 0,
-and an integer is a real, so a term's value never depends on the types of its parts.
+fixes a world: inputs, labels, hypotheses, a loss, tasks and priors. It also fixes a real inner product space
+and a probability space. A `nat` is an integer that is at least 0, and an integer is a real,
+so a term's value never depends on the types of its parts.
 
 **Every function is total.** Outside its domain an operator has some fixed value of its type, and so has a sum
 or an integral that diverges. For x/0, 0^-n and an empty mean that value is 0. Each axiom carries its side

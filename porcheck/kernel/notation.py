@@ -16,6 +16,7 @@ _TYPES = {
     **dict.fromkeys("ijkmn", Type.INT),
     **dict.fromkeys("PQ", Type.BOOL),
     **dict.fromkeys("DE", Type.TASK),
+    **dict.fromkeys("UVW", Type.VECTOR),
     "h": Type.HYPOTHESIS,
     "l": Type.LABEL,
 }
@@ -47,6 +48,14 @@ def _variable(name: str) -> Var:
     return Var(name, _TYPES.get(name[0], Type.REAL), Role.BOUND)
 
 
+def _prefix(*parts: Term) -> str:
+    return "vector " * any(part.type == Type.VECTOR for part in parts)
+
+
+def _arithmetic(op: ast.AST, *args: Term) -> Term:
+    return Op(_prefix(*args) + _SYMBOLS[type(op)], args)
+
+
 def _term(node: ast.expr) -> Term:
     match node:
         case ast.Constant(int(value)):
@@ -54,9 +63,9 @@ def _term(node: ast.expr) -> Term:
         case ast.Name(name):
             return Op(name) if name in OPERATORS else _variable(name)
         case ast.UnaryOp(op, operand):
-            return Op(_SYMBOLS[type(op)], (_term(operand),))
+            return _arithmetic(op, _term(operand))
         case ast.BinOp(left, op, right):
-            return Op(_SYMBOLS[type(op)], (_term(left), _term(right)))
+            return _arithmetic(op, _term(left), _term(right))
         case ast.BoolOp(op, values):
             return Op(_SYMBOLS[type(op)], tuple(map(_term, values)))
         case ast.Compare(first, ops, others):
@@ -69,7 +78,7 @@ def _term(node: ast.expr) -> Term:
             [ast.GeneratorExp(body, [ast.comprehension(ast.Name(var), ast.Tuple([low, high]))])],
         ) if name in BINDERS or name == "throughout":
             ranged = _variable(var), _term(low), _term(high), _term(body)
-            return Over(name, *ranged) if name in BINDERS else throughout(*ranged)
+            return Over(_prefix(ranged[-1]) + name, *ranged) if name in BINDERS else throughout(*ranged)
         case ast.Call(ast.Name(name), args):
             parts = tuple(map(_term, args))
             return Op(name, parts) if name in OPERATORS else Call(name, _variable(name).type, parts)

@@ -140,7 +140,7 @@ class Prover:
             leaner = self.engine.prove(self.with_background(goal, others), min(work, QUICK_WORK))
             if isinstance(leaner, Proof):
                 used, result = others, leaner
-        found, background = result, self._background(goal, used)
+        found, background = result, self.background(goal, used)
         certify = within(self.budget, lambda: without(found.theorem, background))
         return replace(found, assumptions=tuple(a.name for a in used), certify=certify)
 
@@ -152,10 +152,10 @@ class Prover:
 
     def with_background(self, goal: Goal, assumptions: Sequence[Assumption]) -> Goal:
         """With instances of the assumptions, of each `all`, and of the facts on built-in functions."""
-        extra = (known.formula for known in self._background(goal, assumptions))
+        extra = (known.formula for known in self.background(goal, assumptions))
         return Goal((*goal.hypotheses, *extra), goal.conclusion, (), goal.lemmas)
 
-    def _background(self, goal: Goal, assumptions: Sequence[Assumption]) -> list[Known]:
+    def background(self, goal: Goal, assumptions: Sequence[Assumption]) -> list[Known]:
         terms = (*goal.hypotheses, goal.conclusion)
         if not assumptions and not is_abstract(*terms):
             return []

@@ -1,7 +1,9 @@
 """The kernel's semantics at a point, written apart from the kernel, to hold its theorems against."""
 
+import operator
 import zlib
 from fractions import Fraction
+from functools import partial, reduce
 from itertools import product
 from random import Random
 
@@ -14,7 +16,9 @@ EDGES = {
     Type.INT: tuple(map(Fraction, (0, 1, -1, 2, 3, -2, 5))),
     Type.NAT: tuple(map(Fraction, (0, 1, 2, 3, 5))),
     Type.BOOL: (True, False),
+    Type.VECTOR: ((0, 0, 0), (1, 0, 0), (-2, 0, 0), (3, 4, 0), (1, -2, 2), (0, 1, 1), (2, 1, -1)),
 }
+FINITE_BINDERS = ("all", "sum", "product", "mean", "min", "max", "vector sum", "vector mean")
 _ELEMENTS = (0, 1)
 _LONGEST = 40
 _READINGS = 8  # of the operators outside their domains, at each point
@@ -22,6 +26,28 @@ _READINGS = 8  # of the operators outside their domains, at each point
 
 def values_of(kind):
     return EDGES.get(kind, _ELEMENTS)
+
+
+def _in_space(op, *args):
+    """In three dimensions."""
+    match op, *args:
+        case ("origin",):
+            return (0, 0, 0)
+        case "+", u, v:
+            return tuple(map(operator.add, u, v))
+        case "*", c, u:
+            return tuple(c * x for x in u)
+        case "-", u, v:
+            return _in_space("+", u, _in_space("neg", v))
+        case "neg", u:
+            return _in_space("*", -1, u)
+        case "/", u, c:
+            return _in_space("*", c and 1 / Fraction(c), u)
+        case "dot", u, v:
+            return Fraction(sum(map(operator.mul, u, v)))
+        case "norm", u:
+            return evaluate(Op("sqrt", (Number(_in_space("dot", u, u)),)), {})
+    return (args[0] == args[1]) == (op == "==")
 
 
 class Interpretation:
@@ -49,9 +75,11 @@ class Interpretation:
             case Op("implies", (condition, conclusion)):
                 return not self.value(condition, point) or self.value(conclusion, point)
         args = [self.value(child, point) for child in term.children]
+        if isinstance(term, Op) and Type.VECTOR in (term.type, *(child.type for child in term.children)):
+            return _in_space(term.op.removeprefix("vector "), *args)
         if isinstance(term, Op) and term.op not in WORLD_OPERATORS:
             return self._applied(term, args)
-        if not all(isinstance(arg, Fraction | int) for arg in args):
+        if not all(isinstance(arg, Fraction | int | tuple) for arg in args):
             raise UndecidedError("an argument is known only within a ball")
         if isinstance(term, Op):
             return self._in_world(term.op, *args)
@@ -109,7 +137,7 @@ class Interpretation:
 
     def _over(self, term, point):
         is_finite = term.low != -INF and term.high != INF and term.var.type.is_integer
-        if term.op not in ("all", "sum", "product", "mean") or not is_finite:
+        if term.op not in FINITE_BINDERS or not is_finite:
             raise UndecidedError("it is not finite")
         low = self.value(Op("ceil", (term.low,)), point)
         high = self.value(Op("floor", (term.high,)), point)
@@ -119,6 +147,11 @@ class Interpretation:
         members = [self.value(term.body, {**point, term.var: Fraction(j)}) for j in indices]
         if term.op == "all":
             return all(members)
+        if term.op in ("min", "max"):
+            return {"min": min, "max": max}[term.op](members, default=Fraction(7))
+        if term.type == Type.VECTOR:
+            total = reduce(partial(_in_space, "+"), members, _in_space("origin"))
+            return _in_space("/", total, len(members)) if term.op == "vector mean" else total
         result = Fraction(term.op == "product")
         for member in members:
             result = arithmetic("*" if term.op == "product" else "+", result, member)

@@ -12,7 +12,7 @@ from porcheck.kernel.notation import read
 from porcheck.kernel.terms import INF, Over, subterms
 from porcheck.kernel.theorem import check_term
 from porcheck.language.evaluation import UndecidedError
-from tests.kernel.semantics import counterexample, trials
+from tests.kernel.semantics import FINITE_BINDERS, counterexample, trials
 
 _TRIALS = 1_000
 # Premises without which no counterexample is in reach. They are needed for the conclusion to be defined, or
@@ -27,9 +27,7 @@ HARMLESS = {
 
 def is_finite(row):
     binders = (part for part in subterms(*map(read, row)) if isinstance(part, Over))
-    return all(
-        b.op in ("all", "sum", "product", "mean") and b.var.type.is_integer and b.high != INF for b in binders
-    )
+    return all(b.op in FINITE_BINDERS and b.var.type.is_integer and b.high != INF for b in binders)
 
 
 FINITE = [name for name, row in AXIOMS.items() if is_finite(row)]

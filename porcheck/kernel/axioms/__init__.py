@@ -14,6 +14,7 @@ from porcheck.kernel.axioms import (
     integrals,
     limits,
     series,
+    vectors,
     world,
 )
 from porcheck.kernel.formulas import has_type
@@ -30,6 +31,7 @@ AXIOMS: dict[str, tuple[str, ...]] = {
     **finite_sums.AXIOMS,
     **series.AXIOMS,
     **estimates.AXIOMS,
+    **vectors.AXIOMS,
     **world.AXIOMS,
 }
 Values = tuple[tuple[str, Term], ...]

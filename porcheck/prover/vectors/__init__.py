@@ -1,0 +1,1 @@
+"""Goals about vectors, as goals about the entries of their Gram matrix."""
