@@ -6,6 +6,7 @@ from enum import StrEnum
 from typing import Any, NamedTuple
 
 from porcheck.kernel.located import Displayed, Located
+from porcheck.language.declarations import ReadStep
 from porcheck.language.errors import UnknownNameError, likely_spelling
 
 
@@ -57,6 +58,7 @@ class Verdict(Located):
     `smt` holds, when asked for, a label and an SMT-LIB script for each goal that the proof gave to z3.
     `holes` names the tactics from which a step was accepted unchecked. `certificate` is the text of a proof's
     file. It is written from `accepted`, which never leaves the process that checked the proof.
+    `read_as` has the steps of a claim that comes from LaTeX.
     """
 
     kind: str
@@ -70,6 +72,7 @@ class Verdict(Located):
     reason: str = ""
     value: str | None = None
     holes: tuple[str, ...] = ()
+    read_as: tuple[ReadStep, ...] = field(default=(), compare=False)
     seconds: float = field(default=0.0, compare=False)
     smt: tuple[tuple[str, str], ...] = field(default=(), compare=False, repr=False)
     certificate: str = field(default="", compare=False, repr=False)

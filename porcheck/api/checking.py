@@ -21,6 +21,8 @@ from porcheck.language.resolve import resolve, resolve_statement
 from porcheck.language.scopes import EULER, WrongTypeError
 from porcheck.language.spelling import refuse_if_pasted
 from porcheck.language.theory import Catalog
+from porcheck.latex.names import Names
+from porcheck.latex.paper import read_formula
 from porcheck.meaning.claims import outline
 from porcheck.runtime.budget import DEFAULT_SECONDS
 from porcheck.verdicts import Report, Verdict
@@ -60,7 +62,7 @@ def prove(
 
     A variable is real unless `variables` gives its type, as in `"n: nat"`. The assumptions of sympy symbols
     count as types and givens. `have` lists steps on the way, and `theory` supplies functions and assumptions.
-    Only a proof is truthy.
+    A string with a backslash is LaTeX. Only a proof is truthy.
     """
     _, selection = posed_claim(statement, given, variables, theory, have)
     return check_selections([selection], Settings(timeout))[0]
@@ -71,9 +73,12 @@ def posed_claim(
 ) -> tuple[Claim, Selection]:
     """The claim as written, with all its variables declared, and the same claim ready to check."""
     catalog = resolve(as_theory(theory))
-    given = listed(given)
-    statement = listed(statement)
     declared, families, implied = to_claim_parameters(variables, "variables")
+    names = replace(Names.of("statement", declared, families), is_open=True)
+    statement, given, have = (
+        [_from_latex(value, what, names) for value in listed(values)]
+        for what, values in (("statement", statement), ("given", given), ("have", have))
+    )
     symbols = symbols_of(filter(is_sympy, [*given, *listed(have), *statement]))
     symbolic, assumed = to_parameters(
         [s for n, s in symbols.items() if not _is_taken(n, catalog)], "variables"
@@ -90,6 +95,10 @@ def posed_claim(
     except WrongTypeError as error:
         hint = "a variable is real unless declared: --var 'n: nat' in a command, variables='n: nat' in Python"
         raise InputError(error.message, error.span, hint if others else error.hint) from None
+
+
+def _from_latex(value: TermLike, what: str, names: Names) -> TermLike:
+    return read_formula(value, f"<{what}>", names) if isinstance(value, str) and "\\" in value else value
 
 
 def _narrowed(var: Var, other: Type | None) -> Var:

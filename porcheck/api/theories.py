@@ -9,16 +9,17 @@ from porcheck.api.facade import Facade, part
 from porcheck.api.terms import listed, to_name
 from porcheck.language import theory as model
 from porcheck.language.errors import InputError
-from porcheck.language.loader import load_import, load_theory, parse_theory
+from porcheck.language.loader import load_import, parse_theory
 from porcheck.language.resolve import resolve
 from porcheck.language.theory import Declaration, Import
+from porcheck.latex.paper import load_source
 
 Source: TypeAlias = model.Theory | str | os.PathLike[str]
 TheoryLike: TypeAlias = Source | Declaration | Iterable[Declaration]
 
 
 def load(path: str | os.PathLike[str]) -> model.Theory:
-    """Read a `.por` file or, failing that, the bundled theory. Bad input raises `InputError`."""
+    """Read a `.por` file, the marks of a `.tex` file, or a bundled theory. Bad input raises `InputError`."""
     if not isinstance(path, str | os.PathLike):
         raise TypeError(f"load takes a path or the name of a bundled theory, not {type(path).__name__}")
     return _validated(as_theory(path))
@@ -74,7 +75,7 @@ def as_theory(value: TheoryLike) -> model.Theory:
         return value
     if isinstance(value, str) and ("\n" in value or "{" in value) and not os.path.exists(value):
         raise InputError("this is the text of a theory, not a path", hint="read it with porcheck.parse")
-    return load_theory(os.fspath(value)) if isinstance(value, str | os.PathLike) else Theory(value)
+    return load_source(os.fspath(value)) if isinstance(value, str | os.PathLike) else Theory(value)
 
 
 def _import(source: Source, number: int) -> Import:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import Future, wait
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from pebble import CONSTS, ProcessExpired, ProcessPool
@@ -20,6 +20,7 @@ from porcheck.check.processes import (
     forks,
     may_have_children,
 )
+from porcheck.language.declarations import Claim
 from porcheck.language.errors import InputError
 from porcheck.language.theory import Checkable, kind_of
 from porcheck.verdicts import Status, Verdict
@@ -86,10 +87,13 @@ def run_all(
     if jobs is not None and (not isinstance(jobs, int) or jobs < 1):
         raise InputError(f"the number of jobs must be a whole number, at least 1, not {jobs!r}")
     work = _Work(tasks, timeout)
+    claims = (task.declaration for task in tasks if isinstance(task.declaration, Claim))
+    read_as = {claim.span: claim.read_as for claim in claims if claim.read_as}
     verdicts: list[Verdict] = []
     while len(verdicts) < len(tasks):
         with closing(_in_workers(work, range(len(verdicts), len(tasks)), jobs or _cores())) as found:
             for verdict in found:
+                verdict = replace(verdict, read_as=read_as.get(verdict.span, ()))
                 verdicts.append(verdict)
                 if on_verdict:
                     on_verdict(verdict)

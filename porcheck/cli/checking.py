@@ -11,9 +11,9 @@ import typer
 from porcheck.check.selection import Selection, select
 from porcheck.cli.progress import progress_bar
 from porcheck.cli.shared import INTERRUPTED, exit_for, paint, print_json
-from porcheck.language.loader import load_theory
 from porcheck.language.resolve import resolve
 from porcheck.language.theory import kind_of
+from porcheck.latex.paper import load_source
 from porcheck.render.json_form import report_json
 from porcheck.render.terminal import Detail, Listing
 from porcheck.runtime.files import make_folder, write_whole
@@ -23,7 +23,7 @@ _LONGEST_NAME = 50  # characters of a name or a label that go into a file's name
 
 
 def selected(sources: Sequence[str], only: Sequence[str] | None) -> list[Selection]:
-    theories = {theory.file: theory for theory in map(load_theory, sources)}
+    theories = {theory.file: theory for theory in map(load_source, sources)}
     return select([resolve(theory) for theory in theories.values()], only or ())
 
 

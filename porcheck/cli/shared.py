@@ -23,10 +23,12 @@ _COLOURS = {
 }
 
 Source = Annotated[
-    str, typer.Argument(metavar="FILE_OR_THEORY", help="A .por file, or the name of a bundled theory.")
+    str,
+    typer.Argument(metavar="FILE_OR_THEORY", help="A .por or .tex file, or the name of a bundled theory."),
 ]
 Sources = Annotated[
-    list[str], typer.Argument(metavar="FILE_OR_THEORY", help="Files, or names of bundled theories.")
+    list[str],
+    typer.Argument(metavar="FILE_OR_THEORY", help=".por or .tex files, or names of bundled theories."),
 ]
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 Timeout = Annotated[float, typer.Option(metavar="SECONDS", help="The time limit for each declaration.")]

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any
@@ -119,12 +119,9 @@ def _joined(op: str, parts: tuple[Term, ...]) -> Term:
 class Builder:
     """Each method builds the rule of its name from the rule's children; any other rule is a `_Clause`."""
 
-    def __init__(self, text: str, file: str) -> None:
-        self._file = file
-        self._lines = text.split("\n")
-
-    def place(self, line: int, column: int) -> Span:
-        return Span(self._file, line, column, self._lines[line - 1])
+    def __init__(self, text: str, file: str, place: Callable[[int, int], Span] | None = None) -> None:
+        lines = text.split("\n")
+        self.place = place or (lambda line, column: Span(file, line, column, lines[line - 1]))
 
     def build(self, tree: Tree[Token], depth: int = 0) -> Any:
         span = None if tree.meta.empty else self.place(tree.meta.line, tree.meta.column)
@@ -363,6 +360,9 @@ class Builder:
             sorted_unknowns(unknowns),
         )
         return Claim(name.name, parameters, tuple(lines), conclusion, families)
+
+    def _mark(self, name: Var, unknowns: Any, *rest: Any) -> Claim:
+        return self._claim(name, unknowns, *rest, _Clause("prove", (Truth(True),)))
 
     def _world(self, name: Var, parameters: Any, *rest: _Clause) -> World:
         clauses = _Clauses(rest)

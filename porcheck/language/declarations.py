@@ -1,7 +1,7 @@
 """The top-level declarations other than paradigms and reductions."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import pairwise
 
 from porcheck.kernel.located import Located
@@ -51,6 +51,13 @@ class Have(Located):
     condition: Term
 
 
+@dataclass(frozen=True)
+class ReadStep(Located):
+    """A step of a paper's formula, as the `.por` text that it was read as."""
+
+    text: str
+
+
 Line = Term | Assignment | Have
 
 
@@ -69,6 +76,7 @@ class Claim(Located):
     conclusion: Term
     families: tuple[Unknown, ...] = ()
     stepwise: bool = False
+    read_as: tuple[ReadStep, ...] = field(default=(), compare=False, repr=False)
 
     @property
     def links(self) -> tuple[Term, ...]:

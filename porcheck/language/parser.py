@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from importlib.resources import files
 from typing import Any
@@ -10,6 +10,7 @@ from typing import Any
 from lark import Lark, Token, UnexpectedInput, UnexpectedToken
 from lark.parsers.lalr_interactive_parser import InteractiveParser
 
+from porcheck.kernel.located import Span
 from porcheck.kernel.terms import Term
 from porcheck.language.builder import Builder, ImportLine
 from porcheck.language.errors import InputError, likely_spelling
@@ -63,7 +64,7 @@ _OPERATORS = {"PLUS", "MINUS", "TIMES", "OVER", "POWER", "COMPARISON", "_AND", "
 def _parser() -> Lark:
     grammar = files(__package__).joinpath("grammar.lark").read_text(encoding="utf-8")
     lists = re.findall(r"^\w+_list(?=:)", grammar, re.MULTILINE)
-    starts = ["theory", "expression", "conclusion", "use_alone", *lists]
+    starts = ["theory", "expression", "conclusion", "use_alone", "mark", *lists]
     return Lark(grammar, parser="lalr", start=starts, propagate_positions=True)
 
 
@@ -90,17 +91,22 @@ def parse_list(kind: str, text: str, file: str = "<text>") -> tuple[Any, ...]:
     return tuple(_parse(text, file, f"{kind}_list"))
 
 
+def parse_excerpt(rule: str, text: str, place: Callable[[int, int], Span]) -> Any:
+    """Text cut from another file. `place` finds a line and a column of the text in that file."""
+    return _parse(text, place(1, 1).file, rule, place)
+
+
 def _parse_term(text: str, file: str, start: str) -> Term:
     term: Term = _parse(text, file, start)
     return term
 
 
-def _parse(text: str, file: str, start: str) -> Any:
+def _parse(text: str, file: str, start: str, place: Callable[[int, int], Span] | None = None) -> Any:
     if len(text) > MAX_FILE_BYTES:
         raise InputError(f"{file} is longer than the limit of {MAX_FILE_BYTES:,} characters")
     make_room_for_depth()
     text = unicodedata.normalize("NFC", re.sub(r"\r\n?", "\n", text.removeprefix("\ufeff")))
-    builder = Builder(text, file)
+    builder = Builder(text, file, place)
     parser = _parser().parse_interactive(text, start=start)
     try:
         token = None

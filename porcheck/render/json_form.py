@@ -26,6 +26,7 @@ def verdict_json(verdict: Verdict) -> dict[str, Any]:
         "steps": list(verdict.steps),
         "warnings": list(verdict.warnings),
         "obligations": [_finding(finding) for finding in verdict.obligations],
+        "read_as": [{"text": step.text, "position": _position(step.span)} for step in verdict.read_as],
         "position": _position(verdict.span),
         "seconds": round(verdict.seconds, 3),
     }

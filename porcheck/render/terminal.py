@@ -4,6 +4,7 @@ import os
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from enum import IntEnum
 
 from porcheck.kernel.located import Span
@@ -32,6 +33,8 @@ def verdict_text(
     verdict: Verdict, declaration: Checkable | None = None, detail: Detail = Detail.NORMAL, paint: Paint = str
 ) -> str:
     """`paint` writes a status. With the declaration at hand, the heading says what was asked."""
+    if verdict.read_as:
+        return "\n".join(_paper_lines(verdict, detail, paint))
     where = f"  ({place})" if (place := _place(verdict.span)) else ""
     heading = printable(f"{verdict.kind} {verdict.name}{_subject(declaration)}{where}")
     lines = [f"{_padded(verdict.status, paint)} {heading}"]
@@ -41,6 +44,22 @@ def verdict_text(
         lines += _indented(map(printable, argument_lines(verdict)))
     lines += _indented(map(printable, remark_lines(verdict)))
     return "\n".join(lines)
+
+
+def _paper_lines(verdict: Verdict, detail: Detail, paint: Paint) -> Iterator[str]:
+    """The mark and each step start a line with their place, which editors and CI logs link to."""
+    yield f"{printable(str(verdict.span))}: {paint(verdict.status)} claim {printable(verdict.name)}"
+    if detail != Detail.BRIEF or not verdict:
+        findings = {finding.name: finding for finding in verdict.obligations}
+        for number, step in enumerate(verdict.read_as, 1):
+            name = f"step.{number}"
+            finding = findings.get(name, Finding(name, Status.PROVED if verdict else Status.UNKNOWN))
+            yield f"{printable(str(step.span))}: {paint(finding.status)} {name}: {printable(step.text)}"
+            yield from _indented(
+                map(printable, finding_lines(replace(finding, span=None), step.span, detail))
+            )
+        yield from _indented(map(printable, argument_lines(verdict)))
+    yield from _indented(map(printable, remark_lines(verdict)))
 
 
 def report_text(

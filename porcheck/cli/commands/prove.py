@@ -14,7 +14,10 @@ CONTEXT_SETTINGS = {"ignore_unknown_options": True, "help_option_names": ["--hel
 
 def command(
     context: typer.Context,
-    statement: Annotated[str, typer.Argument(metavar="STATEMENT", help="Conditions, or `f <~ g`.")],
+    statement: Annotated[
+        str,
+        typer.Argument(metavar="STATEMENT", help="Conditions, or `f <~ g`. With a backslash, it is LaTeX."),
+    ],
     given: Annotated[
         list[str] | None,
         typer.Option(metavar="CONDITION", help="A hypothesis. Repeat it, with x > 0 before any log(x)."),
