@@ -97,7 +97,7 @@ def _subject(subject: object) -> str:
             text = f"{said(term)} <= {said(threshold)}"
             return f"all({text} for {over.var.name} in {said(over.low)}..{said(over.high)})" if over else text
         case tuple():
-            return " and ".join(f"`{step}`" for step in dict.fromkeys(subject))
+            return " and ".join(dict.fromkeys(f"`{instance.step}`" for instance in subject))
     return str(subject)
 
 

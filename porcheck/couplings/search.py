@@ -153,7 +153,7 @@ class CouplingSearch:
         for summed in with_sum(draft, served, fields):
             coupling, entry = summed.coupling, summed.coupling.sums[-1]
             if coupling.is_unbiased() and coupling.sums_are_independent():
-                goals = iter([coupling.balanced(entry), *coupling.distinct(entry.seeds)])
+                goals = iter([*coupling.summed(entry), *coupling.distinct(entry.seeds)])
                 if (result := self._attempt(goals, settled + 1)) is not None:
                     yield from ((final, result + more) for final, more in self._summed(summed, waiting[1:]))
 

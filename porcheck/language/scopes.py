@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 
 from porcheck.kernel.located import Span
-from porcheck.kernel.operators import COMPARISONS, Type
+from porcheck.kernel.operators import COMPARISONS, OPERATORS, Type
 from porcheck.kernel.terms import (
     INF,
     MEMORY,
@@ -30,18 +30,11 @@ from porcheck.language.spelling import refuse_if_pasted
 from porcheck.language.theory import Catalog
 
 _REAL, _NAT, _BOOL, _VECTOR = Type.REAL, Type.NAT, Type.BOOL, Type.VECTOR
-_SIGNATURES: dict[str, tuple[tuple[Type, ...], ...]] = {
-    **dict.fromkeys(("log", "log2", "exp", "sqrt", "abs", "floor", "ceil"), ((_REAL,),)),
-    "factorial": ((_NAT,),),
-    "binomial": ((_NAT, _NAT),),
-    "risk": ((Type.HYPOTHESIS, Type.TASK), (Type.HYPOTHESIS, Type.TASK, Type.INT)),
-    "best": ((Type.TASK,),),
-    "dirac": ((Type.TASK,),),
-    "flip": ((Type.LABEL,),),
-}
+_NUMERIC = ("log", "log2", "exp", "sqrt", "abs", "floor", "ceil", "factorial", "binomial", "min", "max")
+_FUNCTIONS = (*_NUMERIC, "risk", "best", "dirac", "flip", "ite")
 _RANGE_OPERATORS = ("sum", "product", "integral", "mean", "all")
 _CONSTANTS = ("pi", "binary")
-BUILT_IN = (*_SIGNATURES, *_RANGE_OPERATORS, *_CONSTANTS, "min", "max", "ite", "inf", MEMORY.name)
+BUILT_IN = (*_FUNCTIONS, *_RANGE_OPERATORS, *_CONSTANTS, "inf", MEMORY.name)
 # These and `_FORMS` are built in unless the user declares the name, as a stored file may.
 HIDEABLE = ("zero_one",)
 _FORMS: dict[str, tuple[tuple[Type, ...], Callable[..., Term]]] = {
@@ -232,15 +225,8 @@ class Scope:
         name, span = call.name, call.span
         if name in self.names and name in self._callable:
             raise InputError(f"here `{name}` is {self._describe(name)}, which hides the function", span)
-        if name in _SIGNATURES:
-            return Op(name, self._arguments(name, call.args, _SIGNATURES[name], span), span=span)
-        if name in ("min", "max"):
-            return Op(name, self._numbers(call), span=span)
-        if name == "ite":
-            condition, *branches = self._arguments(name, call.args, [(_BOOL, None, None)], span)
-            then, otherwise = vectors.alike(tuple(branches))
-            _check_alike(then, otherwise, "the branches of `ite`")
-            return Op(name, (condition, then, otherwise), span=span)
+        if name in _FUNCTIONS:
+            return self._built_in(call)
         if name in _FORMS and name not in self.names and not self._is_hidden(name, span):
             signature, build = _FORMS[name]
             return replace(build(*self._arguments(name, call.args, [signature], span)), span=span)
@@ -265,6 +251,16 @@ class Scope:
         refuse_if_pasted(name, span)
         hint = likely_spelling(name, [*BUILT_IN, *_FORMS, *self._callable])
         raise InputError(f"unknown function `{name}`", span, hint)
+
+    def _built_in(self, call: Call) -> Term:
+        row = OPERATORS[call.name]
+        most = max(len(row.takes), len(call.args) if row.variadic else 0)
+        signatures = (row.wants(count) or () for count in range(len(row.takes) - row.optional, most + 1))
+        args = self._arguments(call.name, call.args, signatures, call.span)
+        if call.name == "ite":
+            args = args[0], *vectors.alike(args[1:])
+            _check_alike(args[1], args[2], "the branches of `ite`")
+        return Op(call.name, args, span=call.span)
 
     def _numbers(self, call: Call) -> tuple[Term, ...]:
         return self._arguments(call.name, call.args, [[_REAL] * max(2, len(call.args))], call.span)

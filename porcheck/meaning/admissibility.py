@@ -30,17 +30,16 @@ def in_class(routing: Routing, kept: Container[str], holds_nothing: bool) -> Ite
     values: dict[Var, Term] = {
         var: replace(var, name=f"#compiled {var.name}") for var in attributes(setting) if var.name not in kept
     }
+    subject = reduced.term(wanted)
     if MEMORY in wanted.free_variables:
         yield from memory.lazy_schedule_works(routing)
         yield from memory.nothing_is_held(routing) if holds_nothing else ()
         for step in () if holds_nothing else routing.solver.paradigm.steps:
             context, held = memory.Moment(routing, step).holding(known)
             meets = reduced.term(wanted, values={**values, MEMORY: MEMORY + held})
-            yield context.knowing(defined(meets)).goal(
-                "holding", meets, setting.reduction, reduced.term(wanted)
-            )
+            yield context.knowing(defined(meets)).goal("holding", meets, setting.reduction, subject)
     meets = reduced.term(wanted, values=values)  # Where A has no step instance, nothing is held.
-    yield known.knowing(defined(meets)).goal("learner", meets, setting.reduction, reduced.term(wanted))
+    yield known.knowing(defined(meets)).goal("learner", meets, setting.reduction, subject)
 
 
 def identity(setting: Setting) -> Labelled:
@@ -73,6 +72,5 @@ def _equal_steps(setting: Setting) -> Iterator[Term]:
         exists, also = solver.exists(instance), reduced.exists(instance)
         yield from (implies(exists, also), implies(also, exists))
         for own, other in zip(step.body, reduced.paradigm.steps[name].body, strict=True):
-            yield implies(
-                exists, same(solver.terms(terms_of(own), instance), reduced.terms(terms_of(other), instance))
-            )
+            terms = solver.terms(terms_of(own), instance), reduced.terms(terms_of(other), instance)
+            yield implies(exists, same(*terms))

@@ -90,14 +90,10 @@ def _across_chains(routing: Routing) -> Iterator[Labelled]:
         answers = list(answer_edges(answering, routing.solver))
         for reading in routing.all_served() if answers else ():
             cycles = (
-                conjunction(
-                    read.guard, edge.guard, before(read.target, edge.source), before(edge.target, read.source)
-                )
-                for read in field_edges(routing, reading, routing.reduced)
-                for edge in answers
+                conjunction(a.guard, b.guard, before(a.target, b.source), before(b.target, a.source))
+                for a in field_edges(routing, reading, routing.reduced)
+                for b in answers
             )
-            context, steps = (
-                routing.running(reading, answering),
-                (reading.instance.step, answering.instance.step),
-            )
+            context = routing.running(reading, answering)
+            steps = reading.instance.step, answering.instance.step
             yield context.goal("cycle", negation(disjunction(*cycles)), answering.handler, *steps)

@@ -17,7 +17,7 @@ claims: for all values of everything else, each outcome of the fields must have 
 both sides. That is their conditional law only if everything else is independent of the summed coins.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import combinations, combinations_with_replacement
 from typing import Any
@@ -55,7 +55,7 @@ class Coupling:
         for pairing in self.pairings:
             yield from (self.exclusive(pairing), self.equal_laws(pairing))
         yield from self.distinct(self.seeds)
-        yield from map(self.balanced, self.sums)
+        yield from (goal for entry in self.sums for goal in self.summed(entry))
         summed = {(entry.served, name) for entry in self.sums for name in entry.fields}
         for served in self.sources.routing.all_served():
             yield from (self.field(served, n) for n in served.handler.fields if (served, n) not in summed)
@@ -74,11 +74,8 @@ class Coupling:
         """No selection looks at a family that is selected from, or at what might: answers and A's draws."""
         looked_at = {family for seed in self.seeds for family in seed.selectors}
         selected = {seed.source.family for seed in self.seeds if seed.selectors}
-        if looked_at & {*selected, ANSWERS}:
-            return False
-        return not any(
-            family != ANSWERS and instance_of(family).party == Party.SOLVER for family in looked_at
-        )
+        of_solver = {family for family in looked_at if instance_of(family).party == Party.SOLVER}
+        return not looked_at & {*selected, *of_solver, ANSWERS}
 
     def sums_are_independent(self) -> bool:
         """What a sum holds fixed, and which coins it sums, depend on no summed coin and on no answer."""
@@ -108,65 +105,46 @@ class Coupling:
                 facts += [Universal(general.variables, formula, substitute(v, names)) for v in source.values]
         return tuple(facts)
 
-    def _goal(
-        self,
-        kind: Kind,
-        served: Served | None,
-        at: Instance,
-        name: str,
-        wanted: Term,
-        until: Time | None = None,
-    ) -> Labelled:
-        """About one instance of A, in which the answers and the pairings hold."""
-        routing = self.sources.routing
-        there = (*routing.together(served), *served.answered) if served else (routing.solver.exists(at),)
-        context = routing.setting.in_environment.where(
-            *there, facts=self.facts_about([wanted], until), at=(at,)
-        )
-        return context.goal(kind, wanted, served.handler if served else routing.setting.reduction, at, name)
+    def _goal(self, kind: Kind, wanted: Term, at: Instance, by: Served | None, name: str = "") -> Labelled:
+        """About one instance of A. The answers hold, and so do the pairings, or those before its own."""
+        routing, solver = self.sources.routing, self.sources.routing.solver
+        until = solver.time(at, solver.made_at(at.step, name)) if kind in ("exclusive", "laws") else None
+        there = (*routing.together(by), *by.answered) if by else (solver.exists(at),)
+        context = routing.setting.in_environment.knowing(solver.chances(at), *(by.chances if by else ()))
+        context = context.where(*there, facts=self.facts_about([wanted], until), at=(at,))
+        return context.goal(kind, wanted, by.handler if by else routing.setting.reduction, at, name)
 
-    def _before(self, kind: Kind, pairing: Pairing, wanted: Iterable[Term]) -> Labelled:
-        solver, at, name = self.sources.routing.solver, pairing.source.instance, pairing.source.family.name
-        now = solver.time(at, solver.made_at(at.step, name))
-        return self._goal(kind, pairing.served, at, name, conjunction(*wanted), now)
+    def exclusive(self, row: Pairing) -> Labelled:
+        wanted = conjunction(*(implies(a.guard, negation(b.guard)) for a, b in combinations(row.seeds, 2)))
+        return self._goal("exclusive", wanted, row.source.instance, row.served, row.source.family.name)
 
-    def exclusive(self, pairing: Pairing) -> Labelled:
-        pairs = combinations(pairing.seeds, 2)
-        return self._before("exclusive", pairing, (negation(conjunction(a.guard, b.guard)) for a, b in pairs))
-
-    def equal_laws(self, pairing: Pairing) -> Labelled:
-        return self._before("laws", pairing, (implies(seed.guard, seed.same_law) for seed in pairing.seeds))
+    def equal_laws(self, row: Pairing) -> Labelled:
+        wanted = conjunction(*(implies(seed.guard, seed.same_law) for seed in row.seeds))
+        return self._goal("laws", wanted, row.source.instance, row.served, row.source.family.name)
 
     def field(self, served: Served, name: str) -> Labelled:
         solver, at = self.sources.routing.solver, served.instance
         wanted = solver.term(solver.paradigm.steps[at.step].fields[name], at)
-        return self._goal("field", served, at, name, equal(wanted, served.term(served.handler.fields[name])))
+        return self._goal("field", equal(wanted, served.term(served.handler.fields[name])), at, served, name)
 
-    def balanced(self, entry: Sum) -> Labelled:
-        wanted = conjunction(entry.restated, entry.balanced)
-        return self._goal("outcomes", entry.served, entry.served.instance, "", wanted)
+    def summed(self, entry: Sum) -> Iterator[Labelled]:
+        for wanted in (entry.restated, entry.balanced):
+            yield self._goal("outcomes", wanted, entry.served.instance, entry.served)
 
-    def distinct(self, new: Iterable[Seed]) -> Iterator[Labelled]:
+    def distinct(self, new: Collection[Seed]) -> Iterator[Labelled]:
         """The `new` seeds, which are in the coupling, clash with none, nor with themselves."""
-        routing, among = self.sources.routing, set(new)
         for other, seed in combinations_with_replacement(self.seeds, 2):
-            if other.source.family == seed.source.family and among & {seed, other}:
-                first, second = seed.instance, routing.solver.instance(other.instance.step, "'")
-                names = dict(zip(other.instance.variables, second.indices, strict=True))
-                guard, *indices = (
-                    substitute(t, names) for t in (other.guard, *other.source.instance.indices)
-                )
-                itself = same(first.indices, second.indices) if seed is other else FALSE
-                clash = conjunction(
-                    seed.guard, guard, same(seed.source.instance.indices, indices), negation(itself)
-                )
-                group = [
-                    routing.served(s.number, tag) for s, tag in ((seed.served, ""), (other.served, "'")) if s
-                ]
-                there = (*map(routing.solver.exists, (first, second)), *routing.together(*group))
-                context = routing.setting.in_environment.where(
-                    *there, facts=routing.run_facts, at=(first, second)
-                )
-                place = seed.served.handler if seed.served else routing.setting.reduction
-                steps = first.step, second.step
-                yield context.goal("distinct", negation(clash), place, steps, seed.source.instance.step)
+            if other.source.family == seed.source.family and (seed in new or other in new):
+                yield self._apart(seed, other, self.sources.routing)
+
+    def _apart(self, seed: Seed, other: Seed, routing: Routing) -> Labelled:
+        at = first, second = seed.instance, routing.solver.instance(other.instance.step, "'")
+        names = dict(zip(other.instance.variables, second.indices, strict=True))
+        guard, *indices = (substitute(term, names) for term in (other.guard, *other.source.instance.indices))
+        itself = same(first.indices, second.indices) if seed is other else FALSE
+        clash = conjunction(seed.guard, guard, same(seed.source.instance.indices, indices), negation(itself))
+        group = [routing.served(s.number, tag) for s, tag in ((seed.served, ""), (other.served, "'")) if s]
+        there = (*map(routing.solver.exists, at), *routing.together(*group))
+        context = routing.setting.in_environment.where(*there, facts=routing.run_facts, at=at)
+        place = seed.served.handler if seed.served else routing.setting.reduction
+        return context.goal("distinct", negation(clash), place, at, seed.source.instance.step)

@@ -11,16 +11,14 @@ from porcheck.kernel.formulas import (
     between,
     conjunction,
     conjuncts,
-    disjunction,
-    equal,
     for_all,
     implies,
     inside,
-    less,
     negation,
 )
-from porcheck.kernel.operators import CONVERGENCE
-from porcheck.kernel.terms import BINARY, FALSE, INF, Call, Number, Op, Over, Term, Var
+from porcheck.kernel.notation import read
+from porcheck.kernel.operators import CONVERGENCE, OPERATORS, Type
+from porcheck.kernel.terms import FALSE, INF, Call, Number, Op, Over, Term, Var, substitute
 from porcheck.language.randomness import is_random
 from porcheck.language.theory import Catalog
 
@@ -111,9 +109,7 @@ def defined(term: Term, extra: Extra | None = None, wanted: Callable[[Condition]
 
 def needed(term: Term, extra: Extra) -> list[Condition]:
     """For a paradigm or a reduction. Convergence is not proved there, so it is an unmet condition."""
-    return list(
-        conditions(term, lambda part: (*extra(part), *((FALSE, why) for _, why in convergence(part))))
-    )
+    return list(conditions(term, lambda t: (*extra(t), *((FALSE, why) for _, why in convergence(t)))))
 
 
 def is_defined(extra: Extra, *terms: Term) -> Term:
@@ -129,28 +125,25 @@ def _unused(var: Var, terms: tuple[Term, ...]) -> Var:
 
 
 def _own_conditions(term: Term) -> Iterator[tuple[Term, str]]:
-    match term:
-        case Op("/" | "vector /", (_, bottom)) if not (isinstance(bottom, Number) and bottom.value):
-            yield negation(equal(bottom, 0)), "a division by 0"
-        case Op("log" | "log2", (value,)):
-            yield less(0, value), "the log of a number that is not positive"
-        case Op("sqrt", (value,)):
-            yield at_most(0, value), "the square root of a negative number"
-        case Op("nat", (value,)):
-            yield at_most(0, value), "a negative number where a natural is needed"
-        case Op("^", (base, exponent)) if exponent.type != "nat":
-            if not exponent.type.is_integer:
-                whole = equal(Op("floor", (exponent,)), exponent)
-                yield disjunction(at_most(0, base), whole), "a negative base with a fractional exponent"
-            yield disjunction(negation(equal(base, 0)), at_most(0, exponent)), "a division by 0"
-        case Op("flip"):
-            yield BINARY, "`flip` without `binary`"
-        case Op("risk", (_, _, number)):
-            yield at_most(1, number), "an input number below 1"
-        case Over("mean" | "vector mean"):
-            yield at_most(term.low, term.high), EMPTY_MEAN
-        case Over("min" | "max"):
-            yield at_most(term.low, term.high), f"the {term.op} of an empty range"
+    if isinstance(term, Over) and term.op in ("mean", "vector mean", "min", "max"):
+        yield at_most(term.low, term.high), f"the {term.op.removeprefix('vector ')} of an empty range"
+    for text, fault in OPERATORS[term.op].domain if isinstance(term, Op) else ():
+        values = dict(zip(read("x + y + z").free_variables, term.children, strict=False))
+        applies = values.keys() >= set(read(text).free_variables)  # An optional argument may be left out.
+        if applies and not _is_plain(condition := substitute(read(text), values)):
+            yield condition, fault
+
+
+def _is_plain(condition: Term) -> bool:
+    """True by its form: a number is not 0, or an exponent is an integer or a natural by its type."""
+    match condition:
+        case Op("not", (Op("==", (Number(value), Number(other))),)):
+            return value != other
+        case Op("or", (_, Op("==", (Op("floor", (rounded,)), exponent)))):
+            return rounded == exponent and exponent.type.is_integer
+        case Op("or", (_, Op("<=", (Number(value), exponent)))):
+            return value == 0 and exponent.type == Type.NAT
+    return False
 
 
 EMPTY_MEAN = "the mean of an empty range"

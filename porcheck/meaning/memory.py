@@ -34,9 +34,8 @@ def lazy_schedule_works(routing: Routing) -> Iterator[Labelled]:
                 for wait in waits
                 for asked in map(served.asked_at, served.handler.answers)
             )
-            yield routing.running(served, later).goal(
-                "schedule", negation(disjunction(*blocked)), later.handler
-            )
+            context = routing.running(served, later)
+            yield context.goal("schedule", negation(disjunction(*blocked)), later.handler)
 
 
 def nothing_is_held(routing: Routing) -> Iterator[Labelled]:
@@ -71,9 +70,8 @@ class Moment:
 
     def within(self, context: Context) -> Context:
         """With the facts on each copy of the runs that has been made so far."""
-        return context.where(
-            self._routing.solver.exists(self._now), facts=tuple(self._facts), at=(self._now,)
-        )
+        exists = self._routing.solver.exists(self._now)
+        return context.where(exists, facts=tuple(self._facts), at=(self._now,))
 
     def holding(self, context: Context) -> tuple[Context, Term]:
         """A context that can be met with the term at the number held."""
@@ -100,9 +98,7 @@ class Moment:
             to_come = negation(before(solver.time(served.instance), now))
             readers.append(conjunction(reads, to_come, *routing.together(served)))
         readers += [_is(read, instance) for read in self._by_output(tag)]
-        passed = (
-            before(solver.time(instance), now) if side is solver else self._passed(instance, tag + " past")
-        )
+        passed = before(solver.time(instance), now) if side is solver else self._passed(instance, f"{tag}p")
         return conjunction(side.exists(instance), passed, self._copy(disjunction(*readers), tag))
 
     def _copy(self, term: Term, tag: str) -> Term:

@@ -30,12 +30,9 @@ from porcheck.meaning.side import Party, Side, added, has_a_law, owned_by, same,
 
 def audit_paradigm(paradigm: Paradigm, catalog: Catalog, choices: Mapping[str, Any], audit: Audit) -> None:
     side, given = on_its_own(paradigm)
-    goals = chain(
-        well_formed.givens_defined(side.given, side.inherited, catalog),
-        well_formed.terms_defined(side, given, catalog),
-        well_formed.cost(side, given, choices["ceilings"][side.party]),
-    )
-    _settle(audit, "well_formed", goals)
+    _settle(audit, "well_formed", well_formed.givens_defined(side.given, side.inherited, catalog))
+    _settle(audit, "well_formed", well_formed.terms_defined(side, given, catalog))
+    _settle(audit, "well_formed", well_formed.cost(side, given, choices["ceilings"][side.party]))
 
 
 def on_its_own(paradigm: Paradigm) -> tuple[Side, Context]:
@@ -44,41 +41,34 @@ def on_its_own(paradigm: Paradigm) -> tuple[Side, Context]:
 
 
 def audit_reduction(reduction: Reduction, catalog: Catalog, choices: Mapping[str, Any], audit: Audit) -> None:
-    require(not any(breaches(reduction)), "a name is used outside its scope")
     setting, forms, kept = Setting(reduction, catalog), dict(choices["counts"]), set(choices["kept"])
-    routing = Routing(setting, Counts(lambda count: _form(forms[count], count) if count in forms else count))
-    _settle(audit, "embedding", embedding(setting))
-    _settle(audit, "threshold.regime", regime(setting))
-    _settle(audit, "overhead", well_formed.givens_defined(setting.given, setting.arguments, catalog))
-    for side in unmapped(setting):
-        _settle(audit, "overhead", well_formed.terms_defined(side, setting.at_parameters, catalog))
-        _settle(
-            audit, "overhead", well_formed.cost(side, setting.at_parameters, choices["ceilings"][side.party])
-        )
-    _settle(audit, "overhead", chain(cap(setting), bound_instances(routing)))
-    _settle(audit, "compiler.causality", causality.goals(routing))
-    require(
-        kept <= {attribute.name for attribute in reduction.keeps}, "an attribute is not one that it keeps"
-    )
+    require(not any(breaches(reduction)), "a name is used outside its scope")
+    require(kept <= {attribute.name for attribute in reduction.keeps}, "the reduction does not keep that")
     audit.assumes.update(f"keeps {name}" for name in kept)
+    routing = Routing(setting, Counts(lambda count: _form(forms[count], count) if count in forms else count))
+    settle, given = partial(_settle, audit), setting.at_parameters
+    settle("embedding", embedding(setting))
+    settle("threshold.regime", regime(setting))
+    settle("overhead", well_formed.givens_defined(setting.given, setting.arguments, catalog))
+    for side in unmapped(setting):
+        settle("overhead", well_formed.terms_defined(side, given, catalog))
+        settle("overhead", well_formed.cost(side, given, choices["ceilings"][side.party]))
+    settle("overhead", cap(setting), bound_instances(routing))
+    settle("compiler.causality", causality.goals(routing))
     if choices["identity"]:
-        _settle(audit, "compiler.admissibility", [admissibility.identity(setting)])
+        settle("compiler.admissibility", [admissibility.identity(setting)])
         kept = {attribute.name for attribute in admissibility.attributes(setting)}
-    _settle(
-        audit, "compiler.admissibility", admissibility.in_class(routing, kept, bool(choices["holds_nothing"]))
-    )
+    settle("compiler.admissibility", admissibility.in_class(routing, kept, choices["holds_nothing"]))
     coupling = Coupling.read(routing, *choices["coupling"])
-    _settle(audit, "compiler.law", chain(covered(routing), handlers_defined(routing), coupling.goals()))
-    _settle(audit, "threshold.transfer", transfer(coupling))
+    settle("compiler.law", covered(routing), handlers_defined(routing), coupling.goals())
+    settle("threshold.transfer", transfer(coupling))
     # Last, when every form that the other goals use is known.
-    _settle(audit, "overhead", (has_form(*pair) for pair in routing.counts.forms.items()))
+    settle("overhead", (has_form(*pair) for pair in routing.counts.forms.items()))
 
 
-def _settle(audit: Audit, obligation: str, goals: Iterable[Labelled]) -> None:
-    for labelled in goals:
-        require(
-            audit.settles(labelled.goal, obligation), f"{obligation}: a goal `{labelled.kind}` is not shown"
-        )
+def _settle(audit: Audit, obligation: str, *goals: Iterable[Labelled]) -> None:
+    for part in chain(*goals):
+        require(audit.settles(part.goal, obligation), f"{obligation}: the goal `{part.kind}` is not shown")
 
 
 def _form(form: Any, count: Term) -> Term:
@@ -98,26 +88,21 @@ def unmapped(setting: Setting) -> list[Side]:
 
 def embedding(setting: Setting) -> Iterator[Labelled]:
     """Each environment of B's class maps to one of A's class."""
-    return _maps_into(setting, "require", setting.in_environment, setting.reduced, setting.solver)
+    return _maps(setting, "require", setting.in_environment, setting.reduced, setting.solver)
 
 
 def regime(setting: Setting) -> Iterator[Labelled]:
     """The threshold map takes A's regime into B's."""
     context = setting.at_parameters.meeting(*setting.regime)
-    return _maps_into(setting, "regime", context, setting.solver, setting.reduced)
+    return _maps(setting, "regime", context, setting.solver, setting.reduced)
 
 
-def _maps_into(
-    setting: Setting, kind: Kind, context: Context, source: Side, target: Side
-) -> Iterator[Labelled]:
+def _maps(setting: Setting, kind: Kind, context: Context, source: Side, target: Side) -> Iterator[Labelled]:
     def extra(term: Term) -> Iterable[tuple[Term, str]]:
         return (*schedule_conditions(term, setting.catalog), *source.in_range(term))
 
-    reduction = setting.reduction
-    role, entries = (
-        (Role.UNKNOWN, reduction.embed) if kind == "require" else (Role.THRESHOLD, reduction.threshold)
-    )
-    for entry in entries:
+    reduction, role = setting.reduction, Role.UNKNOWN if kind == "require" else Role.THRESHOLD
+    for entry in reduction.embed if kind == "require" else reduction.threshold:
         pairs = zip(entry.indices, target.shape(role, entry.name), strict=True)
         in_range = context.meeting(*(between(low, index, high) for index, (low, high) in pairs))
         yield in_range.goal("map", is_defined(extra, entry.value), entry, entry.name)
@@ -137,9 +122,8 @@ def cap(setting: Setting) -> Iterator[Labelled]:
         return conjunction(fine, at_most(least, term), whole)
 
     for letter, term, least in zip("ab", reduction.overhead, (1, 0), strict=True):
-        yield context.goal(
-            "overhead", is_whole(term, least), term if term.span else reduction, letter, term, least
-        )
+        place = term if term.span else reduction
+        yield context.goal("overhead", is_whole(term, least), place, letter, term, least)
     if budget := reduction.budget:
         fine = conjunction(is_whole(budget, 0), at_most(budget, setting.allowance))
         yield context.knowing(defined(setting.allowance)).goal("cap", fine, budget, budget, setting.allowance)
@@ -148,9 +132,8 @@ def cap(setting: Setting) -> Iterator[Labelled]:
 def bound_instances(routing: Routing) -> Iterator[Labelled]:
     setting, context = routing.setting, routing.setting.in_environment
     for stream in routing.streams:
-        yield context.goal(
-            "stock", at_most(routing.taken(stream), routing.stock(stream)), setting.reduction, stream
-        )
+        enough = at_most(routing.taken(stream), routing.stock(stream))
+        yield context.goal("stock", enough, setting.reduction, stream)
     for served in routing.all_served():
         there = context.where(served.active, facts=routing.run_facts, at=(served.instance,))
         for binding in served.handler.bindings:
@@ -173,16 +156,12 @@ def covered(routing: Routing) -> Iterator[Labelled]:
 
 def handlers_defined(routing: Routing) -> Iterator[Labelled]:
     for served in routing.all_served():
-        context = routing.running(served)
+        context, has_value = routing.running(served), partial(is_defined, routing.conditions)
         for line in served.handler.privates:
-            fine = conjunction(
-                is_defined(routing.conditions, *terms_of(line)), has_a_law(line, terms_of(line))
-            )
+            fine = conjunction(has_value(*terms_of(line)), has_a_law(line, terms_of(line)))
             yield context.goal("private", served.term(fine), line)
         for name, value in served.handler.fields.items():
-            yield context.goal(
-                "field defined", served.term(is_defined(routing.conditions, value)), value, name
-            )
+            yield context.goal("field defined", served.term(has_value(value)), value, name)
 
 
 def transfer(coupling: Coupling) -> Iterator[Labelled]:
@@ -192,12 +171,8 @@ def transfer(coupling: Coupling) -> Iterator[Labelled]:
     fine = owned_by(Party.SOLVER, is_defined(routing.conditions, output))
     yield setting.in_environment.where(facts=routing.run_facts).goal("output", fine, output)
     met, wanted = list(coordinates(routing.solver)), setting.wanted
-    context = setting.in_environment.meeting(*setting.regime)
-    context = context.where(
-        conjunction(*(c.met for c in met)), facts=coupling.facts_about(c.term for c in met)
-    )
+    context = setting.in_environment.meeting(*setting.regime).where(conjunction(*(c.met for c in met)))
+    context = context.where(facts=coupling.facts_about(coordinate.term for coordinate in met))
     context = context.knowing(*(coordinate.has_values for coordinate in (*met, *wanted)))
-    for coordinate in wanted:
-        yield context.goal(
-            "transfer", coordinate.met, setting.reduction, routing.solver.paradigm.name, coordinate
-        )
+    for part in wanted:
+        yield context.goal("transfer", part.met, setting.reduction, routing.solver.paradigm.name, part)

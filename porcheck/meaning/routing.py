@@ -33,7 +33,18 @@ from porcheck.meaning.definedness import conditions, schedule_conditions
 from porcheck.meaning.goals import Universal
 from porcheck.meaning.labels import Context
 from porcheck.meaning.setting import Setting
-from porcheck.meaning.side import QUANTIFIED, Instance, Party, Side, Time, added, before, owned_by, possible
+from porcheck.meaning.side import (
+    QUANTIFIED,
+    Instance,
+    Party,
+    Side,
+    Time,
+    added,
+    before,
+    chances_defined,
+    owned_by,
+    possible,
+)
 
 
 @dataclass(frozen=True)
@@ -65,10 +76,12 @@ class Counts:
 
 class Routing:
     def __init__(self, setting: Setting, counts: Counts) -> None:
-        self.counts = counts
-        self.setting, self.solver, self.reduced = setting, setting.solver, setting.reduced
+        self.setting, self.counts = setting, counts
+        self.solver, self.reduced = setting.solver, setting.reduced
         self.sides = {side.party: side for side in (self.solver, self.reduced)}
         self.handlers = setting.reduction.handlers
+        # The steps of B that some `next` takes from.
+        self.streams = list({b.step: None for h in self.handlers for b in h.bindings if b.indices is None})
         self._served: dict[tuple[int, Instance, str], Served] = {}
 
     def served(self, number: int, tag: str = "", instance: Instance | None = None) -> Served:
@@ -87,32 +100,21 @@ class Routing:
         if isinstance(term, StepValue):
             yield self.solver.exists(Instance(self.solver.party, term.step, term.args)), "no such choice"
 
-    @cached_property
-    def streams(self) -> list[str]:
-        """The steps of B that some `next` takes from."""
-        return list(
-            dict.fromkeys(b.step for handler in self.handlers for b in handler.bindings if b.indices is None)
-        )
-
     def taken(self, stream: str) -> Term:
         return self.counts.simplified(self.takers(stream))
 
     def takers(self, stream: str, until: Instance | None = None) -> Term:
         """How many instances of a step the `next`s take, in all or before an instance of A."""
-        parts = []
-        for number, handler in enumerate(self.handlers):
-            if each := sum(b.step == stream and b.indices is None for b in handler.bindings):
+        solver = self.solver
 
-                def weight(instance: Instance, number: int = number, each: int = each) -> Term:
-                    return ite(self.served(number, instance=instance).when, each, 0)
+        def count(number: int, step: str, each: int) -> Term:
+            def weight(instance: Instance) -> Term:
+                return ite(self.served(number, instance=instance).when, each, 0)
 
-                step = handler.step
-                parts.append(
-                    self.solver.sum_before(step, weight, until)
-                    if until
-                    else self.solver.sum_over(step, weight)
-                )
-        return added(parts)
+            return solver.sum_before(step, weight, until) if until else solver.sum_over(step, weight)
+
+        takes = ((n, handler.step, len(_takers(handler, stream))) for n, handler in enumerate(self.handlers))
+        return added(count(*take) for take in takes if take[2])
 
     def rank(self, side: Side, instance: Instance) -> Term:
         """The place of an instance among those of its step, from 1."""
@@ -158,13 +160,9 @@ class Routing:
     def answer_facts(self) -> tuple[Universal, ...]:
         """These hold only if causality does."""
         return tuple(
-            Universal(
-                served.instance.variables,
-                implies(served.active, conjunction(*served.routed, *served.answered)),
-                choice,
-            )
-            for served in self.all_served(QUANTIFIED)
-            for choice in served.answers
+            Universal(s.instance.variables, implies(s.active, conjunction(*s.routed, *s.answered)), choice)
+            for s in self.all_served(QUANTIFIED)
+            for choice in s.answers
         )
 
     def together(self, *group: Served) -> tuple[Term, ...]:
@@ -197,7 +195,7 @@ class Served:
         """A term of the handler as written, or a condition on one."""
         values: dict[Var, Term] = dict(zip(self.handler.indices, self.instance.indices, strict=True))
         values |= {
-            v: replace(v, name=v.name + self._tag) for v in term.free_variables if v.role == Role.BOUND
+            v: Var(v.name + self._tag, v.type, v.role) for v in term.free_variables if v.role == Role.BOUND
         }
         return self._in_runs(substitute(owned_by(Party.SOLVER, term), values))
 
@@ -207,10 +205,7 @@ class Served:
     def _in_runs(self, term: Term) -> Term:
         match term:
             case Field():
-                reduced, instance = (
-                    self._routing.reduced,
-                    self.instance_of(self.handler.aliases[term.binding]),
-                )
+                reduced, instance = self._routing.reduced, self._bound_by(self.handler.aliases[term.binding])
                 return reduced.term(reduced.paradigm.steps[instance.step].fields[term.name], instance)
             case Var(role=Role.LOCAL):
                 return self.private.value(term)
@@ -228,20 +223,19 @@ class Served:
     def ranks(self) -> dict[str, Term]:
         ranks: dict[str, Term] = {}
         for stream in self._routing.streams:
-            takers = [b.alias for b in self.handler.bindings if b.step == stream and b.indices is None]
-            if takers:
-                earlier, counts = self._routing.takers(stream, self.instance), self._routing.counts
-                ranks |= {alias: counts.simplified(earlier + n) for n, alias in enumerate(takers, 1)}
+            for place, alias in enumerate(_takers(self.handler, stream), 1):
+                earlier = self._routing.takers(stream, self.instance)
+                ranks[alias] = self._routing.counts.simplified(earlier + place)
         return ranks
 
-    def instance_of(self, binding: Binding) -> Instance:
+    def _bound_by(self, binding: Binding) -> Instance:
         if binding.indices is None:
             return self._routing.instance_at(binding.step, self.ranks[binding.alias])
         return Instance(self._routing.reduced.party, binding.step, self.terms(binding.indices))
 
     @cached_property
     def bound(self) -> dict[str, Instance]:
-        return {binding.alias: self.instance_of(binding) for binding in self.handler.bindings}
+        return {binding.alias: self._bound_by(binding) for binding in self.handler.bindings}
 
     @cached_property
     def routed(self) -> tuple[Term, ...]:
@@ -252,6 +246,12 @@ class Served:
             stream = self.bound[alias].step
             facts += [between(1, rank, routing.taken(stream)), between(1, rank, routing.stock(stream))]
         return tuple(facts)
+
+    @cached_property
+    def chances(self) -> tuple[Term, ...]:
+        """That the probabilities of its own coins and of the bound instances' are defined."""
+        bound = map(self._routing.reduced.chances, self.bound.values())
+        return self.term(chances_defined(self.handler.privates)), *bound
 
     def choice_of(self, answer: Answer) -> StepValue:
         instance = self.bound[answer.binding]
@@ -292,6 +292,10 @@ class Served:
 
 
 _USE = "a use"
+
+
+def _takers(handler: Handler, stream: str) -> list[str]:
+    return [b.alias for b in handler.bindings if b.step == stream and b.indices is None]
 
 
 def _mark_uses(term: Term) -> Iterator[tuple[Term, str]]:

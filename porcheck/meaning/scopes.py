@@ -22,10 +22,11 @@ def breaches(reduction: Reduction) -> Iterator[tuple[str, Clause, Var | Item | F
     )
     for obligation, clause, terms, barred in clauses:
         for term in subterms(*terms):
-            if (isinstance(term, Var | Item) and term.role in barred) or (
-                isinstance(term, Field) and not term.shown
-            ):
-                yield obligation, clause, term
+            match term:
+                case Var(role=role) | Item(role=role) if role in barred:
+                    yield obligation, clause, term
+                case Field(shown=False):
+                    yield obligation, clause, term
 
 
 def compiler_terms(reduction: Reduction) -> Iterator[Term]:

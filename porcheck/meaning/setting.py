@@ -38,9 +38,8 @@ class Setting:
     @cached_property
     def wanted(self) -> list[Coordinate]:
         """B's objective, of the compiler's output."""
-        return list(
-            coordinates(self.reduced, {OUTPUT: owned_by(Party.SOLVER, self.reduction.output or OUTPUT)})
-        )
+        output = owned_by(Party.SOLVER, self.reduction.output or OUTPUT)
+        return list(coordinates(self.reduced, {OUTPUT: output}))
 
     @cached_property
     def at_parameters(self) -> Context:

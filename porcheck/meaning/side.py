@@ -45,17 +45,18 @@ from porcheck.language.paradigms import (
     Draw,
     Loop,
     Paradigm,
-    Show,
     Statement,
     Step,
     Uniform,
     introduced,
     terms_of,
 )
+from porcheck.meaning.definedness import defined
 from porcheck.meaning.goals import Universal, is_point_mass, point_of
 
 # Positions in the protocol's text alternate with indices; times compare lexicographically.
 Time = tuple[int | Term, ...]
+_Path = tuple[int | None, ...]  # a step's time, with None in the place of each index
 QUANTIFIED = "#q"  # the tag of the indices of universal facts
 
 
@@ -111,10 +112,8 @@ def before(first: Time, second: Time) -> Term:
     mine, theirs = first[0], second[0]
     if isinstance(mine, int) and isinstance(theirs, int):
         return Truth(mine < theirs) if mine != theirs else before(first[1:], second[1:])
-    later = before(first[1:], second[1:])
-    return (
-        later if mine == theirs else disjunction(less(mine, theirs), conjunction(equal(mine, theirs), later))
-    )
+    rest = before(first[1:], second[1:])
+    return rest if mine == theirs else disjunction(less(mine, theirs), conjunction(equal(mine, theirs), rest))
 
 
 def same(first: Iterable[Term], second: Iterable[Term]) -> Term:
@@ -125,9 +124,8 @@ def possible(statement: Statement, value: Term, law: tuple[Term, ...]) -> Term:
     """What holds of a value in every run of positive probability. It can always be met."""
     match statement:
         case Coin():
-            return conjunction(
-                implies(at_most(law[0], 0), negation(value)), implies(at_most(1, law[0]), value)
-            )
+            never, always = at_most(law[0], 0), at_most(1, law[0])
+            return conjunction(implies(never, negation(value)), implies(always, value))
         case Uniform() | Choose(ends=(_, _)):
             return implies(at_most(*law), between(law[0], value, law[1]))
         case Draw(vars=(_,)):
@@ -140,6 +138,10 @@ def has_a_law(statement: Statement, law: tuple[Term, ...]) -> Term:
     if isinstance(statement, Coin):
         return between(0, law[0], 1)
     return at_most(*law) if isinstance(statement, Uniform | Choose) and law else TRUE
+
+
+def chances_defined(lines: Iterable[Statement]) -> Term:
+    return conjunction(*(defined(line.probability) for line in lines if isinstance(line, Coin)))
 
 
 class Side:
@@ -223,9 +225,7 @@ class Side:
 
     def shown_at(self, step: str, name: str) -> int:
         body = self.paradigm.steps[step].body
-        return [isinstance(s, Show) and any(field.name == name for field in s.fields) for s in body].index(
-            True
-        )
+        return [any(f.name == name for f in getattr(line, "fields", ())) for line in body].index(True)
 
     def sum_over(self, step: str, weight: Callable[[Instance], Term], prefix: tuple[Term, ...] = ()) -> Term:
         """The total weight of the instances whose indices start with `prefix`."""
@@ -266,6 +266,10 @@ class Side:
                         found.append(Universal(instance.variables, formula, value))
         return tuple(found)
 
+    def chances(self, instance: Instance) -> Term:
+        """That the probabilities of its coins are defined, which holds if it exists."""
+        return self.term(chances_defined(self.paradigm.steps[instance.step].body), instance)
+
     def in_range(self, term: Term) -> Iterator[tuple[Term, str]]:
         """The condition on the indices of a member of one of this side's unknowns or thresholds."""
         if isinstance(term, Item):
@@ -284,10 +288,7 @@ def _within(ends: list[tuple[Term, Term]], indices: tuple[Term, ...]) -> Term:
     return conjunction(*(between(low, index, high) for (low, high), index in zip(ends, indices, strict=True)))
 
 
-def _paths(
-    parts: tuple[Step | Loop, ...], start: tuple[int | None, ...]
-) -> Iterator[tuple[str, tuple[int | None, ...]]]:
-    """Each step's time, with None in the place of each index."""
+def _paths(parts: Iterable[Step | Loop], start: _Path) -> Iterator[tuple[str, _Path]]:
     for position, part in enumerate(parts):
         if isinstance(part, Loop):
             yield from _paths(part.body, (*start, position, None))

@@ -3,14 +3,17 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from porcheck.kernel.formulas import conjunction, has_type
+from porcheck.kernel.operators import Type
 from porcheck.kernel.terms import StepValue, Term
 from porcheck.kernel.theorem import require
 from porcheck.language.paradigms import Random, Statement, introduced, terms_of
+from porcheck.meaning.goals import total
 from porcheck.meaning.routing import Routing
 from porcheck.meaning.side import Instance, Party, instance_of, values_in
 
 Family = StepValue  # a statement over all its instances: its first value, with no indices
-ANSWERS = Family("any choice of B")  # An answer can depend on anything.
+ANSWERS = Family("any choice", step=f"{Party.REDUCED}.")  # An answer can depend on anything.
 
 
 @dataclass(frozen=True)
@@ -42,15 +45,12 @@ class Sources:
             side, served = self.routing.sides[instance.party], None
             lines, exists = side.paradigm.steps[instance.step].body, side.exists(instance)
         else:
-            served = self.routing.served(
-                instance.handler, "", Instance(Party.SOLVER, instance.step, value.args)
-            )
-            lines, exists = (
-                served.handler.privates if served.handler.step == instance.step else (),
-                served.active,
-            )
+            at = Instance(Party.SOLVER, instance.step, value.args)
+            served = self.routing.served(instance.handler, instance=at)
+            lines, exists = served.handler.privates if served.handler.step == at.step else (), served.active
         found = [line for line in lines if value in map(instance.value, introduced(line))]
-        require(found and all(index.type.is_integer for index in value.args), "no run has such a value")
+        require(found, "no run has such a value")
+        exists = conjunction(exists, *(whole for i in value.args for whole in has_type(total(i), Type.INT)))
         if not isinstance(line := found[0], Random):
             return None
         law = served.terms(terms_of(line)) if served else side.terms(terms_of(line), instance)

@@ -17,9 +17,22 @@ from typing import Any
 
 from porcheck.kernel.formulas import at_most, between, conjunction, disjunction, equal, ite, negation
 from porcheck.kernel.operators import Type, widest
-from porcheck.kernel.terms import ONE, TRUE, Number, Over, StepValue, Term, Var, as_term, map_children
+from porcheck.kernel.terms import (
+    ONE,
+    TRUE,
+    Number,
+    Op,
+    Over,
+    Role,
+    StepValue,
+    Term,
+    Var,
+    as_term,
+    map_children,
+)
 from porcheck.kernel.theorem import RejectedError, require
-from porcheck.language.paradigms import Coin, Random, Uniform, introduced, terms_of
+from porcheck.language.paradigms import Coin, Random, Step, Uniform, terms_of
+from porcheck.meaning.goals import total
 from porcheck.meaning.labels import scoped
 from porcheck.meaning.mixtures import named_elsewhere
 from porcheck.meaning.routing import Served
@@ -79,9 +92,9 @@ def _relation(kind: str, mine: Source, theirs: Source, mark: Term | None) -> tup
         case "low if true" | "high if true", Uniform(), Coin():
             value = ite(other, low, high) if kind == "low if true" else ite(other, high, low)
             return conjunction(equal(high, low + 1), equal(2 * theirs.law[0], 1)), equal(own, value)
-        case "at" | "not at" | "up to" | "not up to", Coin(), Uniform() if mark and mark.type.is_integer:
+        case "at" | "not at" | "up to" | "not up to", Coin(), Uniform() if mark:
             (low, high), share = theirs.law, mine.law[0]
-            require(not any(values_in(mark, low, high)), "an event is itself random")
+            require(total(mark).type.is_integer and not any(values_in(mark, low, high)), "a bad mark")
             event, hits, fits = at_most(other, mark), mark - low + 1, between(low - 1, mark, high)
             if kind.endswith("at"):
                 event, hits, fits = equal(other, mark), ONE, between(low, mark, high)
@@ -99,12 +112,6 @@ def _source(sources: Sources, value: Any, at: Instance, own: bool) -> Source:
     return source
 
 
-def _seed(
-    sources: Sources, at: Instance, served: Served | None, guard: Term, source: Source, *how: Term
-) -> Seed:
-    return Seed(at, served, guard, source, sources.families((guard, *source.instance.indices)), *how)
-
-
 def read_row(sources: Sources, handler: Any, value: Any, partners: Any) -> Pairing:
     routing, step = sources.routing, instance_of(value).step
     at = routing.solver.instance(step)
@@ -118,19 +125,19 @@ def read_row(sources: Sources, handler: Any, value: Any, partners: Any) -> Pairi
         if not (served and theirs.instance in (*served.bound.values(), served.private)):
             guard = conjunction(guard, theirs.exists)
         how = _relation(kind, mine, theirs, None if mark is None else scoped(mark, at.variables))
-        seeds.append(_seed(sources, at, served, guard, theirs, *how))
+        seeds.append(Seed(at, served, guard, theirs, sources.families((guard, *other.args)), *how))
     return Pairing(mine, served, tuple(seeds))
 
 
 def read_sum(sources: Sources, handler: Any, own: Any, others: Any, shown: Any) -> Sum:
-    """The restated terms are what lets the table put A's values in the place of their partners'."""
+    """Restating is what lets the table put A's values in the place of their partners'."""
     served, solver = dict(enumerate(sources.routing.all_served()))[handler], sources.routing.solver
     at, step = served.instance, solver.paradigm.steps[served.instance.step]
     mine, theirs = (
         [(_source(sources, v, at, is_own), tuple(scoped(t, at.variables) for t in law)) for v, law in coins]
         for coins, is_own in ((own, True), (others, False))
     )
-    require(_are_local(sources, [coin for coin, _ in mine]), "a summed coin matters outside its fields")
+    require(_are_local(sources, [coin for coin, _ in mine], step), "a summed coin matters outside its fields")
     wanted = [solver.term(step.fields[name], at) for name in shown]
     given = [scoped(shown[name], at.variables) for name in shown]
     restated = conjunction(
@@ -141,24 +148,17 @@ def read_sum(sources: Sources, handler: Any, own: Any, others: Any, shown: Any) 
     )
     outcome = [Var(f"#outcome {n}", widest(term.type, Type.REAL)) for n, term in enumerate(wanted)]
     balanced = equal(_chance(theirs, given, outcome), _chance(mine, wanted, outcome))
-    seeds = tuple(_seed(sources, at, served, TRUE, coin) for coin, _ in theirs)
+    seeds = tuple(Seed(at, served, TRUE, c, sources.families(c.instance.indices)) for c, _ in theirs)
     return Sum(served, tuple(coin for coin, _ in mine), seeds, tuple(shown), restated, balanced)
 
 
-def _are_local(sources: Sources, coins: list[Source]) -> bool:
+def _are_local(sources: Sources, coins: list[Source], step: Step) -> bool:
     """No other instance or objective names these coins of one instance, and no other law uses them."""
-    paradigm, lines = sources.routing.solver.paradigm, [coin.statement for coin in coins]
-    return len(set(lines)) == len(lines) and not any(
-        (coin.instance.step, var.name) in named_elsewhere(paradigm)
-        or (
-            isinstance(line, Random)
-            and line not in lines
-            and any(var in t.free_variables for t in terms_of(line))
-        )
-        for coin in coins
-        for var in introduced(coin.statement)
-        for line in paradigm.steps[coin.instance.step].body
-    )
+    lines = {coin.statement for coin in coins}
+    laws = (t for line in step.body if isinstance(line, Random) and line not in lines for t in terms_of(line))
+    used = {(step.name, var.name) for law in laws for var in law.free_variables if var.role == Role.LOCAL}
+    used |= named_elsewhere(sources.routing.solver.paradigm)
+    return used.isdisjoint((step.name, coin.family.name) for coin in coins)
 
 
 def outcomes(coin: Source, law: tuple[Term, ...]) -> list[tuple[Term, Term]]:
@@ -188,4 +188,5 @@ def _chance(coins: Coins, fields: list[Term], outcome: list[Var]) -> Term:
 def _at(term: Term, values: dict[Term, Term]) -> Term:
     if isinstance(term, Over):
         values = {coin: value for coin, value in values.items() if term.var not in coin.free_variables}
-    return values.get(term) or map_children(term, lambda child: _at(child, values))
+    term = values.get(term) or map_children(term, lambda child: _at(child, values))
+    return ite(*term.args) if isinstance(term, Op) and term.op == "ite" else term

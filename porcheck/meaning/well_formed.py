@@ -50,13 +50,10 @@ def terms_defined(side: Side, given: Context, catalog: Catalog) -> Iterator[Labe
             context = context.meeting(between(low, index, high))
         for position, statement in enumerate(step.body):
             now, terms = side.time(instance, position), side.terms(terms_of(statement), instance)
-            fine = conjunction(
-                is_defined(_conditions(side, catalog, now), *terms), has_a_law(statement, terms)
-            )
-            if fine != TRUE:
-                yield context.where(facts=side.facts(now), at=(instance,)).goal(
-                    "statement", fine, statement, name
-                )
+            fine = is_defined(_conditions(side, catalog, now), *terms)
+            if (fine := conjunction(fine, has_a_law(statement, terms))) != TRUE:
+                so_far = context.where(facts=side.facts(now), at=(instance,))
+                yield so_far.goal("statement", fine, statement, name)
     for objective, coordinate in zip(paradigm.objectives, coordinates(side), strict=True):
         context = known
         if over := coordinate.range:

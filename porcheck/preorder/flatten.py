@@ -79,7 +79,7 @@ def _numbered(reduction: Reduction, catalog: Catalog) -> Reduction:
         served = routing.served(
             number, instance=Instance(routing.solver.party, handler.step, handler.indices)
         )
-        places = (served.instance_of(b).indices if b.indices is None else () for b in handler.bindings)
+        places = (served.bound[b.alias].indices if b.indices is None else () for b in handler.bindings)
         bindings = (
             replace(binding, indices=place) if len(place) == 1 else binding
             for binding, place in zip(handler.bindings, places, strict=True)

@@ -42,6 +42,7 @@ def without(owner, *names, replacement=no_goals):
 
 NO_BREACHES = [(owner, "breaches", no_goals) for owner in (reductions, obligations, findings)]
 ANY_SELECTION = without(Coupling, "is_unbiased", replacement=always)
+ANY_SUM = without(Coupling, "sums_are_independent", replacement=always)
 SWITCHES = {
     "embedding": (without(reductions, "embedding"), "core.agnostic_to_realizable"),
     "independence": (NO_BREACHES, "core.sample_sources_privately"),
@@ -75,12 +76,9 @@ SWITCHES = {
         [(coupling, "ANSWERS", Family("no family"))],
         "side_conditions.selected_by_an_answer",
     ),
-    "what a sum holds fixed": (
-        without(Coupling, "sums_are_independent", replacement=always),
-        "side_conditions.echo_is_not_fair",
-    ),
-    "summed coins are local": (
-        [(search, "summable", every_coin), (table, "_are_local", always)],
+    "what a sum holds fixed": (ANY_SUM, "side_conditions.echo_is_not_fair"),
+    "summed coins are local, and what a sum holds fixed": (
+        [(search, "summable", every_coin), (table, "_are_local", always), *ANY_SUM],
         "side_conditions.fair_is_not_echo",
     ),
 }
