@@ -140,8 +140,8 @@ class Prover:
             leaner = self.engine.prove(self.with_background(goal, others), min(work, QUICK_WORK))
             if isinstance(leaner, Proof):
                 used, result = others, leaner
-        found, background = result, self.background(goal, used)
-        certify = within(self.budget, lambda: without(found.theorem, background))
+        found = result
+        certify = within(self.budget, lambda: without(found.theorem, self.background(goal, used)))
         return replace(found, assumptions=tuple(a.name for a in used), certify=certify)
 
     def _facts(self, assumptions: Sequence[Assumption]) -> tuple[Universal, ...]:

@@ -6,32 +6,32 @@ from fractions import Fraction
 from functools import lru_cache, partial
 from itertools import islice
 
-from porcheck.kernel.combine import combine
+from porcheck.kernel import balls
 from porcheck.kernel.formulas import (
+    conjunction,
+    disjunction,
+    equal,
     implies,
     less,
     negation,
 )
 from porcheck.kernel.operators import Type
 from porcheck.kernel.smtlib import is_transcendental
-from porcheck.kernel.terms import Call, Op, Over, Term, subterms
-from porcheck.kernel.theorem import RejectedError, Theorem
+from porcheck.kernel.terms import BINARY, Call, Op, Over, Term, subterms
 from porcheck.language.declarations import Assumption
 from porcheck.language.evaluation import UndecidedError, UndefinedError, ball, evaluate
 from porcheck.language.linear import collected
 from porcheck.language.theory import Catalog
 from porcheck.meaning.definedness import Condition, defined, schedule_conditions
-from porcheck.meaning.goals import BEST_IS_ATTAINED, DIRAC_LAW, Goal, Universal
-from porcheck.prover.logic.reasons import Known, by_axiom, instance_of
+from porcheck.meaning.goals import BEST_IS_ATTAINED, DIRAC_LAW, Universal
+from porcheck.prover.logic.reasons import Known, by_axiom, implied, instance_of
 from porcheck.prover.logic.schedules import Split
-from porcheck.prover.proof import Proof
 from porcheck.runtime.budget import Budget
 from porcheck.runtime.smt import solve
 
 _SCALE, _LARGEST_ENCLOSED = 10**8, 10**6
 _FEW_STEPS = 10_000
 _MAX_RIVALS = 6
-_WORK_ON_A_CONSTANT = 50
 
 
 def built_in_facts(terms: Iterable[Term], catalog: Catalog) -> Iterator[Term]:
@@ -62,7 +62,7 @@ def known_of(terms: Iterable[Term], catalog: Catalog, constants: bool = True) ->
                 ends = (index, collected(index - 1)) if isinstance(term, Call) else (index,)
                 splits.setdefault(split, {}).update(dict.fromkeys(ends))
             case _ if constants and is_transcendental(term) and not term.free_variables:
-                yield from (Known(bound, partial(_estimated, bound)) for bound in _enclosed(term))
+                yield from (Known(bound, partial(balls.evaluate, bound)) for bound in _enclosed(term))
     for split, its_ends in splits.items():
         yield from split.facts(list(its_ends))
     if any(isinstance(term, Op) and term.op in ("flip", "binary") for term in terms):
@@ -102,23 +102,16 @@ def _enclosed(constant: Term) -> Iterator[Term]:
             yield less(_LARGEST_ENCLOSED, constant)
 
 
-def _estimated(bound: Term) -> Theorem:
-    """Ranges alone settle most, and then the calculus need not be loaded."""
-    with suppress(RejectedError):
-        if not (theorem := combine(bound, Op("-", bound.children), (), ())).hypotheses:
-            return theorem
-    from porcheck.prover.engine import Engine
-
-    proof = Engine(Budget()).prove(Goal((), bound), _WORK_ON_A_CONSTANT)
-    if isinstance(proof, Proof) and not proof.theorem.holes:
-        return proof.theorem
-    raise RejectedError("no theorem bounds a constant")
-
-
 def _label_facts(labels: list[Term]) -> Iterator[Known]:
-    flipped = (label.args[0] for label in labels if isinstance(label, Op) and label.op == "flip")
-    yield from (_row("flip", l=label) for label in (*flipped, *labels[:1]))
-    yield from (_row("two_labels", l=labels[0], l2=label) for label in labels[1:])
+    """The last is a single condition, since the calculus splits cases on each."""
+    for label in labels:
+        if isinstance(label, Op) and label.op == "flip":
+            yield implied(implies(BINARY, negation(equal(label, *label.args))), _row("flip", l=label.args[0]))
+    if labels:
+        one, other = labels[0], Op("flip", (labels[0],))
+        either = (disjunction(equal(label, one), equal(label, other)) for label in labels[1:])
+        rows = (_row("flip", l=one), *(_row("two_labels", l=one, l2=label) for label in labels[1:]))
+        yield implied(implies(BINARY, conjunction(negation(equal(one, other)), *either)), *rows)
 
 
 def as_requirement(assumption: Assumption, catalog: Catalog) -> Universal:
