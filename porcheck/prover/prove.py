@@ -12,8 +12,8 @@ from porcheck.kernel.terms import Over, Term, Var, subterms
 from porcheck.kernel.theorem import Theorem, require
 from porcheck.language.declarations import Assumption
 from porcheck.language.theory import Catalog
-from porcheck.meaning.goals import Goal, Universal, as_universal
-from porcheck.prover.derived import follows
+from porcheck.meaning.goals import Goal, Universal, as_universal, total
+from porcheck.prover.derived import follows, using
 from porcheck.prover.logic.background import bearing_on, best_is_attained, known_of, where_defined
 from porcheck.prover.logic.blind_spots import has_transcendental, is_genuine, needs_calculus
 from porcheck.prover.logic.decide import decide
@@ -105,8 +105,28 @@ class Prover:
             self.wanted.add(needed)
             return answer
         if goal not in self._calculated:
-            self._calculated[goal] = self._with_closed_sums(goal, work) or answer
+            attempt = (
+                self._part_by_part if len(list(conjuncts(goal.conclusion))) > 1 else self._with_closed_sums
+            )
+            self._calculated[goal] = attempt(goal, work) or answer
         return self._calculated[goal]
+
+    def _part_by_part(self, goal: Goal, work: int) -> Proof | NoProof:
+        """Of a conjunction, z3 may settle the parts about labels and the calculus those about numbers."""
+        parts, proofs = tuple(conjuncts(goal.conclusion)), []
+        for place, part in enumerate(parts):
+            found = self.prove(replace(goal, conclusion=part, lemmas=(*goal.lemmas, *parts[:place])), work)
+            if isinstance(found, NoProof):
+                return found
+            proofs.append(found)
+
+        def certify() -> Theorem:
+            theorems: list[Theorem] = []
+            for proof in proofs:
+                theorems.append(using(proof.theorem, *theorems))
+            return follows(total(goal.conclusion), *theorems)
+
+        return replace(sum(proofs, Proof()), certify=certify)
 
     def _with_closed_sums(self, goal: Goal, work: int) -> Proof | NoProof:
         goal = goal.total

@@ -21,6 +21,7 @@ from porcheck.runtime.budget import Budget
 DEFAULT_STEPS = 300_000  # about a tenth of a second
 # On some products z3 hardly counts its steps. One such query must not use up the time of all the others.
 _LONGEST_SHARE, _LONGEST_SECONDS = 1 / 4, 10
+_LONGEST_FOR_A_CORE = 2
 _ALGEBRAIC_DIGITS = 30
 
 
@@ -154,7 +155,7 @@ def with_core(script: Script, budget: Budget, steps: int) -> Outcome:
     budget.check()
     context, count = _context_of(budget, threading.get_ident()), len(script.assertions)
     solver = z3_solver(Strategy.CORE, context)
-    _limit(solver, budget, steps)
+    _limit(solver, budget, steps, _LONGEST_FOR_A_CORE)
     tracked = (
         f"(declare-const p{n} Bool)(assert (=> p{n} {name}))"
         for n, name in enumerate(script.asserted[:count])
@@ -195,6 +196,6 @@ def supremum(script: Script, term: Term, budget: Budget) -> Fraction | float | N
     return None if infinite < 0 else math.inf if infinite else finite
 
 
-def _limit(solver: Any, budget: Budget, steps: int) -> None:
-    seconds = min(max(budget.remaining, 0), budget.seconds * _LONGEST_SHARE, _LONGEST_SECONDS)
+def _limit(solver: Any, budget: Budget, steps: int, longest: float = _LONGEST_SECONDS) -> None:
+    seconds = min(max(budget.remaining, 0), budget.seconds * _LONGEST_SHARE, longest)
     solver.set(rlimit=steps, timeout=int(min(seconds * 1000 + 2, 2**31)), ctrl_c=False)
