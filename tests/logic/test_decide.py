@@ -94,6 +94,8 @@ def proves(given, conclusion):
             "mean(f(j) for j in 1..n)^2 <= mean(f(j)^2 for j in 1..n)",
             f"{F}^2 <= sum(f(j)^2 for j in 1..n)",
         ),
+        ("true", "log2(max(pi, ceil(log2(5)))) > 1.65", "log2(min(pi, ceil(log2(5)))) > 1.65"),
+        ("true", "exp(abs(log(1/2))) > 1.9", "exp(-abs(log(1/2))) > 1.9"),
         ("true", "log2(3) < 1.585", "log2(3) < 1.58496"),
         ("true", "2^(1/3) + factorial(4) < 25.26", "2^(1/3) + factorial(4) < 25.25"),
         ("true", "x^(1 + 1) >= 0", "x^(1 + 2) >= 0"),

@@ -17,14 +17,17 @@ from porcheck.kernel.formulas import (
 )
 from porcheck.kernel.operators import Type
 from porcheck.kernel.smtlib import is_transcendental
+from porcheck.kernel.structure import congruence
 from porcheck.kernel.terms import BINARY, Call, Op, Over, Term, subterms
+from porcheck.kernel.theorem import Theorem
 from porcheck.language.declarations import Assumption
 from porcheck.language.evaluation import UndecidedError, UndefinedError, ball, evaluate
 from porcheck.language.linear import collected
 from porcheck.language.theory import Catalog
 from porcheck.meaning.definedness import Condition, defined, schedule_conditions
 from porcheck.meaning.goals import BEST_IS_ATTAINED, DIRAC_LAW, Universal
-from porcheck.prover.logic.reasons import Known, by_axiom, implied, instance_of
+from porcheck.prover.derived import axiom, follows, using
+from porcheck.prover.logic.reasons import Known, by_axiom, implied, instance_of, solved
 from porcheck.prover.logic.schedules import Split
 from porcheck.runtime.budget import Budget
 from porcheck.runtime.smt import solve
@@ -62,7 +65,7 @@ def known_of(terms: Iterable[Term], catalog: Catalog, constants: bool = True) ->
                 ends = (index, collected(index - 1)) if isinstance(term, Call) else (index,)
                 splits.setdefault(split, {}).update(dict.fromkeys(ends))
             case _ if constants and is_transcendental(term) and not term.free_variables:
-                yield from (Known(bound, partial(balls.evaluate, bound)) for bound in _enclosed(term))
+                yield from (Known(bound, partial(_evaluated, bound)) for bound in _enclosed(term))
     for split, its_ends in splits.items():
         yield from split.facts(list(its_ends))
     if any(isinstance(term, Op) and term.op in ("flip", "binary") for term in terms):
@@ -100,6 +103,31 @@ def _enclosed(constant: Term) -> Iterator[Term]:
                 yield from (less(low, constant), less(constant, high))
         elif value > _LARGEST_ENCLOSED:
             yield less(_LARGEST_ENCLOSED, constant)
+
+
+def _evaluated(comparison: Term) -> Theorem:
+    """The kernel's balls know few operators, so the others are first written with those."""
+    for part in subterms(comparison):
+        if isinstance(part, Op) and (equation := _plainer(part)):
+            step = congruence(comparison, (equation,))
+            return follows(comparison, step, _evaluated(step.conclusion.children[1]))
+    return balls.evaluate(comparison)
+
+
+def _plainer(constant: Op) -> Theorem | None:
+    if constant.op in ("log2", "ceil"):
+        law = axiom(constant.op, x=constant.args[0])
+        return using(law, *map(_evaluated, law.hypotheses))
+    if constant.op not in ("abs", "min", "max"):
+        return None
+    options = (constant.args[0], -constant.args[0]) if constant.op == "abs" else constant.args
+    chosen = (min if constant.op == "min" else max)(
+        options, key=lambda option: float(ball(evaluate(option, {})))
+    )
+    order = (
+        Op("<=" if constant.op == "min" else ">=", (chosen, other)) for other in options if other != chosen
+    )
+    return solved(equal(constant, chosen), map(_evaluated, order))
 
 
 def _label_facts(labels: list[Term]) -> Iterator[Known]:
