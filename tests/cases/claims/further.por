@@ -205,3 +205,10 @@ claim gauss_series_first_member(x: real) {
   given x > 0
   prove sum(exp(-x*k^2) for k in 1..inf) >= exp(-x)
 }
+
+# An integrand is largest at an end of its parameter's range.
+# expect: proved
+claim gauss_integral_worst_rate(x: real) {
+  given x >= 1
+  prove integral(exp(-x*t^2) for t in 0..1) <= 0.75
+}
