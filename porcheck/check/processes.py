@@ -18,6 +18,7 @@ from porcheck.language.limits import make_room_for_depth
 
 GRACE_SECONDS = 2.0  # for a worker to notice its own time limit, and say how far it got
 POLL_SECONDS = 0.02
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000  # Terms are many and live long, so most collections find nothing.
 _Result = TypeVar("_Result")
 
 
@@ -55,6 +56,7 @@ def may_have_children() -> bool:
 def become_worker() -> None:
     make_room_for_depth()
     gc.freeze()  # The collector would copy, and keep walking, all that the parent holds.
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     # A handler would be Python code, which cannot run while a solver does.
     signal.signal(signal.SIGTERM, signal.SIG_DFL)

@@ -15,7 +15,7 @@ from porcheck.kernel.theorem import RULES, RejectedError, Theorem, require
 
 FORMAT = 1
 MAX_BYTES = 20_000_000
-MAX_TERM_SIZE, MAX_TERM_DEPTH = 2_000_000, 2_000  # with shared parts written out
+MAX_TERM_SIZE, MAX_TERM_DEPTH = 10**12, 2_000  # with shared parts written out; nested expansions reach 10**8
 
 # Each rule with its module, which loads when it is first needed.
 _MODULES = {

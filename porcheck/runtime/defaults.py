@@ -9,6 +9,8 @@ import sys
 import threading
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
+from functools import cache
+from typing import Any
 
 _FLINT = {"prec": 53, "cap": 10, "threads": 1}
 _SYMPY = {"evaluate": True, "distribute": True, "exp_is_pow": False}
@@ -51,13 +53,22 @@ def _attributes(holder: object, wanted: Mapping[str, object]) -> Iterator[None]:
             setattr(holder, name, value)
 
 
-@contextmanager
-def _z3_defaults() -> Iterator[None]:
+@cache
+def _z3_probe() -> tuple[Any, tuple[str, ...]]:
+    """A context to ask in, which costs as much as a small proof, and the names of the general parameters."""
     import z3
 
     context = z3.Context()
     general = z3.ParamDescrsRef(z3.Z3_get_global_param_descrs(context.ref()), context)
-    before = {name: z3.get_param(name) for name in map(general.get_name, range(general.size()))}
+    return context, tuple(map(general.get_name, range(general.size())))
+
+
+@contextmanager
+def _z3_defaults() -> Iterator[None]:
+    import z3
+
+    context, general = _z3_probe()
+    before = {name: z3.get_param(name) for name in general}
     # This lists the parameters that were set in z3's modules, but not the general ones.
     changed = _Z3_OPTION.findall(z3.Z3_eval_smtlib2_string(context.ref(), "(get-info :parameters)"))
     before |= {name: z3.get_param(name) for name in changed}

@@ -287,3 +287,15 @@ def test_the_command_and_its_errors(certificate, tmp_path_factory, monkeypatch):
     found = command("verify", "--solver", "cvc5")
     assert found.exit_code == 2
     assert "porcheck[cvc5]" in found.stderr
+
+
+def test_a_term_that_doubles_at_each_level_is_refused_before_it_is_walked(certificate):
+    doubling = [["Op", "+", [place, place]] for place in range(60)]
+    rewrite(certificate, terms=[["Number", "1/1"], *doubling])
+    assert "a term is too large" in verified(CLAIM, certificate.parent)["c"].reason
+
+
+def test_an_honest_certificate_with_deeply_shared_terms_is_within_the_limits(tmp_path):
+    name = "all_labels_are_dear"
+    report = porcheck.check("por_bounds", only=name, certificates=tmp_path, **PATIENT)
+    assert report and porcheck.verify("por_bounds", tmp_path, only=name, **PATIENT) == report
