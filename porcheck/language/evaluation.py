@@ -134,6 +134,8 @@ def _apply(term: Op, args: tuple[Result, ...]) -> Result:
             return Fraction(1) if value == 0 else ball(value).exp()
         case "log" | "log2", (value,):
             return _log(term, value)
+        case "factorial" | "binomial", numbers if min(map(_whole, numbers)) < 0:  # once `total` drops a cast
+            raise UndefinedError(term, "a negative number where a natural is needed")
         case "factorial", (n,):
             return _factorial(_whole(n))
         case "binomial", (n, k):
