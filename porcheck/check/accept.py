@@ -17,6 +17,7 @@ from porcheck.language.theory import Catalog, Checkable, kind_of
 from porcheck.meaning.claims import audit_claim, step_names
 from porcheck.meaning.goals import Audit
 from porcheck.meaning.reductions import audit_paradigm, audit_reduction
+from porcheck.meaning.vacuity import Modelled, audit_model
 from porcheck.runtime.budget import Budget
 from porcheck.verdicts import Accepted, Finding, Status, Verdict
 
@@ -31,6 +32,8 @@ def accept(declaration: Checkable, catalog: Catalog, data: Data, budget: Budget)
         return _bound(declaration, catalog, data)
     audit = Audit(data["theorems"], catalog)
     value = _audited(declaration, catalog, data, audit, budget)
+    if isinstance(declaration, Modelled):
+        audit_model(declaration, catalog, data, audit)
     obligations = step_names(declaration) if isinstance(declaration, Claim) else ()
     obligations = OBLIGATIONS if isinstance(declaration, Reduction) else obligations
     return Verdict(

@@ -1,56 +1,48 @@
 """Assumptions that contradict each other, those with no model in sight, and those that nothing uses."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from porcheck.check.accept import Data, accept
 from porcheck.check.settings import Settings
-from porcheck.kernel.terms import Term
-from porcheck.language.declarations import Assumption, Bound, Claim
-from porcheck.language.theory import Catalog
+from porcheck.kernel.terms import FALSE
+from porcheck.language.declarations import Assumption, Bound, Claim, Separation
+from porcheck.language.paradigms import Paradigm
+from porcheck.language.theory import Catalog, kind_of
+from porcheck.meaning.goals import Goal
 from porcheck.models.consistency import contradiction
-from porcheck.prover.logic.background import bearing_on, called
+from porcheck.models.nonvacuity import assumed_by, doubt, find_model
+from porcheck.models.points.tables import Interpretation
+from porcheck.prover.logic.background import bearing_on
+from porcheck.prover.proof import Proof
 from porcheck.prover.prove import Prover
 from porcheck.runtime.budget import Budget, OutOfTimeError
 from porcheck.runtime.defaults import library_defaults
 from porcheck.verdicts import Status, Verdict
 
 
-def accept_with_a_model(claim: Claim, data: Data, prover: Prover, known: object) -> Verdict:
-    """It stands only if the givens and the assumptions that it uses are shown to hold together."""
-    verdict = accept(claim, prover.catalog, data, prover.budget)
-    if not verdict.assumes:
-        return verdict
-    verdict = unless_contradictory(verdict, prover.catalog, prover.budget)
-    return unless_unmet(verdict, claim.given, prover.catalog, prover.budget, whole_world=True)
-
-
-def unless_contradictory(proved: Verdict, catalog: Catalog, budget: Budget) -> Verdict:
-    """The verdict, or a vacuous one if what it assumes clashes with the assumptions linked to that."""
-    linked = bearing_on((catalog.assumptions[name].condition for name in proved.assumes), catalog)
-    if clash := contradiction(linked, (), catalog, budget):
-        reason = "the assumptions contradict each other"
-        return Verdict(proved.kind, proved.name, Status.VACUOUS, reason=reason, assumes=clash)
-    return proved
-
-
-def unless_unmet(
-    verdict: Verdict, given: tuple[Term, ...], catalog: Catalog, budget: Budget, whole_world: bool = False
+def accept_with_a_model(
+    declaration: Claim | Paradigm | Separation,
+    data: Data,
+    prover: Prover,
+    known: Interpretation | None = None,
+    assumes: Iterable[str] = (),
 ) -> Verdict:
-    """A proof stands only once a model is shown of what it assumes, in which the givens hold."""
-    used = [catalog.assumptions[name] for name in verdict.assumes if name in catalog.assumptions]
-    if not verdict or not (used or given):
-        return verdict
-    from porcheck.models.points.refuter import Effort, Refuter
-    from porcheck.prover.prove import Prover
+    """Proved if a model is found, and else vacuous or unknown.
 
-    if Refuter(Prover(catalog, budget), (), used, whole_world).is_inhabited(given, Effort.DEEP):
-        return verdict
-    linked = bearing_on((*given, *(assumption.condition for assumption in used)), catalog)
-    names = ", ".join(f"`{a.name}`" for a in linked if a in used or called(a.condition))
-    wanted = " and ".join(filter(None, ("the givens" * bool(given), names and f"the assumptions {names}")))
-    reason = f"it follows, but may be vacuous: nothing was found that meets {wanted}"
-    return replace(verdict, status=Status.UNKNOWN, reason=reason, assumes=(), steps=(), value=None, smt=())
+    `known` is a model of the givens. The proof `assumes` some names besides those that its theorems show.
+    """
+    catalog, verdict = prover.catalog, Verdict(kind_of(declaration), declaration.name, Status.VACUOUS)
+    used = sorted({*assumed_by(data["theorems"], catalog), *assumes} & catalog.assumptions.keys())
+    linked = bearing_on((catalog.assumptions[name].condition for name in used), catalog) if used else ()
+    if clash := contradiction(linked, (), catalog, prover.budget):
+        return replace(verdict, reason="the assumptions contradict each other", assumes=clash)
+    if shown := find_model(declaration, used, prover, known):
+        return accept(declaration, catalog, shown.added_to(data), prover.budget)
+    if isinstance(proof := prover.prove(Goal(declaration.given, FALSE)), Proof):
+        who = "the givens and assumptions" if proof.assumptions else "the givens"
+        return replace(verdict, reason=f"{who} contradict each other", assumes=proof.assumptions)
+    return replace(verdict, status=Status.UNKNOWN, reason=doubt(declaration, used, catalog))
 
 
 @library_defaults()

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from porcheck.check.accept import accept
 from porcheck.check.algebra import as_scalars, simplified
+from porcheck.check.assumptions import accept_with_a_model
 from porcheck.check.bounds import as_one_term, audit_bound, granted
 from porcheck.check.chains import Chain
 from porcheck.check.conditions import witness
@@ -24,6 +25,7 @@ from porcheck.language.term_printer import term_text, terms_text
 from porcheck.language.theory import Catalog, kind_of
 from porcheck.models.consistency import contradiction
 from porcheck.prover.logic.background import bearing_on
+from porcheck.prover.prove import Prover
 from porcheck.runtime.budget import Budget
 from porcheck.verdicts import Status, Verdict, Witness
 
@@ -104,7 +106,8 @@ def check_separation(separation: Separation, catalog: Catalog, settings: Setting
         "paradigms": {form.name: form.accepted.data for form in found.forms if form.accepted},
     }
     data = {"theorems": theorems, "choices": choices}
-    return replace(accept(separation, catalog, data, Budget(seconds)), steps=found.steps)
+    verdict = accept_with_a_model(separation, data, Prover(catalog, Budget(seconds)), assumes=assumes)
+    return replace(verdict, steps=found.steps) if verdict else verdict
 
 
 def _excluded_chain(

@@ -76,13 +76,6 @@ def _checked(declaration: Checkable, catalog: Catalog, settings: Settings) -> Ve
     started = time.monotonic()
     try:
         verdict = _by_kind(declaration, catalog, settings)
-        if verdict and verdict.assumes and isinstance(declaration, Paradigm | Separation):
-            from porcheck.check.assumptions import unless_contradictory, unless_unmet
-
-            budget = Budget(settings.timeout, started)
-            if isinstance(declaration, Paradigm):
-                verdict = unless_contradictory(verdict, catalog, budget)
-            verdict = unless_unmet(verdict, (), catalog, budget)
     except OutOfTimeError as error:
         verdict = Verdict(kind_of(declaration), declaration.name, Status.UNKNOWN, reason=str(error))
     return replace(verdict, seconds=time.monotonic() - started, span=declaration.span)

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 
-from porcheck.check.accept import Data, accept
-from porcheck.check.assumptions import unless_unmet
+from porcheck.check.accept import accept
+from porcheck.check.assumptions import accept_with_a_model
 from porcheck.check.findings import Inquiry
 from porcheck.check.obligation_wording import why_unknown
 from porcheck.check.obligations import PREREQUISITES, Obligations, data_of, prove_paradigm
@@ -16,11 +16,11 @@ from porcheck.meaning.goals import Audit
 from porcheck.meaning.reductions import audit_reduction
 from porcheck.meaning.setting import Setting
 from porcheck.models.hints import hints
+from porcheck.models.nonvacuity import assumed_by
 from porcheck.models.reductions import cautions
 from porcheck.models.reductions import vacuity as vacuity_check
 from porcheck.models.reductions.needs import needs_of
 from porcheck.models.reductions.vacuity import Vacuity
-from porcheck.prover.logic.background import bearing_on, called
 from porcheck.prover.prove import Prover, Reach
 from porcheck.runtime.budget import Budget, OutOfTimeError
 from porcheck.runtime.defaults import library_defaults
@@ -31,7 +31,7 @@ def check_paradigm(paradigm: Paradigm, catalog: Catalog, budget: Budget) -> Verd
     session = Prover(catalog, budget, Reach.ALL)
     result = prove_paradigm(paradigm, session)
     if not result.gaps:
-        return _accepted(paradigm, lambda: data_of(result), session)
+        return _unless_refused(paradigm, lambda: accept_with_a_model(paradigm, data_of(result), session))
     from porcheck.models.worlds import refute_paradigm
 
     verdict = Verdict("paradigm", paradigm.name, Status.UNKNOWN, span=paradigm.span)
@@ -42,10 +42,10 @@ def check_paradigm(paradigm: Paradigm, catalog: Catalog, budget: Budget) -> Verd
     return replace(verdict, reason=why_unknown(result.gaps[0]))
 
 
-def _accepted(declaration: Paradigm | Reduction, data: Callable[[], Data], prover: Prover) -> Verdict:
+def _unless_refused(declaration: Paradigm | Reduction, verdict: Callable[[], Verdict]) -> Verdict:
     """Making the data makes the theorems, which the kernel may refuse too."""
     try:
-        return accept(declaration, prover.catalog, data(), prover.budget)
+        return verdict()
     except RejectedError as error:
         reason = f"the kernel refused the proof that was found: {error}"
         return Verdict(kind_of(declaration), declaration.name, Status.UNKNOWN, reason=reason)
@@ -83,12 +83,12 @@ def proves(reduction: Reduction, catalog: Catalog, budget: Budget) -> bool:
 @library_defaults()
 def vacuity(reduction: Reduction, catalog: Catalog, budget: Budget) -> Vacuity:
     """Reads only the two uses, the givens and the threshold map."""
-    return _vacuity(Setting(reduction, catalog), Prover(catalog, budget, Reach.ALL))
+    return _vacuity(Setting(reduction, catalog), (), Prover(catalog, budget, Reach.ALL))
 
 
-def _vacuity(setting: Setting, session: Prover) -> Vacuity:
+def _vacuity(setting: Setting, assumes: Iterable[str], session: Prover) -> Vacuity:
     needs = list(needs_of(setting, ()))
-    found = vacuity_check.vacuity(setting, needs, session)
+    found = vacuity_check.vacuity(setting.reduction, assumes, needs, session)
     if found.reason or found.doubt:
         return found
     warnings = list(cautions.narrowed(setting, session))
@@ -97,7 +97,7 @@ def _vacuity(setting: Setting, session: Prover) -> Vacuity:
         warnings += cautions.hopeless(setting, session)
     except OutOfTimeError as error:
         warnings.append(f"it may be vacuous for some parameters, or have no solver: {error}")
-    return Vacuity(warnings=tuple(warnings))
+    return replace(found, warnings=tuple(warnings))
 
 
 def check_reduction(reduction: Reduction, catalog: Catalog, budget: Budget) -> Verdict:
@@ -108,7 +108,7 @@ def check_reduction(reduction: Reduction, catalog: Catalog, budget: Budget) -> V
     verdict = Verdict("reduction", reduction.name, status, listed, span=reduction.span)
     if status == Status.REFUTED:
         return replace(verdict, witness=next(finding.witness for finding in listed if finding.witness))
-    return _unless_vacuous(verdict, inquiry)
+    return _unless_refused(reduction, lambda: _unless_vacuous(verdict, inquiry))
 
 
 def _listed(findings: dict[str, Finding]) -> Iterator[Finding]:
@@ -122,9 +122,10 @@ def _listed(findings: dict[str, Finding]) -> Iterator[Finding]:
 
 
 def _unless_vacuous(verdict: Verdict, inquiry: Inquiry) -> Verdict:
-    setting, session = inquiry.setting, inquiry.prover
+    setting, prover = inquiry.setting, inquiry.prover
+    data = inquiry.obligations.data(inquiry.results.values()) if verdict else {"theorems": ()}
     try:
-        found = _vacuity(setting, session)
+        found = _vacuity(setting, assumed_by(data["theorems"], prover.catalog), prover)
     except OutOfTimeError as error:
         found = Vacuity(doubt=str(error))
     if found.reason:
@@ -132,22 +133,8 @@ def _unless_vacuous(verdict: Verdict, inquiry: Inquiry) -> Verdict:
     if verdict.status == Status.UNKNOWN:
         first = next(finding for finding in verdict.obligations if finding.status == Status.UNKNOWN)
         return replace(verdict, reason=f"{first.name}: {first.reason}")
-    if found.doubt:
-        return replace(
-            verdict,
-            status=Status.UNKNOWN,
-            reason=f"every obligation holds, but it may be vacuous: {found.doubt}",
-        )
-    assert [finding.name for finding in verdict.obligations] == list(OBLIGATIONS)
-    accepted = _accepted(
-        setting.reduction, lambda: inquiry.obligations.data(inquiry.results.values()), session
-    )
-    if not accepted:
-        return accepted
-    verdict = replace(accepted, obligations=verdict.obligations, warnings=found.warnings)
-    # Substance was shown at finitely many instances, which is all of an assumption without parameters.
-    catalog, given = session.catalog, tuple(filter(called, setting.given))
-    used = (a.condition for name, a in catalog.assumptions.items() if name in verdict.assumes)
-    if not any(assumption.parameters for assumption in bearing_on((*given, *used), catalog)):
-        return verdict
-    return unless_unmet(verdict, given, catalog, session.budget)
+    if not found.shown:
+        reason = f"every obligation holds, but it may be vacuous: {found.doubt}"
+        return replace(verdict, status=Status.UNKNOWN, reason=reason)
+    accepted = accept(setting.reduction, prover.catalog, found.shown.added_to(data), prover.budget)
+    return replace(accepted, obligations=verdict.obligations, warnings=found.warnings)

@@ -118,6 +118,8 @@ def _apply(term: Op, args: tuple[Result, ...]) -> Result:
                 )
             return result
         case "floor" | "ceil" as op, (value,):
+            if not (isinstance(value, Fraction) or abs(value) < 2**_MAX_BITS):
+                raise UndecidedError("a number is too large")
             whole = (
                 getattr(math, op)(value)
                 if isinstance(value, Fraction)

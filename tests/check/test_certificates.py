@@ -233,7 +233,7 @@ def test_a_hole_is_listed_wherever_the_verdict_shows(tmp_path):
     stored(text, tmp_path)
     theorem = hole("trust\x1b[2J\nme", (), total(resolve(porcheck.parse(text)).statements["c"].conclusion))
     (path,) = tmp_path.iterdir()
-    forged = json.loads(written({"theorems": (theorem,), "choices": None}))
+    forged = json.loads(written({"theorems": (theorem,), "choices": (None,)}))
     kept = json.loads(path.read_text())
     rewrite(path, **forged | {"data": {"table": kept["data"]["table"] | forged["data"]["table"]}})
     (verdict,) = verified(text, tmp_path)

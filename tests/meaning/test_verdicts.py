@@ -180,4 +180,4 @@ def test_a_map_of_tasks_with_no_finite_model_leaves_a_proof_alone():
         paradigm Clean extends Sup { objective risk(h, noisy(D)) - 1/10 <= eps }
         reduction r: Clean <= Sup
     """)
-    assert verdict.status == "proved"
+    assert (verdict.status, verdict.holes) == ("proved", ("non-vacuity",))

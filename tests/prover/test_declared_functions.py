@@ -13,6 +13,7 @@ from porcheck.kernel.terms import Call, as_term, subterms
 from porcheck.language.evaluation import UndecidedError, UndefinedError, evaluate
 from porcheck.language.loader import parse_theory
 from porcheck.language.resolve import resolve
+from porcheck.models.checking import Checker
 from porcheck.models.points.tables import Interpretation
 
 # Each assumption, with some functions that meet it wherever it is defined.
@@ -100,7 +101,7 @@ def test_no_verdict_is_contradicted_by_a_model(batch, monkeypatch):
 
 
 def test_it_notices_a_witness_that_is_no_model(monkeypatch):
-    monkeypatch.setattr(Interpretation, "breach", lambda point, assumptions: None)
+    monkeypatch.setattr(Checker, "breach", lambda *_: None)
     status, wrong = objection("f(m) >= f(m - 1) + 1", "true", "f(0) <= -5 or f(1) <= 0", monkeypatch)
     assert status == "refuted"
     assert "breaks the assumption" in wrong

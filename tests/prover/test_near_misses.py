@@ -7,6 +7,7 @@ from random import Random
 import pytest
 
 from porcheck.check import claims
+from porcheck.kernel.terms import FALSE
 from porcheck.language.loader import bundled_theories
 from porcheck.models.points.refuter import Effort, Refuter
 from porcheck.prover.sampling import Sample
@@ -61,8 +62,12 @@ FALSE_BY_A_HAIR = [
 def test_the_rules_prove_no_falsehood_even_unguided(conclusion, given, monkeypatch):
     """Samples keep the search away from false goals, and would hide a rule that is wrong."""
     monkeypatch.setattr(Sample, "breaks", lambda sample, fact: False)
-    monkeypatch.setattr(Refuter, "counterexample", lambda *arguments, **options: None)
-    monkeypatch.setattr(Refuter, "is_inhabited", lambda *arguments: True)
+    find = Refuter.counterexample
+    monkeypatch.setattr(  # It may still find a point that meets the givens.
+        Refuter,
+        "counterexample",
+        lambda self, goal, effort: find(self, goal, effort) if goal.conclusion == FALSE else None,
+    )
     assert claims.check_claim(*posed(conclusion, given), PATIENT).status == "unknown"
 
 

@@ -9,18 +9,21 @@ from itertools import islice, product
 from porcheck.kernel.formulas import conjunction, disjunction, equal, ite, negation
 from porcheck.kernel.operators import Type
 from porcheck.kernel.smtlib import symbol_of
-from porcheck.kernel.terms import Call, Term, Var, as_term, map_children
+from porcheck.kernel.terms import ZERO, Call, Op, Term, Var, as_term, map_children, subterms
 from porcheck.language.declarations import Assumption
 from porcheck.meaning.goals import Goal, Universal
-from porcheck.models.points.requirements import is_element, requirements
+from porcheck.meaning.model import is_element
+from porcheck.models.checking import Checker
+from porcheck.models.points.requirements import requirements
 from porcheck.models.points.shapes import PLAIN, Shapes, choices
 from porcheck.models.points.tables import Interpretation, from_model
 from porcheck.prover.algebra.expr import UnsupportedError
-from porcheck.prover.logic.atoms import pinned
+from porcheck.prover.logic.atoms import atoms, pinned
 from porcheck.prover.logic.decide import Question
-from porcheck.prover.prove import Prover, ground_terms
+from porcheck.prover.prove import ground_terms
 
 _SAMPLES = tuple(as_term(Fraction(n)) for n in ("0", "1", "3", "-1", "12", "1/2", "2", "-12", "60"))
+_PLACES = tuple(map(Fraction, ("1", "0", "1/2", "2", "1/10", "-1", "10")))
 _MAX_SAMPLES = 27
 _ROUNDS = 4
 _MAX_ROWS = 8
@@ -28,8 +31,17 @@ _LEAST_LABELS = 3
 
 
 @dataclass(frozen=True)
+class _Plan:
+    """`rows` are exceptions to the shapes. Each type has `spare` elements more than are named, or any."""
+
+    shapes: Shapes
+    rows: tuple[Call, ...]
+    spare: int | None
+
+
+@dataclass(frozen=True)
 class Fitting:
-    prover: Prover
+    checker: Checker
     goal: Goal
     variables: Sequence[Var]
     assumptions: Sequence[Assumption]
@@ -37,45 +49,74 @@ class Fitting:
     def models(self, values: Mapping[Term, Term]) -> Iterator[Interpretation]:
         """With these values. Each meets the assumptions, but only z3 says that it breaks the goal."""
         wanted = pinned((*self.goal.hypotheses, negation(self.goal.conclusion)), values)
-        options = list(choices(self.assumptions, self.prover.catalog))
-        shaped = options[0].keys() & self.prover.catalog.functions
+        options = list(choices(self.assumptions, self.checker.catalog))
+        shaped = options[0].keys() & self.checker.catalog.functions
         rows = [part for part in ground_terms(*wanted) if isinstance(part, Call) and part.name in shaped]
-        plans: list[tuple[Shapes, list[Call]]] = [(shapes, []) for shapes in options]
+        # Where nothing ranges over all elements, z3's built-in facts about those named are enough.
+        ranges = any(is_element(p) for a in self.assumptions for p in a.parameters)
+        is_closed = ranges or ("risk", 3) in map(symbol_of, subterms(*wanted))
+        plans = [_Plan(shapes, (), 1 if is_closed else None) for shapes in options]
         if 0 < len(rows) <= _MAX_ROWS:  # The goal's own applications may be exceptions to the formula.
-            plans[PLAIN:PLAIN] = [(shapes, rows) for shapes in options[:PLAIN]]
-            plans += [(shapes, rows) for shapes in options[PLAIN : 2 * PLAIN]]
-        for shapes, exceptions in plans:
+            excepting = [replace(plan, rows=tuple(rows)) for plan in plans[: 2 * PLAIN]]
+            plans = plans[:PLAIN] + excepting[:PLAIN] + plans[PLAIN:] + excepting[PLAIN:]
+        for plan in [replace(plan, spare=0) for plan in plans[:PLAIN] if ranges] + plans:
             with suppress(UnsupportedError, OverflowError):
-                yield from self._fitted(wanted, shapes, exceptions)
+                yield from self._fitted(wanted, values, plan)
 
-    def _fitted(self, wanted: tuple[Term, ...], shapes: Shapes, rows: list[Call]) -> Iterator[Interpretation]:
-        catalog, terms = self.prover.catalog, (*self.goal.hypotheses, self.goal.conclusion)
-        named = [part for part in ground_terms(*wanted) if symbol_of(part) and is_element(part)]
+    def _fitted(
+        self, wanted: tuple[Term, ...], values: Mapping[Term, Term], plan: _Plan
+    ) -> Iterator[Interpretation]:
+        catalog, terms = self.checker.catalog, (*self.goal.hypotheses, self.goal.conclusion)
+        named = _elements(*wanted)
 
         def members(kind: Type) -> list[Term]:
-            size = 1 + max(sum(part.type == kind for part in named), 1)
+            size = (plan.spare or 0) + max(sum(part.type == kind for part in named), 1)
             return [Var(f"#member {n}", kind) for n in range(max(size, _LEAST_LABELS * (kind == Type.LABEL)))]
 
-        required = list(requirements(self.assumptions, terms, members, catalog))
-        keys = [key for row in rows for key in row.args if key.type.is_number]
+        required = list(requirements(self.assumptions, () if plan.spare is None else terms, members, catalog))
+        owed = dict(zip(reversed(self.assumptions), reversed(required), strict=False))
+        keys = [key for row in plan.rows for key in row.args if key.type.is_number]
         near = [*keys, *(key + step for step in (1, -1) for key in keys)]
         instances = [fact.at(point) for fact in required for point in _samples(fact, near)]
         for _ in range(_ROUNDS):
-            formulas = [_shaped(formula, shapes, rows) for formula in (*wanted, *instances)]
-            elements = (part for part in ground_terms(*formulas) if symbol_of(part) and is_element(part))
-            formulas += [disjunction(*(equal(e, member) for member in members(e.type))) for e in elements]
-            question = Question(tuple(formulas), (), replace(catalog, assumptions={}), self.prover.budget)
-            if not (model := question.ask().model):
+            formulas = [_shaped(formula, plan) for formula in (*wanted, *instances)]
+            if plan.spare is not None:
+                formulas += [
+                    disjunction(*(equal(e, m) for m in members(e.type))) for e in _elements(*formulas)
+                ]
+            bare = self.checker.prover
+            question = Question(tuple(formulas), (), bare.catalog, bare.budget)
+            exact = _at_known_places(formulas)
+            model = (exact and question.also(*exact).ask().model) or question.ask().model
+            if not model:
                 return
-            candidate = from_model(model, self.variables)
-            point = Interpretation(candidate, self.variables, terms, self.prover, shapes)
-            if not (breach := point.breach(self.assumptions)):
+            candidate = {**from_model(model, self.variables), **values}
+            point = Interpretation(candidate, self.variables, terms, catalog, plan.shapes)
+            if not (breach := self.checker.breach(point, self.assumptions)):
                 yield point
                 return
-            fact = required[breach.place]
-            if not breach.numbers or fact.at(breach.numbers) in instances:
+            if not (breach.assumption and breach.place):
                 return
-            instances.append(fact.at(breach.numbers))
+            fact = owed[breach.assumption]
+            numbers = breach.place.exact_values(fact.variables)
+            if (instance := fact.at(tuple(numbers.get(var, ZERO) for var in fact.variables))) in instances:
+                return
+            instances.append(instance)
+
+
+def _elements(*terms: Term) -> list[Term]:
+    return [part for part in ground_terms(*terms) if symbol_of(part) and is_element(part)]
+
+
+def _at_known_places(formulas: list[Term]) -> list[Term]:
+    """z3 knows exp and log only of numbers, so their arguments are first tried at a few."""
+    found = []
+    for part in ground_terms(*formulas):
+        if isinstance(part, Op) and part.op in ("exp", "log", "log2") and atoms(part):
+            places = (as_term(place) for place in _PLACES if part.op == "exp" or place > 0)
+            cases = (conjunction(equal(part.args[0], x), equal(part, Op(part.op, (x,)))) for x in places)
+            found.append(disjunction(*cases))
+    return found
 
 
 def _samples(fact: Universal, near: list[Term]) -> Iterator[tuple[Term, ...]]:
@@ -88,10 +129,11 @@ def _samples(fact: Universal, near: list[Term]) -> Iterator[tuple[Term, ...]]:
     )
 
 
-def _shaped(term: Term, shapes: Shapes, rows: list[Call]) -> Term:
+def _shaped(term: Term, plan: _Plan) -> Term:
+    shapes, rows = plan.shapes, plan.rows
     if term in rows:
         return term
-    term = map_children(term, lambda child: _shaped(child, shapes, rows))
+    term = map_children(term, lambda child: _shaped(child, plan))
     if not isinstance(term, Call) or term.name not in shapes:
         return term
     value = shapes[term.name].at(term.args)

@@ -9,8 +9,9 @@ from random import Random
 from flint import arb
 
 from porcheck.kernel.ranges import Ball
-from porcheck.kernel.terms import Term, as_term
+from porcheck.kernel.terms import as_term
 from porcheck.models.points.descent import descend
+from porcheck.models.points.tables import Candidate
 from porcheck.prover.algebra.calculus import derivative, is_differentiable
 from porcheck.prover.algebra.expr import Atom, Expr, UnsupportedError, as_expr
 from porcheck.prover.algebra.isolate import likely_roots
@@ -22,7 +23,6 @@ from porcheck.prover.problem import Problem
 from porcheck.prover.sampling import Sample, draw
 from porcheck.prover.tactics.rounding import without_floor
 
-Candidate = dict[Term, Term]  # a closed value for each variable and uninterpreted application
 _SHOWN = 4
 _BATCHES = 4
 _DRAWS = 60

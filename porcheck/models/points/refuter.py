@@ -8,23 +8,25 @@ from fractions import Fraction
 from functools import partial
 from itertools import islice, product
 
-from porcheck.kernel.formulas import equal
+from porcheck.kernel.formulas import equal, negation
+from porcheck.kernel.operators import WORLD_OPERATORS
 from porcheck.kernel.smtlib import is_transcendental
-from porcheck.kernel.terms import FALSE, Call, Term, Var, as_term, subterms
+from porcheck.kernel.terms import FALSE, Call, Op, Term, Var, as_term, subterms
 from porcheck.language.declarations import Assumption
 from porcheck.language.linear import folded
 from porcheck.meaning.goals import Goal
+from porcheck.models.checking import checker_of
+from porcheck.models.extensions import without_makers
 from porcheck.models.points.confirm import diverges, truth
 from porcheck.models.points.fitting import Fitting
-from porcheck.models.points.points import Candidate, Hunt
+from porcheck.models.points.points import Hunt
 from porcheck.models.points.requirements import touched
-from porcheck.models.points.tables import Interpretation, from_model
+from porcheck.models.points.tables import Candidate, Interpretation, from_model
 from porcheck.prover.algebra.expr import UnsupportedError
 from porcheck.prover.algebra.signs import CaseSplitError
 from porcheck.prover.cases import Case, fully_refined
 from porcheck.prover.domain import Domain
-from porcheck.prover.logic.background import bearing_on
-from porcheck.prover.logic.blind_spots import has_transcendental
+from porcheck.prover.logic.background import called
 from porcheck.prover.proof import NoProof
 from porcheck.prover.prove import Prover, is_abstract, is_analytic
 
@@ -45,31 +47,28 @@ class Effort(IntEnum):
 class Refuter:
     """`parameters` get a value even if the goal does not use them.
 
-    Each point is a model of the assumptions that it touches, and of the `used` ones.
+    Each point is a model of the `assumptions` or, without them, of those that it touches.
     """
 
     prover: Prover
     parameters: Sequence[Var]
-    used: Sequence[Assumption] = ()
-    whole_world: bool = True
+    assumptions: Sequence[Assumption] | None = None
 
     def counterexample(self, goal: Goal, effort: Effort) -> Interpretation | None:
-        return self._model(goal, self.hints(goal, effort), partial(self._fails, goal), effort == Effort.WIDE)
+        return next(self.counterexamples(goal, effort), None)
+
+    def counterexamples(self, goal: Goal, effort: Effort) -> Iterator[Interpretation]:
+        return self._models(goal, self.hints(goal, effort), partial(self._fails, goal), effort == Effort.WIDE)
 
     def hints(self, goal: Goal, effort: Effort) -> Iterator[Interpretation]:
         """Points at which the goal fails, though they may break the assumptions."""
         return filter(partial(self._fails, goal), self._points(goal, self._candidates(goal, effort)))
 
-    def is_inhabited(self, given: tuple[Term, ...], effort: Effort = Effort.NEAR) -> bool:
+    def inhabitants(self, given: tuple[Term, ...], effort: Effort) -> Iterator[Interpretation]:
         # Naming a constant has it sampled, which finds values for it where z3 can only guess.
-        linked = bearing_on((assumption.condition for assumption in self.used), self.prover.catalog)
-        named = (equal(c, c) for c in _guessed_constants(*(a.condition for a in linked if self.used)))
+        named = (equal(c, c) for c in _guessed_constants(*(a.condition for a in self.assumptions or ())))
         goal = Goal((*given, *named), FALSE)
-        # Sampling is slow over the members of a long sum, and z3 needs no samples unless it must guess.
-        is_plain = effort > Effort.NEAR and not has_transcendental(*goal.hypotheses)
-        if is_plain and self._model(goal, iter(()), partial(self._fails, goal), fit=True):
-            return True
-        return any(self.counterexample(goal, tried) for tried in Effort if tried <= effort)
+        return (p for tried in Effort if tried <= effort for p in self.counterexamples(goal, tried))
 
     def divergence(self, total: Term, goal: Goal, domains: Sequence[Domain]) -> Interpretation | None:
         def diverges_at(point: Interpretation) -> bool:
@@ -81,22 +80,33 @@ class Refuter:
 
         about = Goal(goal.hypotheses, equal(total, 0))
         points = self._points(about, (c for domain in domains for c in Hunt(Case(domain)).nearby()))
-        return self._model(about, filter(diverges_at, points), diverges_at, fit=True)
+        inside = Goal((*goal.hypotheses, equal(total, total)), FALSE)
+        return next(self._models(inside, filter(diverges_at, points), diverges_at, fit=True), None)
 
-    def _model(
+    def _models(
         self, goal: Goal, hints: Iterator[Interpretation], shows: Callable[[Interpretation], bool], fit: bool
-    ) -> Interpretation | None:
-        """A hint that is a model or, with `fit`, a model that is fitted to the goal and `shows` the same."""
+    ) -> Iterator[Interpretation]:
+        """The hints that are models and, with `fit`, models that are fitted to the goal and show the same."""
         prover, terms, variables = self.prover, (*goal.hypotheses, goal.conclusion), self._variables(goal)
-        assumptions = touched(terms, self.used, prover.catalog, prover.budget, self.whole_world)
+        checker, assumptions = checker_of(prover), self.assumptions
+        if assumptions is None:
+            touching = tuple(touched(terms, (), prover.catalog))
+            assumptions = without_makers(touching, called(*terms), prover.catalog, prover.budget)
+        has_world = any(isinstance(p, Op) and p.op in WORLD_OPERATORS for p in subterms(*terms))
+
+        def is_model(point: Interpretation) -> bool:
+            """The tables must be those of a real world, which then agrees with them on the goal."""
+            conditions = (*point.world_rows(), *goal.hypotheses, negation(goal.conclusion)) * has_world
+            return not (assumptions or has_world) or not checker.breach(point, assumptions, conditions)
+
         rejected = []
         for point in islice(hints, _MAX_REJECTED):
-            with suppress(UnsupportedError, OverflowError):
-                if not point.breach(assumptions):
-                    return point
-            rejected.append(point)
+            if is_model(point):
+                yield point
+            else:
+                rejected.append(point)
         if not fit or not (assumptions or is_abstract(*terms)) or prover.decide(goal):
-            return None
+            return
         # With numbers for the variables, z3 sees short sums written out, and close bounds on exp and log.
         numbers = [var for var in variables if var.type.is_number]
         names = [*numbers, *_guessed_constants(*terms, *(a.condition for a in assumptions))]
@@ -104,9 +114,9 @@ class Refuter:
             {name: folded(p.closed(name)) for name in names} for p in rejected[:_MAX_PINNED]
         ]
         tries.insert(len(tries) if is_analytic(*terms) else 0, {})
-        fitting = Fitting(prover, goal, variables, assumptions)
+        fitting = Fitting(checker, goal, variables, assumptions)
         distinct = (values for place, values in enumerate(tries) if values not in tries[:place])
-        return next((point for values in distinct for point in fitting.models(values) if shows(point)), None)
+        yield from (p for values in distinct for p in fitting.models(values) if shows(p) and is_model(p))
 
     def _fails(self, goal: Goal, point: Interpretation) -> bool:
         everywhere = self.prover.engine.everywhere
@@ -126,7 +136,7 @@ class Refuter:
                 tried.add(key)
                 with suppress(UnsupportedError, OverflowError):
                     terms = (*goal.hypotheses, goal.conclusion)
-                    yield Interpretation(candidate, self._variables(goal), terms, self.prover)
+                    yield Interpretation(candidate, self._variables(goal), terms, self.prover.catalog)
 
     def _candidates(self, goal: Goal, effort: Effort) -> Iterator[Candidate]:
         terms = (*goal.hypotheses, goal.conclusion)

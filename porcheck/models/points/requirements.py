@@ -1,4 +1,4 @@
-"""What a point must meet to be a model: the assumptions that it touches, and the laws of the world."""
+"""What z3 is asked of a point: the assumptions that it touches, and the laws of risks and labels."""
 
 from collections.abc import Callable, Iterator, Sequence
 from itertools import product
@@ -6,51 +6,24 @@ from math import prod
 
 from porcheck.kernel.formulas import at_most, between, conjunction, disjunction, equal, implies, negation
 from porcheck.kernel.operators import WORLD_OPERATORS, Type
-from porcheck.kernel.terms import BINARY, FALSE, TRUE, Op, Term, Var, substitute, subterms
+from porcheck.kernel.terms import BINARY, FALSE, TRUE, ZERO_ONE, Op, Term, Var, substitute, subterms
 from porcheck.language.declarations import Assumption
 from porcheck.language.theory import Catalog
 from porcheck.meaning.goals import Universal
-from porcheck.models.extensions import without_makers
+from porcheck.meaning.model import is_element
+from porcheck.meaning.vacuity import bearing_on
 from porcheck.prover.algebra.expr import UnsupportedError
-from porcheck.prover.logic.background import as_requirement, bearing_on, called
-from porcheck.runtime.budget import Budget
+from porcheck.prover.logic.background import as_requirement
 
 Members = Callable[[Type], Sequence[Term]]  # all the elements of a type with equality only
 _MAX_INSTANCES = 500
 
 
-def is_element(term: Term) -> bool:
-    return not (term.type.is_number or term.type == Type.BOOL)
-
-
-def touched(
-    terms: Sequence[Term], used: Sequence[Assumption], catalog: Catalog, budget: Budget, whole_world: bool
-) -> list[Assumption]:
-    """Those linked by a function to the terms or to the `used` ones.
-
-    With `whole_world`, terms that speak of the world also touch every assumption that limits it.
-    """
-
-    def linked(*roots: Term) -> list[Assumption]:
-        return [a for a in bearing_on(roots, catalog) if called(a.condition) or a in used]
-
-    def conditions(assumptions: Sequence[Assumption]) -> list[Term]:
-        return [assumption.condition for assumption in assumptions]
-
-    found = linked(*terms, *conditions(used))
-    if not _speak_of_the_world(*terms, *conditions(found)):
-        return found
-    everything = whole_world and _speak_of_the_world(*terms, *conditions(linked(*terms)))
-    limits = [
-        a
-        for a in catalog.assumptions.values()
-        if _limits_the_world(a) and (everything or not called(a.condition))
-    ]
-    found += limits + linked(*conditions(limits))
-    among = Catalog(
-        functions=catalog.functions, schedules=catalog.schedules, assumptions={a.name: a for a in found}
-    )
-    return list(without_makers(among, called(*terms), budget).assumptions.values())
+def touched(terms: Sequence[Term], used: Sequence[Assumption], catalog: Catalog) -> list[Assumption]:
+    """Those that bear on a claim's point. If it speaks of the world, so does each that limits the world."""
+    linked = (assumption.condition for assumption in bearing_on(terms, (), catalog))
+    limits = filter(_limits_the_world, catalog.assumptions.values())
+    return bearing_on(terms, (*used, *(limits if _speak_of_the_world(*terms, *linked) else ())), catalog)
 
 
 def _speak_of_the_world(*terms: Term) -> bool:
@@ -101,6 +74,10 @@ def _laws(operators: set[tuple[str, int]], ranged_over: set[Type], members: Memb
             implies(equal(risk, 1), disjunction(equal(local, 1), no_mass)),
         )
         yield Universal((g, task, number), implies(at_most(1, number), link))
+        if ("zero_one", 0) in operators:
+            others = (substitute(local, {g: member}) for member in members(Type.HYPOTHESIS))
+            two_guesses = (disjunction(equal(local, other), equal(local + other, 1)) for other in others)
+            yield Universal((g, task, number), implies(ZERO_ONE, conjunction(*two_guesses)))
     if ("dirac", 1) in operators:
         same = equal(Op("dirac", (task,)), Op("dirac", (other_task,)))
         yield Universal((task, other_task), implies(same, equal(task, other_task)))

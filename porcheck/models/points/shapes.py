@@ -8,14 +8,14 @@ from dataclasses import dataclass
 from fractions import Fraction
 from itertools import combinations, combinations_with_replacement, count
 
-from porcheck.kernel.formulas import at_most, ite
-from porcheck.kernel.operators import Type
+from porcheck.kernel.formulas import at_most, conjuncts, ite
+from porcheck.kernel.operators import COMPARISONS, Type
+from porcheck.kernel.smtlib import symbol_of
 from porcheck.kernel.terms import ONE, ZERO, Call, Op, Term, Var, as_term, substitute, subterms
 from porcheck.language.declarations import Assumption, Function
 from porcheck.language.linear import total
 from porcheck.language.theory import Catalog
 from porcheck.meaning.definedness import defined, may_diverge
-from porcheck.models.reductions.definitions import stated_bounds
 from porcheck.prover.logic.background import called
 
 _MAX_BOUNDS = 3
@@ -73,11 +73,31 @@ def choices(assumptions: Sequence[Assumption], catalog: Catalog) -> Iterator[Sha
 
 
 def _total_bounds(function: Function, assumptions: Sequence[Assumption]) -> list[Term]:
-    stated = dict.fromkeys(b for a in assumptions for b in stated_bounds(function, a.condition))
+    stated = dict.fromkeys(b for a in assumptions for b in _stated_bounds(function, a.condition))
     usable = (
         b for b in stated if b.free_variables and b.type.is_number and not any(map(may_diverge, subterms(b)))
     )
     return [ite(defined(bound), bound, 0) for bound in usable]
+
+
+def _stated_bounds(function: Function, condition: Term) -> Iterator[Term]:
+    """What the condition compares the function to, in its own parameters and declared constants."""
+    for part in conjuncts(condition):
+        match part:
+            case Op("implies", (_, conclusion)):
+                yield from _stated_bounds(function, conclusion)
+            case Op(op, (left, right)) if op in COMPARISONS:
+                for call, bound in ((left, right), (right, left)):
+                    if isinstance(call, Call) and call.name == function.name:
+                        pairs = zip(call.args, function.parameters, strict=True)
+                        names: dict[Var, Term] = {arg: own for arg, own in pairs if isinstance(arg, Var)}
+                        # A bound that applies a function might define this one in a circle.
+                        if {*bound.free_variables} <= {*names} and not any(map(_is_applied, subterms(bound))):
+                            yield substitute(bound, names)
+
+
+def _is_applied(term: Term) -> bool:
+    return bool(term.children and symbol_of(term))
 
 
 def _shape(function: Function, basis: _Basis | None, start: Term) -> Shape:

@@ -49,7 +49,11 @@ class Need:
 
 
 def impossible(
-    given: tuple[Term, ...], needs: list[Need], session: Prover, at: Mapping[Var, Term] | None = None
+    given: tuple[Term, ...],
+    needs: list[Need],
+    session: Prover,
+    at: Mapping[Var, Term] | None = None,
+    by_logic: bool = False,
 ) -> Proof | NoProof:
     values = at or {}
     formulas = (
@@ -59,7 +63,7 @@ def impossible(
     facts = tuple(fact for need in needs for fact in need.facts)
     # At numbers, z3 is given close bounds on exp and log, and calculus would add little but time.
     goal = Goal((*fixed, *formulas), FALSE, facts)
-    return session.decide(goal) if values else session.prove(goal)
+    return session.decide(goal) if values or by_logic else session.prove(goal)
 
 
 def needs_of(setting: Setting, probes: Sequence[Probe]) -> Iterator[Need]:
@@ -111,6 +115,7 @@ def _not_trivial(setting: Setting, in_class: Term, probes: Sequence[Probe]) -> N
 
 
 def _copied(term: Term, tag: str) -> Term:
+    """The same of another environment and another run."""
     term = map_children(term, lambda child: _copied(child, tag))
     varies = (
         term == OUTPUT

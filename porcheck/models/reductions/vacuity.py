@@ -1,32 +1,30 @@
 """Whether a reduction says nothing at all its parameters (Proposition A.1).
 
-Both answers are shown: `needs` proves that it says nothing, and `substance` that it says something.
+Both answers are shown: `needs` proves that it says nothing, and `runs` finds a model in which it does not.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
-from porcheck.kernel.formulas import conjunction, negation
-from porcheck.kernel.terms import (
-    TRUE,
-    Term,
-)
-from porcheck.language.declarations import Assumption
-from porcheck.language.paradigms import terms_of
-from porcheck.meaning.scopes import compiler_terms
+from porcheck.kernel.formulas import conjunction
+from porcheck.kernel.terms import FALSE, TRUE, Role, Term
+from porcheck.language.reductions import Reduction
+from porcheck.meaning.goals import Goal
 from porcheck.meaning.setting import Setting
+from porcheck.meaning.vacuity import NonVacuity
+from porcheck.models.checking import checker_of
 from porcheck.models.consistency import contradiction
-from porcheck.models.reductions.attempts import attempts
-from porcheck.models.reductions.definitions import recursive_functions, with_definitions
-from porcheck.models.reductions.examples import written_out
+from porcheck.models.extensions import unfolded
+from porcheck.models.nonvacuity import Shown
 from porcheck.models.reductions.needs import Need, impossible, needs_of
-from porcheck.models.reductions.probes import Probe
+from porcheck.models.reductions.probes import Probe, at_point
+from porcheck.models.reductions.runs import Depth, Runs, written_out
 from porcheck.prover.logic.background import bearing_on
 from porcheck.prover.proof import Proof
 from porcheck.prover.prove import Prover
 from porcheck.prover.wording import said
 
-_ROUNDS = 3
+_ROUNDS, _SPOILERS_TRIED = 3, 3
 
 
 @dataclass(frozen=True)
@@ -37,82 +35,82 @@ class Vacuity:
     assumptions: tuple[str, ...] = ()
     warnings: tuple[str, ...] = ()
     doubt: str = ""
+    shown: Shown | None = None
 
 
-def vacuity(setting: Setting, needs: list[Need], session: Prover) -> Vacuity:
-    terms = [*_written_terms(setting), *(formula for need in needs for formula in need.formulas)]
-    relevant = bearing_on(terms, setting.catalog)
-    if clash := contradiction(relevant, (), setting.catalog, session.budget):
+def vacuity(reduction: Reduction, assumes: Iterable[str], needs: list[Need], prover: Prover) -> Vacuity:
+    """Most reductions have a model at the first try. Contradictions are looked for only after that."""
+    wanted = NonVacuity(reduction, prover.catalog, assumes)
+    setting, runs = wanted.setting, Runs(wanted, prover)
+    assert setting
+    shown = runs.at(runs.usual_sizes(), Depth.FIRST)
+    relevant = bearing_on((*wanted.terms, *(a.condition for a in wanted.assumptions)), prover.catalog)
+    is_settled = shown and {*relevant} <= {*wanted.assumptions}
+    if not is_settled and (clash := contradiction(relevant, (), prover.catalog, prover.budget)):
         return Vacuity("the assumptions contradict each other", clash)
-    found = _searched(setting, needs, session)
-    if found.reason:
-        return found
-    if clash := contradiction(relevant, setting.in_class, setting.catalog, session.budget):
-        name = setting.reduction.reduced.name
-        return Vacuity(f"the assumptions contradict the givens or the class of {name}", clash)
-    return found if found.doubt else _recursions_met(relevant, session)
+    shown = shown or _in_an_endless_world(reduction, wanted, prover)
+    found = Vacuity(shown=shown) if shown else _searched(setting, runs, needs, prover)
+    if found.doubt and (clash := contradiction(relevant, setting.in_class, prover.catalog, prover.budget)):
+        return Vacuity(
+            f"the assumptions contradict the givens or the class of {reduction.reduced.name}", clash
+        )
+    return found
 
 
-def _recursions_met(assumptions: list[Assumption], session: Prover) -> Vacuity:
-    """Also for a function that the search had no need of, such as one in the overhead."""
-    for name in sorted(recursive_functions(assumptions, session)):
-        if not any(with_definitions([name], session)):
-            return Vacuity(doubt=f"found no formula for `{name}` that meets the assumptions about it")
-    return Vacuity()
+def _in_an_endless_world(reduction: Reduction, wanted: NonVacuity, prover: Prover) -> Shown | None:
+    """A reduction that speaks of made elements only through their risks can be stated without them."""
+    catalog = prover.catalog
+    if unfolded(wanted.terms, catalog) == wanted.terms:
+        return None
+    catalog = replace(
+        catalog, paradigms={name: unfolded(p, catalog) for name, p in catalog.paradigms.items()}
+    )
+    plain = NonVacuity(unfolded(reduction, catalog), catalog, (a.name for a in wanted.assumptions))
+    runs = Runs(plain, Prover(catalog, prover.budget, prover.reach))
+    found = runs.at(runs.usual_sizes(), Depth.FIRST) or runs.at(runs.usual_sizes(), Depth.SOLVED)
+    return found and Shown.unchecked(wanted)
 
 
-def _searched(setting: Setting, needs: list[Need], session: Prover) -> Vacuity:
+def _searched(setting: Setting, runs: Runs, needs: list[Need], prover: Prover) -> Vacuity:
     """A threshold that spoils some parameters may spoil them all, and if not, it points to better ones."""
+    usual = list(runs.usual_sizes())
+    if isinstance(answer := impossible(setting.given, needs, prover, by_logic=True), Proof):
+        return _explained(setting, needs, answer, prover)
+    if shown := runs.at(usual, Depth.SOLVED) or runs.at(usual, Depth.SAMPLED):
+        return Vacuity(shown=shown)
     probes: list[Probe] = []
-    tries = attempts(setting, (negation(needs[-1].suspect),), None, session)
     for number in range(_ROUNDS):
-        failed = []
-        for attempt in tries:
-            if attempt.shown:
-                return Vacuity()
-            failed.append(attempt)
         if number:  # The plain needs have had their turn.
-            probe = next(filter(None, (attempt.probe(session) for attempt in failed)), None)
-            probes += [probe] if probe and probe not in probes else []
+            found = (_probe(spoiler, prover) for spoiler in runs.spoilers[:_SPOILERS_TRIED])
+            if not (new := [probe for probe in found if probe and probe not in probes]) and number > 1:
+                break
+            probes += new
             needs = [
                 replace(n, formulas=tuple(map(written_out, n.formulas))) for n in needs_of(setting, probes)
             ]
-        if isinstance(answer := impossible(setting.given, needs, session), Proof):
-            return _explained(setting, needs, answer, session)
-        tries = attempts(setting, needs[-1].formulas, answer, session)
-    if any(attempt.shown for attempt in tries):
-        return Vacuity()
+        if isinstance(answer := impossible(setting.given, needs, prover), Proof):
+            return _explained(setting, needs, answer, prover)
+        sizes = answer.model.exact_values(setting.sizes) if answer.model else {}
+        if (probes or sizes not in usual) and (shown := runs.at([sizes], Depth.SOLVED, probes)):
+            return Vacuity(shown=shown)
     if probes:
         where = ", ".join(f"{name} = {said(value)}" for name, value in probes[0].items())
         return Vacuity(doubt=f"a threshold such as {where} may map to one that every hypothesis meets")
-    return Vacuity(doubt="found no parameters at which its conditions can be met and no image is trivial")
+    return Vacuity(doubt="found no model in which its conditions are met and no image is trivial")
 
 
-def _explained(setting: Setting, needs: list[Need], together: Proof, session: Prover) -> Vacuity:
+def _probe(spoiler: tuple[Term, ...], prover: Prover) -> Probe:
+    from porcheck.models.points.refuter import Effort, Refuter  # slow to load
+
+    goal = Goal(tuple(at_point(condition, {}, Role.THRESHOLD) for condition in spoiler), FALSE)
+    found = next(Refuter(checker_of(prover).prover, ()).hints(goal, Effort.WIDE), None)
+    values = found.values if found else {}
+    return {var.name: value for var, value in values.items() if var.role == Role.THRESHOLD}
+
+
+def _explained(setting: Setting, needs: list[Need], together: Proof, prover: Prover) -> Vacuity:
     for need in (Need("the givens contradict each other", ()), *needs):
-        if isinstance(alone := impossible(setting.given, [need], session), Proof):
+        if isinstance(alone := impossible(setting.given, [need], prover), Proof):
             return Vacuity(need.reason, alone.assumptions)
     reasons = "; ".join(need.reason for need in needs if conjunction(*need.formulas) != TRUE)
     return Vacuity(f"for all parameters, one of these holds: {reasons}", together.assumptions)
-
-
-def _written_terms(setting: Setting) -> Iterator[Term]:
-    """Enough of the reduction to tell which declared functions it is about."""
-    reduction = setting.reduction
-    yield from (
-        *setting.given,
-        *reduction.solver.args,
-        *reduction.reduced.args,
-        *reduction.overhead,
-        setting.cap,
-    )
-    yield from (assignment.value for assignment in (*reduction.embed, *reduction.threshold))
-    yield from compiler_terms(reduction)
-    for paradigm in (setting.solver.paradigm, setting.reduced.paradigm):
-        yield from (
-            *paradigm.require,
-            *paradigm.learners,
-            *paradigm.regime,
-            *(o.term for o in paradigm.objectives),
-        )
-        yield from (term for step in paradigm.steps.values() for line in step.body for term in terms_of(line))

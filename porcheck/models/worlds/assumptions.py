@@ -7,7 +7,7 @@ through the world, and its instances there must be satisfiable, unless a larger 
 """
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
 from itertools import product
@@ -111,7 +111,9 @@ def meeting_assumptions(
 
     `compatible` collects the groups that some tables were found to meet in a world.
     """
-    catalog = without_makers(catalog, frozenset(recording.reads.keys() & catalog.functions), budget)
+    applied = frozenset(recording.reads.keys() & catalog.functions)
+    owed = without_makers(tuple(catalog.assumptions.values()), applied, catalog, budget)
+    catalog = replace(catalog, assumptions={assumption.name: assumption for assumption in owed})
     schedules, functions = dict(recording.schedules), dict(recording.functions)
     groups = [
         (not group.names or not group.names.isdisjoint(recording.reads), group)

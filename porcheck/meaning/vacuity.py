@@ -1,0 +1,160 @@
+"""Non-vacuity: the goals that show a declaration's model to be one.
+
+The givens hold in it, and so do the assumptions that bear on the proof. For a reduction it also has a member
+of B's class, of A's regime and of A's learner class, and a run at budget 0 that misses the image of each
+threshold in the regime. That run and its world may depend on the threshold, through the model's `level`.
+
+The goals do not ask that a given is defined: the declaration's other goals show that.
+"""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import fields, is_dataclass
+from itertools import product
+from typing import Any
+
+from porcheck.kernel.formulas import conjunction, negation
+from porcheck.kernel.operators import WORLD_OPERATORS, Type
+from porcheck.kernel.smtlib import symbol_of
+from porcheck.kernel.terms import (
+    FALSE,
+    TRUE,
+    Call,
+    Op,
+    Over,
+    Role,
+    StepValue,
+    Term,
+    Var,
+    substitute,
+    subterms,
+)
+from porcheck.kernel.theorem import check_term, require
+from porcheck.language.declarations import Assumption, Claim, Separation
+from porcheck.language.paradigms import Paradigm
+from porcheck.language.reductions import Reduction
+from porcheck.language.theory import Catalog
+from porcheck.meaning.definedness import conditions, convergence, defined, schedule_conditions
+from porcheck.meaning.goals import Audit, Goal, total
+from porcheck.meaning.model import LEVEL, Model, is_element, varies
+from porcheck.meaning.objectives import coordinates
+from porcheck.meaning.setting import Setting
+from porcheck.meaning.side import instance_of
+
+Modelled = Claim | Paradigm | Separation | Reduction
+_WORLD, _ANY = "#world", Var("#any", Type.REAL)
+
+
+class NonVacuity:
+    """What a model of a declaration must meet, if its proof uses the assumptions named in `assumes`."""
+
+    def __init__(self, declaration: Modelled, catalog: Catalog, assumes: Iterable[str]) -> None:
+        self._declaration, self._catalog = declaration, catalog
+        self.setting = setting = Setting(declaration, catalog) if isinstance(declaration, Reduction) else None
+        self.steady = (*setting.given, *setting.regime, *setting.learners) if setting else declaration.given
+        self.in_run: tuple[Term, ...] = ()
+        self.met: Term = FALSE
+        self.terms = self.steady
+        if setting:
+            self.met = conjunction(*(part.met for part in coordinates(setting.idle)))
+            self.in_run = (*setting.in_class, *_possible(setting, self.met))
+            self.terms = tuple(_terms_in((declaration, setting.solver.paradigm, setting.reduced.paradigm)))
+        self.used = [a for name, a in sorted(catalog.assumptions.items()) if name in {*assumes}]
+        self.assumptions = bearing_on(self.terms, self.used, catalog)
+
+    @property
+    def statement(self) -> Goal:
+        """All of it as one goal, which only a hole can settle."""
+        assumed = conjunction(*(assumption.condition for assumption in self.assumptions))
+        parts = (conjunction(*self.steady), conjunction(*self.in_run), self.met, assumed)
+        return Goal((), Call("#has a model", Type.BOOL, tuple(map(total, parts))))
+
+    def goals(self, data: Mapping[str, Any]) -> Iterator[tuple[Assumption | None, Goal]]:
+        """Each with the assumption that it is an instance of. They hold at every level."""
+        model = Model(data, self._catalog)
+        yield from ((None, Goal((), model.term(condition))) for condition in (*self.steady, *self.in_run))
+        yield from model_goals(model, self.assumptions, self._catalog)
+        if self.setting:
+            yield None, self._missed(model, self.setting, data["level"])
+
+    def _missed(self, model: Model, setting: Setting, level: Term) -> Goal:
+        parts = list(coordinates(setting.idle))
+        images = (part.for_all(Op("<=", (part.threshold, _ANY))) for part in parts)
+        fixed = (*self._declaration.parameters, *self.steady, *images)
+        opened = (model.term(term, {_ANY: _ANY}, Role.THRESHOLD) for term in fixed)
+        require(not varies(*opened), "the parameters or the threshold map vary with the level")
+        check_term(level)
+        require(level.type.is_number and not varies(level), "the level is no number")
+        regime = tuple(model.term(condition, free=Role.THRESHOLD) for condition in setting.regime)
+        return Goal(regime, negation(substitute(model.term(self.met, free=Role.THRESHOLD), {LEVEL: level})))
+
+
+def model_goals(
+    model: Model, assumptions: Iterable[Assumption], catalog: Catalog
+) -> Iterator[tuple[Assumption | None, Goal]]:
+    """The losses lie in [0, 1], and each assumption holds at all elements and numbers where it is defined."""
+    yield None, Goal((), model.losses_in_range)
+    for assumption in assumptions:
+        body = assumption.condition
+        guard = defined(body, lambda term: schedule_conditions(term, catalog))
+        converging = [c.closed for c in conditions(body, convergence) if isinstance(c.needed, Over)]
+        options = ([p] if p.type.is_number else model.members(p.type) for p in assumption.parameters)
+        for point in product(*options):
+            values = dict(zip(assumption.parameters, point, strict=True))
+            where, holds, *lemmas = (model.term(term, values) for term in (guard, body, *converging))
+            if where != FALSE and holds != TRUE:
+                yield assumption, Goal((where,) * (where != TRUE), holds, (), tuple(lemmas))
+
+
+def audit_model(declaration: Modelled, catalog: Catalog, data: Mapping[str, Any], audit: Audit) -> None:
+    """After the declaration's other goals. An assumption may not be used to show that it holds."""
+    wanted, bare = NonVacuity(declaration, catalog, audit.assumes), Audit(data["theorems"], Catalog())
+    model = data["model"]
+    for goal in [wanted.statement] if model is None else (goal for _, goal in wanted.goals(model)):
+        require(bare.settles(goal, "model"), "the model is not shown to be one")
+    audit.used.update({theorem: label for theorem, label in bare.used.items() if theorem not in audit.used})
+
+
+def bearing_on(terms: Iterable[Term], used: Iterable[Assumption], catalog: Catalog) -> list[Assumption]:
+    """The `used` ones, and those linked to them or to the terms by a declared function or a schedule.
+
+    One that limits the world, and names nothing but constants, is linked to all that speaks of the world.
+    """
+
+    def names(*roots: Term) -> set[str]:
+        parts = list(subterms(*roots))
+        is_worldly = any(is_element(p) or (isinstance(p, Op) and p.op in WORLD_OPERATORS) for p in parts)
+        return {p.name for p in parts if isinstance(p, Call)} | ({_WORLD} if is_worldly else set())
+
+    def links(assumption: Assumption) -> set[str]:
+        applies = any(isinstance(part, Call) and part.args for part in subterms(assumption.condition))
+        return names(assumption.condition) - ({_WORLD} if applies else set())
+
+    if not catalog.assumptions:
+        return []
+    left = {name: links(assumption) for name, assumption in catalog.assumptions.items()}
+    found = {assumption.name for assumption in used}
+    reached = names(*terms, *(catalog.assumptions[name].condition for name in found))
+    while more := {name for name in left.keys() - found if left[name] & reached}:
+        found |= more
+        reached |= names(*(catalog.assumptions[name].condition for name in more))
+    return [catalog.assumptions[name] for name in sorted(found)]
+
+
+def _possible(setting: Setting, met: Term) -> Iterator[Term]:
+    """That each draw, coin and choice on which the objective depends, directly or not, can have its value."""
+    idle, reached = setting.idle, {*map(symbol_of, subterms(met))}
+    facts = {fact.trigger: fact.formula for fact in idle.facts() if isinstance(fact.trigger, StepValue)}
+    while value := next((value for value in facts if symbol_of(value) in reached), None):
+        formula, instance = facts.pop(value), instance_of(value)
+        reached.update(map(symbol_of, subterms(formula)))
+        for var, ends in reversed(list(zip(instance.variables, idle.ends(instance), strict=True))):
+            formula = Over("all", var, *ends, formula)
+        yield formula
+
+
+def _terms_in(value: Any) -> Iterator[Term]:
+    if isinstance(value, Term):
+        yield value
+    elif is_dataclass(value) or isinstance(value, tuple):
+        for part in value if isinstance(value, tuple) else (getattr(value, f.name) for f in fields(value)):
+            yield from _terms_in(part)
