@@ -7,6 +7,7 @@ import cvc5
 import pytest
 import z3
 
+from porcheck.check.certificates import replay, with_certificate
 from porcheck.check.declaration import check_declaration
 from porcheck.check.settings import Settings
 from porcheck.kernel.certificate import replayed, written
@@ -43,9 +44,11 @@ def cvc5_answer(script):
 
 
 @pytest.mark.parametrize(("path", "declaration"), DECLARATIONS)
-def test_is_proved_and_cvc5_agrees(path, declaration):
+def test_is_proved_and_cvc5_agrees(path, declaration, tmp_path):
     verdict = check_declaration(declaration, catalog_of(path), EXPORTING)
     assert verdict.status == ("assumed" if verdict.kind == "bound" else "proved"), verdict.reason
+    (tmp_path / "proof.json").write_text(with_certificate(verdict, declaration).certificate)
+    assert replay(declaration, catalog_of(path), tmp_path / "proof.json", EXPORTING) == verdict
     for label, script in verdict.smt:
         assert cvc5_answer(script) == "unsat", label
     if verdict.kind == "claim" and not verdict.smt:

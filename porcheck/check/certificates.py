@@ -31,6 +31,7 @@ from porcheck.verdicts import Status, Verdict
 
 _LONGEST_NAME = 50  # characters of a declaration's name that go into a file's name
 _LONGEST_QUOTE = 300  # characters of a refusal, which may quote the file
+_DEEPEST_INDENT = 40  # of a step within steps; more blanks could reach the start of the next row
 _MALFORMED = (ValueError, TypeError, LookupError, ArithmeticError, AttributeError, RecursionError)
 
 
@@ -152,5 +153,5 @@ def _lines(texts: list[str] | tuple[str, ...]) -> tuple[str, ...]:
 
 def _line(text: str) -> str:
     """With no line break, run of blanks or control character, a file's text cannot pose as a verdict."""
-    plain = "  " * text.startswith("  ") + " ".join(text.split())
+    plain = " " * min(len(text) - len(text.lstrip(" ")), _DEEPEST_INDENT) + " ".join(text.split())
     return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in plain)

@@ -299,3 +299,15 @@ def test_an_honest_certificate_with_deeply_shared_terms_is_within_the_limits(tmp
     name = "all_labels_are_dear"
     report = porcheck.check("por_bounds", only=name, certificates=tmp_path, **PATIENT)
     assert report and porcheck.verify("por_bounds", tmp_path, only=name, **PATIENT) == report
+
+
+def test_an_infinite_least_budget_is_verified(tmp_path):
+    text = """import canonical
+    world W { inputs 2; labels 2; hypotheses all; tasks realizable uniform }
+    paradigm Few extends Sup {
+      protocol { step sample[i in 1..min(M, 1)] { draw x, y from D; show x, y; charge 1 } }
+    }
+    minimax never: Few in W at eps = 0, delta = 1/8"""
+    report = stored(text, tmp_path)
+    assert report["never"].value == "inf"
+    assert verified(text, tmp_path) == report

@@ -8,7 +8,7 @@ import z3
 from flint import ctx
 
 import porcheck
-from porcheck.check.side_conditions import Reasoner
+from porcheck.check.side_search import searching
 from tests.expectations import verdict_on
 from tests.prover.support import posed
 
@@ -73,7 +73,7 @@ def test_a_verdict_is_the_same_under_any_settings(text, status):
 def test_side_conditions_ignore_the_settings():
     claim, catalog = posed("n <= k", "2 * n < 2 * k + 1")
     with z3_at(HOSTILE_Z3):
-        assert Reasoner(catalog, 300).proof(claim.given, claim.conclusion)
+        assert searching(catalog, 300).proof(claim.given, claim.conclusion)
 
 
 def test_workers_ignore_the_settings():
