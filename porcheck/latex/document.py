@@ -9,21 +9,22 @@ from pathlib import Path
 
 from porcheck.language.errors import InputError
 from porcheck.latex.macros import DEFINERS, MAX_FORMULA_TOKENS, LimitError, Macros
-from porcheck.latex.marks import Mark, read_mark, starts_mark
-from porcheck.latex.tokens import PARAGRAPH, Source, Stream, Token, text_of
+from porcheck.latex.marks import Mark, read_mark
+from porcheck.latex.tokens import PARAGRAPH, Source, Stream, Token, starts_mark, text_of
 from porcheck.latex.vocabulary import DISPLAYS, RELATIONS, SYNONYMS
 
 MAX_PAPER_BYTES = 20_000_000  # of all files, each as often as it is input
 MAX_FILES = 2_000
 MAX_INPUT_DEPTH = 30
+MAX_UNCLOSED = 20  # definitions and formulas that run to the end of their file
 _CLOSERS = {"$": "$", "$$": "$$", r"\[": r"\]", r"\(": r"\)"}
 _VERBATIM = {"verbatim", "Verbatim", "BVerbatim", "lstlisting", "minted", "comment", "filecontents", "alltt"}
 _NEW_VERBATIM = (r"\lstnewenvironment", r"\DefineVerbatimEnvironment", r"\excludecomment", r"\newtcblisting")
-_DELIMITED = r"\*?(?:\[[^\]\n]*\])?(?:\{[^}\n]*\}|([^\s{]).*?\1)"
+_DELIMITED = r"\*?(?:\[[^\]\n]{0,999}\])?(?:\{[^}\n]{0,999}\}|([^\s{]).{0,999}?\1)"
 _INLINE_VERBATIM = {
-    r"\verb": r"\*?(\S).*?\1",
+    r"\verb": r"\*?(\S).{0,999}?\1",
     **dict.fromkeys((r"\lstinline", r"\Verb"), _DELIMITED),
-    **dict.fromkeys((r"\url", r"\href", r"\path", r"\nolinkurl"), r"\{[^}\n]*\}"),
+    **dict.fromkeys((r"\url", r"\href", r"\path", r"\nolinkurl"), r"\{[^}\n]{0,999}\}"),
     r"\mintinline": r"\{\w*\}" + _DELIMITED,
 }
 _INPUTS = (r"\input", r"\include", r"\subfile", r"\import", r"\subimport", r"\InputIfFileExists")
@@ -54,15 +55,15 @@ class _Paper:
     def __init__(self, path: Path, unmarked: bool) -> None:
         self._folder, self._unmarked, self._macros = path.parent, unmarked, Macros()
         self._verbatim, self._displays = set(_VERBATIM), dict(DISPLAYS)
-        self._open: list[Path] = []
+        self._open: list[str] = []
         self._packages: set[Path] = set()
         self._groups: list[str] = []  # an environment's name, `{`, or `argument`
-        self._bytes = self._files = self._conditions = 0
+        self._bytes = self._files = self._conditions = self._unclosed = 0
 
     def file(self, path: Path, wanted_at: Token | None) -> Iterator[Formula]:
         span = wanted_at.span if wanted_at else None
         self._files += 1
-        if path.resolve() in self._open:
+        if os.path.realpath(path) in self._open:
             raise InputError(f"{path} inputs itself", span)
         if self._files > MAX_FILES or len(self._open) > MAX_INPUT_DEPTH:
             raise InputError(f"a paper may input {MAX_FILES:,} files, {MAX_INPUT_DEPTH} levels deep", span)
@@ -78,7 +79,7 @@ class _Paper:
             )
         if b"\0" in data:
             raise InputError(f"{path} is not UTF-8 text", span, "save the file as UTF-8")
-        self._open.append(path.resolve())
+        self._open.append(os.path.realpath(path))
         conditions = self._conditions
         # A stray byte in the prose does no harm, and one in a formula is an unknown character.
         yield from self._walk(Stream(source=Source(str(path), data.decode("utf-8-sig", "replace"))))
@@ -89,14 +90,14 @@ class _Paper:
         mark: Mark | None = None
         conditions = self._conditions
         while token := stream.landmark():
-            text, is_wanted = token.text, bool(mark or self._unmarked)
+            text = token.text
             if mark and (text == PARAGRAPH or starts_mark(text) or SYNONYMS.get(text, text) in RELATIONS):
                 break
             if starts_mark(text):
                 if self._groups and self._groups[-1] in self._displays:
                     raise token.error("this mark is inside a formula", r"put it above the formula's \begin")
                 mark = read_mark(token, stream)
-            elif text in _INPUTS or text in _PACKAGES:
+            elif (text in _INPUTS and not self._macros.get(token)) or text in _PACKAGES:
                 if mark:
                     break
                 for path in self._inputs(token, stream):
@@ -107,21 +108,31 @@ class _Paper:
                 name = self._environment(stream) if text in (r"\begin", r"\end") else ""
                 if (text, name) == (r"\end", "document"):
                     break
-                tokens = None
-                try:
-                    if is_wanted:
-                        tokens = self._formula(token, name, stream)
-                    if tokens is None:
-                        self._prose(token, name, stream, is_wanted)
-                except InputError as error:
-                    if mark or isinstance(error, LimitError):
-                        raise
-                if tokens is not None:
+                if (tokens := self._command(token, name, stream, mark)) is not None:
                     yield Formula(token, tokens, mark, self._macros)
                     mark = None
+            if stream.missed:
+                raise stream.missed.error("this mark is inside a definition", "put it in the paper's text")
         if mark:
             hint = "its formula must open before the next blank line or mark"
             raise InputError(f"the mark `{mark.claim.name}` has no formula", mark.claim.span, hint)
+
+    def _command(self, token: Token, name: str, stream: Stream, mark: Mark | None) -> list[Token] | None:
+        """The formula that it opens, if wanted. Without a mark, what cannot be read is passed over."""
+        offset, is_wanted = stream.offset, bool(mark or self._unmarked)
+        try:
+            tokens = self._formula(token, name, stream) if is_wanted else None
+            if tokens is None:
+                self._prose(token, name, stream, is_wanted)
+            return tokens
+        except InputError as error:
+            self._unclosed += not stream.peek()
+            if mark or isinstance(error, LimitError) or self._unclosed > MAX_UNCLOSED:
+                raise
+            if not stream.peek() or stream.missed:
+                self._unclosed += bool(stream.missed)
+                stream.offset, stream.missed = offset, None
+            return None
 
     @staticmethod
     def _environment(stream: Stream) -> str:
@@ -199,6 +210,9 @@ class _Paper:
                 stream.argument(token)
         elif text == r"\fi":
             self._conditions = max(0, self._conditions - 1)
+        elif (macro := self._macros.get(token)) and any(part.text in _INPUTS for part in macro.body):
+            if not _is_style(token):
+                self._macros.substitute(token, macro, stream)
         elif _is_condition(token, stream):
             self._conditions += 1
             if text == r"\iffalse" or (text == r"\if" and stream.take("0")):
@@ -245,7 +259,7 @@ class _Paper:
             name = os.path.join(name, self._file_name(command, stream))
         if path := self._found(command, name, ".tex"):
             yield path
-        elif name not in _PART_OF_TEX and command.text != r"\InputIfFileExists":
+        elif not (name in _PART_OF_TEX or command.text == r"\InputIfFileExists" or _is_style(command)):
             shown = name if Path(name).suffix else f"{name}.tex"
             if not self._is_inside(self._folder / shown):
                 raise command.error(f"`{shown}` is outside the paper's folder", "move or copy it there")
@@ -268,8 +282,15 @@ class _Paper:
         return Path(os.path.realpath(path)).is_relative_to(os.path.realpath(self._folder))
 
 
+def _is_style(token: Token) -> bool:
+    """Whether it is from a package or a class, whose inputs are mostly files of the TeX system."""
+    return token.source.file.endswith((".sty", ".cls"))
+
+
 def _follows_command(brace: Token) -> bool:
     before = brace.source.text[max(0, brace.offset - 80) : brace.offset]
+    if re.search(r"\\(?:(?:begin|end|label)\{[^{}]*\}|item|noindent|par)\s*\Z", before):
+        return False
     return bool(re.search(r"(?:\\[A-Za-z@]+|[}\]])%?\s*\Z", before.replace("\n\n", ".")))
 
 

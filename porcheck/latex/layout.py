@@ -7,6 +7,8 @@ from porcheck.latex import vocabulary as v
 from porcheck.latex.tokens import Stream, Token, text_of
 
 _LENGTH = re.compile(r"[-+]?(?:[\d.]+(?:pt|ex|em|mm|cm|in|mu|bp)|[\d.]*\\(?:jot|baselineskip|\w+skipamount))")
+_IF = re.compile(r"\\text\{(?:if|for|when)(?:\\,)?\}")
+_OTHERWISE = re.compile(r"\\text\{(?:otherwise|else)[.,]?\}[.,]?")
 _OPENERS = ("{", "(", "[")
 _INCOMPLETE = v.UNFINISHED | {*v.BRACKETS, *v.SCRIPTS, *v.ARGUMENTS, "{", r"\sqrt"}
 
@@ -48,7 +50,9 @@ class _Tidier:
             self._tabs += 1
             self._kept.append(token.spelled(v.THIN if self._tabs == 1 else v.WIDE))
         elif text == v.ROW:
-            self._row(token)
+            self._skip_length(token)
+            self._tabs = 0
+            self._kept.append(token)
         elif text in (r"\displaybreak", r"\MoveEqLeft"):
             stream.optional(token)
         elif text in (r"\begin", r"\end"):
@@ -89,12 +93,10 @@ class _Tidier:
         if text != ".":
             self._kept.append(inside[0].spelled(text))
 
-    def _row(self, token: Token) -> None:
+    def _skip_length(self, token: Token) -> None:
         self._stream.take("*")
         if self._stream.peek() == "[" and self._is_length():
             self._stream.optional(token)
-        self._tabs = 0
-        self._kept.append(token)
 
     def _is_length(self) -> bool:
         """Whether the bracket ahead holds a length, as in `\\\\[1ex]`, and not a term."""
@@ -106,10 +108,12 @@ class _Tidier:
 
     def _environment(self, token: Token) -> None:
         name = text_of(self._stream.argument(token))
+        if name in ("cases", "dcases") and token.text == r"\begin":
+            return self._cases(token)
         # Anywhere but around the whole formula, an array is a matrix.
         is_layout = name == "array" and (token.text == r"\end" or not self._kept)
         if name not in v.LAYOUTS and not is_layout:
-            hint = "tie the term to one of `.por` with `% read PATTERN as TERM`, or mark each case by itself"
+            hint = "tie the term to one of `.por` with `% read PATTERN as TERM`, or write it out"
             raise token.error(f"the environment `{name}` is not read", hint)
         if token.text == r"\begin":
             self._tabs = 0
@@ -119,6 +123,36 @@ class _Tidier:
                     self._stream.put_back([token.spelled("["), *place, token.spelled("]")])
             for _ in range(v.LAYOUTS.get(name, 1)):
                 self._stream.argument(token)
+
+        return None
+
+    def _cases(self, begin: Token) -> None:
+        """Each row becomes `\\cases{value}{condition}{the rows below}`."""
+        rows: list[list[list[Token]]] = [[[]]]
+        while (token := self._stream.next()) and token.text not in (r"\begin", r"\end"):
+            if token.text == v.ROW:
+                self._skip_length(token)
+                rows.append([[]])
+            elif token.text == "&":
+                rows[-1].append([])
+            else:
+                rows[-1][-1].append(token)
+        rows = [row for row in rows if any(row)]
+        is_plain = token and token.text == r"\end" and rows and all(len(row) == 2 for row in rows)
+        if not is_plain or not _OTHERWISE.fullmatch(text_of(rows[-1][1])):
+            raise begin.error("`cases` needs rows `value & condition`, and a last row for `otherwise`")
+        self._stream.argument(begin)
+
+        def braced(tokens: list[Token]) -> list[Token]:
+            while tokens and tokens[-1].text in (*v.PUNCTUATION, v.THIN, v.WIDE):
+                tokens = tokens[:-1]
+            return [begin.spelled("{"), *tokens, begin.spelled("}")]
+
+        rest = rows[-1][0]
+        for value, condition in reversed(rows[:-1]):
+            opening = next((n for n in range(12) if _IF.fullmatch(text_of(condition[:n]))), 0)
+            rest = [begin.spelled(v.CASES), *braced(value), *braced(condition[opening:]), *braced(rest)]
+        self._stream.put_back(rest)
 
     def _annotated(self, token: Token) -> None:
         note, base = self._stream.argument(token), self._stream.argument(token)
@@ -138,12 +172,18 @@ class _Tidier:
             self._kept.append(token.spelled(v.AND if word == "and" else v.OR))
         elif word in ("", "."):
             self._kept.append(token.spelled(word or v.THIN))
-        elif word in self._words or not self._drops_remark():
+        elif word in self._words or self._is_factor(word) or not self._drops_remark():
             if not word.replace("-", "").isalnum():
                 raise token.error(
                     "this text stands where a term should", "a remark must follow a complete term"
                 )
             self._kept += [token, token.spelled("{"), *inside, token.spelled("}")]
+
+    def _is_factor(self, word: str) -> bool:
+        """`2\\,\\text{OPT}` must not pass for 2 with a remark."""
+        before = next((token.text for token in reversed(self._kept) if token.text != v.THIN), "")
+        is_name = word.isalnum() and (word[0].isupper() or self._stream.peek() in v.SCRIPTS)
+        return is_name and before not in (v.WIDE, v.ROW, *v.PUNCTUATION, *_OPENERS)
 
     def _drops_remark(self) -> bool:
         """After a complete term, text starts a remark, which runs to the end of the row."""

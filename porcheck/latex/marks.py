@@ -11,8 +11,7 @@ from porcheck.language.errors import InputError
 from porcheck.language.parser import parse_excerpt
 from porcheck.latex.tokens import Source, Stream, Token, tokens_of
 
-MAX_MARK_LINES = 200
-_START = re.compile(r"%+[ \t]*claim[ \t]+[^\W\d]\w*\(")
+MAX_MARK_LINES, MAX_MARK_WIDTH = 200, 5_000
 _KEYWORD = r"(?:given|let|have|read)\b"
 _NEXT_LINE = r"\n[ \t]*%+"
 _PIECE = re.compile(rf"#\d|#.*|[(\[]|[)\]]|(?<![\w\\]){_KEYWORD}")
@@ -32,10 +31,6 @@ class Reading:
 class Mark:
     claim: Claim
     readings: tuple[Reading, ...] = ()
-
-
-def starts_mark(comment: str) -> bool:
-    return comment[0] == "%" and bool(_START.match(comment))
 
 
 def read_mark(comment: Token, stream: Stream) -> Mark:
@@ -69,6 +64,10 @@ class _Scanner:
 
     def line(self, start: int, end: int) -> None:
         text, place = self._source.text, start
+        if end - start > MAX_MARK_WIDTH:
+            raise InputError(
+                f"this line has more than {MAX_MARK_WIDTH:,} characters", self._source.span(start)
+            )
         while piece := _PIECE.search(text, place, end):
             word, place = piece[0], piece.end()
             self.depth += (word in "([") - (word in ")]")

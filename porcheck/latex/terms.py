@@ -287,6 +287,9 @@ class _Reader:
             return _call("dot", *self._arguments(node, 2))
         if node.head in v.ACCENTS or node.head in v.FONTS:
             raise node.token.error(f"`{node.token.text}` is read only on a letter", _READ_HINT)
+        if node.head == v.CASES:
+            value, condition, rest = node.parts
+            return _call("ite", self._event(condition, node), self._term(value, node), self._term(rest, node))
         first, *others = (self._term(part, node) for part in node.parts)
         if node.head == r"\frac":
             return first / others[0]

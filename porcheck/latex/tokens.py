@@ -15,6 +15,13 @@ _TOKEN = re.compile(rf"{_BLANK_LINE}|%.*|{_COMMAND}|#[1-9]|\S")
 _LANDMARK = re.compile(rf"{_BLANK_LINE}|%.*|{_COMMAND}|[${{}}]")
 
 
+_MARK = re.compile(r"%+[ \t]*claim[ \t]+[^\W\d]\w*\(")
+
+
+def starts_mark(text: str) -> bool:
+    return text[0] == "%" and bool(_MARK.match(text))
+
+
 class Source:
     def __init__(self, file: str, text: str) -> None:
         self.file, self.text = file, re.sub(r"\r\n?", "\n", text)
@@ -51,7 +58,12 @@ def text_of(tokens: Iterable[Token]) -> str:
 
 
 class Stream:
-    """The tokens that were put back, and then those of a source, if there is one."""
+    """The tokens that were put back, and then those of a source, if there is one.
+
+    `missed` is a mark that was passed over like any other comment.
+    """
+
+    missed: Token | None = None
 
     def __init__(self, tokens: Sequence[Token] = (), source: Source | None = None, offset: int = 0) -> None:
         self._waiting, self.source, self.offset = list(reversed(tokens)), source, offset
@@ -67,14 +79,15 @@ class Stream:
         while token := self._waiting.pop() if self._waiting else self._search(_TOKEN):
             if comments or token.text[0] != "%":
                 break
+            self.missed = self.missed or (token if starts_mark(token.text) else None)
         return token
 
     def peek(self) -> str:
         """The text of the next token, or nothing at the end. A comment before it stays in the stream."""
         if self._waiting:
             return self._waiting[-1].text
-        offset, token = self.offset, self.next()
-        self.offset = offset
+        offset, missed, token = self.offset, self.missed, self.next()
+        self.offset, self.missed = offset, missed
         return token.text if token else ""
 
     def take(self, text: str) -> bool:

@@ -10,6 +10,7 @@ def _spellings(table: dict[str, str]) -> dict[str, str]:
 
 
 THIN, WIDE, ROW, AND, OR = r"\,", r"\quad", "\\\\", r"\land", r"\lor"
+CASES = r"\begin{cases}"
 SYNONYMS = _spellings(
     {
         r"\le": r"\leq \leqslant \leqq ≤ ⩽",
@@ -112,7 +113,7 @@ BARS = {"|": r"\lvert", r"\|": r"\lVert"}
 SCRIPTS = ("_", "^")
 ACCENTS = _commands("hat bar tilde check")
 FONTS = _commands("mathbf mathrm mathbb mathcal mathscr mathfrak text")
-ARGUMENTS = {r"\frac": 2, r"\binom": 2, r"\underset": 2, **dict.fromkeys((*ACCENTS, *FONTS), 1)}
+ARGUMENTS = {r"\frac": 2, r"\binom": 2, CASES: 3, **dict.fromkeys((*ACCENTS, *FONTS), 1)}
 GREEK = _commands(
     "alpha beta gamma delta epsilon zeta eta theta vartheta iota kappa varkappa lambda mu nu xi pi "
     "rho varrho sigma varsigma tau upsilon phi varphi chi psi omega ell Gamma Delta Theta Lambda Xi Pi "

@@ -26,8 +26,8 @@ def verdict_json(verdict: Verdict) -> dict[str, Any]:
         "steps": list(verdict.steps),
         "warnings": list(verdict.warnings),
         "obligations": [_finding(finding) for finding in verdict.obligations],
-        "read_as": [{"text": step.text, "position": _position(step.span)} for step in verdict.read_as],
-        "position": _position(verdict.span),
+        "read_as": [{"text": step.text, "position": position_json(step.span)} for step in verdict.read_as],
+        "position": position_json(verdict.span),
         "seconds": round(verdict.seconds, 3),
     }
 
@@ -39,15 +39,19 @@ def _finding(finding: Finding) -> dict[str, Any]:
         "witness": _witness(finding.witness),
         "reason": finding.reason,
         "steps": list(finding.steps),
-        "position": _position(finding.span),
+        "position": position_json(finding.span),
     }
 
 
 def _witness(witness: Witness | None) -> dict[str, Any] | None:
     if witness is None:
         return None
-    return {"message": witness.message, "values": dict(witness.values), "position": _position(witness.span)}
+    return {
+        "message": witness.message,
+        "values": dict(witness.values),
+        "position": position_json(witness.span),
+    }
 
 
-def _position(span: Span | None) -> dict[str, Any] | None:
+def position_json(span: Span | None) -> dict[str, Any] | None:
     return None if span is None else {"file": span.file, "line": span.line, "column": span.column}
