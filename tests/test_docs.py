@@ -1,9 +1,10 @@
 """Runs the examples of the manual. Each page has a scratch folder and a Python namespace of its own.
 
-A `python` block must run. A `por` block must parse, and is saved if its first line is `# NAME.por`. In a
-`console` block, each line that starts with `$ ` is run, and the lines after it must appear in its output;
-`...` stands for any text, and the amount of white space does not count. Its exit code must be the one that
-the lines shown call for, or the one in a closing comment such as `# exit 2`.
+A `python` block must run. A `por` block must parse, and is saved if its first line is `# NAME.por`. A
+`latex` block is saved if it is `% NAME.tex`. In a `console` block, each line that starts with `$ ` is run,
+and the lines after it must appear in its output; `...` stands for any text, and the amount of white space
+does not count. Its exit code must be the one that the lines shown call for, or the one in a closing comment
+such as `# exit 2`.
 """
 
 import os
@@ -36,6 +37,7 @@ def missing_lines(expected, output):
 def exit_code(command, expected):
     if stated := re.search(r"# exit (\d+)$", command):
         return int(stated[1])
+    expected = [re.sub(r"^\S+\.tex:\d+:\d+: ", "", line) for line in expected]
     shown = {re.sub(r'^ *"status": "(\w+)".*', r"\1", line).partition(" ")[0] for line in expected}
     return next((code for word, code in EXIT_CODES.items() if word in shown), 0)
 
@@ -66,6 +68,8 @@ def test_examples(page, tmp_path, monkeypatch):
             parse_declarations(in_place, str(page))
             if named := re.match(r"# (\S+\.por)\n", block):
                 Path(named[1]).write_text(block, encoding="utf-8")
+        elif language == "latex" and (named := re.match(r"% (\S+\.tex)\n", block)):
+            Path(named[1]).write_text(block, encoding="utf-8")
         elif language == "console":
             run_console(block)
 

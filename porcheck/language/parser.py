@@ -52,7 +52,7 @@ _HABITS = {
     "{": "group with round brackets, as in x^(n + 1)",
     "!": "write `not`, or factorial(...)",
     "%": "write a remainder as a - b*floor(a/b)",
-    "\\": "LaTeX is not read: write eps, log(x), a/b",
+    "\\": "LaTeX is not read here: write eps, log(x), a/b",
     "⪰": "write the harder paradigm on the right of `<=`",
     **dict.fromkeys("'′", "a name has letters, digits and `_` only"),
     **{symbol: f"write `{word}`" for symbols, word in _SPELLED_OUT.items() for symbol in symbols},

@@ -54,7 +54,7 @@ def suggestions(path: Path) -> list[Suggestion]:
             raise
         except InputError:
             continue
-    return [Suggestion(formula.opener.span, _new_name(formula, taken), *rest) for formula, *rest in found]
+    return [Suggestion(f.opener.span, _new_name(f, taken), unknowns, steps) for f, unknowns, steps in found]
 
 
 def _read(formula: Formula) -> Iterator[tuple[Formula, tuple[Unknown, ...], tuple[str, ...]]]:

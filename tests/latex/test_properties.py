@@ -55,7 +55,10 @@ def random_term(rng, depth, indices=()):
         return Over(
             rng.choice(("sum", "product", "max", "integral")), Var(index), part(), part(), part(index)
         )
-    return Op(rng.choice("+-*/^"), (part(), part()))
+    if kind == 6:  # A tower of numbers would pass the limit on digits.
+        power = part()
+        return part() ** (power if power.free_variables else as_term(rng.choice((2, 12))))
+    return Op(rng.choice("+-*/"), (part(), part()))
 
 
 class Printer:
