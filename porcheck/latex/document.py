@@ -254,6 +254,10 @@ class _Paper:
                     self._packages.add(path)
                     yield path
             return
+        if _is_style(command) and not re.compile(r"\s*\{[^\\{}]*\}").match(
+            command.source.text, stream.offset
+        ):
+            return
         name = self._file_name(command, stream)
         if command.text.endswith("import"):
             name = os.path.join(name, self._file_name(command, stream))

@@ -24,7 +24,7 @@ def starts_mark(text: str) -> bool:
 
 class Source:
     def __init__(self, file: str, text: str) -> None:
-        self.file, self.text = file, re.sub(r"\r\n?", "\n", text)
+        self.file, self.text = file, re.sub("[\u00a0\u2000-\u200b\u202f]", " ", re.sub(r"\r\n?", "\n", text))
         self._starts = [0, *(found.end() for found in re.finditer("\n", self.text)), len(self.text) + 1]
         self._lines = self.text.split("\n")
 

@@ -48,9 +48,8 @@ def main():
         print("| job | size, kB | CPU, s | each page, ms |\n|---|---|---|---|")
         rows = [*((f"read {pages:,} pages", pages, cpu) for pages, cpu in read.items())]
         for name, pages, cpu in (*rows, ("check the marks of 100 pages", 100, checked)):
-            print(
-                f"| {name} | {paths[pages].stat().st_size / 1000:,.0f} | {cpu:.2f} | {1000 * cpu / pages:.1f} |"
-            )
+            size = paths[pages].stat().st_size / 1000
+            print(f"| {name} | {size:,.0f} | {cpu:.2f} | {1000 * cpu / pages:.1f} |")
     if read[100] >= checked or read[1000] > LINEAR * 10 * read[100]:
         raise SystemExit("reading costs more than checking, or grows faster than the paper")
 

@@ -147,6 +147,15 @@ def test_refusals(paper, text, words):
         porcheck.load(paper(text))
 
 
+def test_a_mark_may_be_typed_with_unbreakable_spaces(paper):
+    assert steps(paper(f"{MARKED}$x < 1$".replace(" ", "\u00a0"))) == ["x < 1"]
+
+
+def test_a_style_file_may_input_files_of_the_tex_system(paper):
+    paper(r"\edef\a{\b}\def\b{1}\edef\a{\b} \input{size\a.clo} \input{other} \def\k{2}", "mine.cls")
+    assert steps(paper(f"\\documentclass{{mine}}\n{MARKED}$x < \\k$")) == ["x < 2"]
+
+
 def test_inputs_count_toward_the_size_each_time(paper, monkeypatch):
     monkeypatch.setattr(document, "MAX_PAPER_BYTES", 1000)
     paper("x" * 400, "part.tex")
