@@ -1,10 +1,13 @@
 """A claim's goal goes to the search for the richest thing in it, which hands simpler goals back."""
 
+from functools import partial
+
 from porcheck.kernel.operators import Type
-from porcheck.kernel.terms import Term, subterms
+from porcheck.kernel.terms import Call, Item, Term, subterms
 from porcheck.meaning.goals import Goal
 from porcheck.prover.proof import NoProof, Proof
-from porcheck.prover.prove import Prover
+from porcheck.prover.prove import QUICK_WORK, Prover
+from porcheck.prover.sequences import search as sequences
 from porcheck.prover.vectors import search as vectors
 
 
@@ -17,7 +20,16 @@ def is_scalar(*terms: Term) -> bool:
 
 
 def prove_in_layers(prover: Prover, goal: Goal, work: int) -> Proof | NoProof:
-    return _prove_ground(prover, goal, work)
+    ground, terms = partial(_prove_ground, prover), (*goal.hypotheses, goal.conclusion)
+    has_items = any(isinstance(part, Item) for part in subterms(*terms))
+    if has_items and sequences.is_about_sequences(*terms):
+        found = sequences.prove(prover, goal, work, ground)
+        return found if found or work <= QUICK_WORK else ground(goal, work) or found
+    found = ground(goal, work)
+    applies = any(isinstance(part, Call) and part.args for part in subterms(*terms))
+    if not found and (sequences.is_about_sequences(*terms) or (applies and work > QUICK_WORK)):
+        return sequences.prove(prover, goal, work, ground) or found
+    return found
 
 
 def _prove_ground(prover: Prover, goal: Goal, work: int) -> Proof | NoProof:

@@ -96,6 +96,10 @@ AXIOMS = {
         f"(r - 1)*{_SUM} == r*f(n) - f(m)",
     ),
     "sum_of_squares": (f"{_SUM}**2 <= (n - m + 1)*sum(f(j)**2 for j in (m, n))",),
+    "sum_cauchy_schwarz": (
+        "all(0 <= f(j) and 0 <= g(j) and u(j)**2 <= f(j)*g(j) for j in (m, n))",
+        f"sum(u(j) for j in (m, n))**2 <= {_SUM}*{_OTHER_SUM}",
+    ),
     "weighted_sum_above": ("m <= n", _WEIGHTS, f"not all({_WEIGHTED} < f(i)*{_OTHER_SUM} for i in (m, n))"),
     "weighted_sum_below": ("m <= n", _WEIGHTS, f"not all(f(i)*{_OTHER_SUM} < {_WEIGHTED} for i in (m, n))"),
     "mean": (f"{_MEAN} == {_SUM}/(n - m + 1)",),

@@ -1,0 +1,303 @@
+"""Proves a condition from finitely many members and totals, each of which becomes a plain variable."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+
+from porcheck.kernel.formulas import at_most, conjunction, equal, has_type, inside, less
+from porcheck.kernel.operators import Type
+from porcheck.kernel.smtlib import symbol_of
+from porcheck.kernel.structure import congruence, instance, substitute
+from porcheck.kernel.terms import INF, TRUE, ZERO, Call, Item, Number, Op, Over, Term, Var, subterms
+from porcheck.kernel.theorem import Theorem
+from porcheck.language.linear import collected, slope_and_rest
+from porcheck.language.term_printer import term_text
+from porcheck.meaning.definedness import conditions
+from porcheck.meaning.goals import Goal, total
+from porcheck.prover.derived import axiom, unused
+from porcheck.prover.logic.closed_sums import replaced
+from porcheck.prover.logic.reasons import Known, by_axiom, implied, solved
+from porcheck.prover.proof import NoProof, Proof
+from porcheck.prover.prove import ground_terms
+from porcheck.prover.sequences.context import Context, is_about_indices, lazily, parts, resting_on
+from porcheck.prover.vectors.bilinear import has_vector
+
+_PEELED = ("sum", "product", "vector sum")
+_MAX_PASSES, _MAX_PEELED, _MAX_INSTANCES = 14, 3, 30
+
+
+def by_members(context: Context, conclusion: Term, quick: bool = False) -> Known | None:
+    """With `quick`, by z3 alone."""
+    key = (context.formulas, conclusion, quick or context.work)
+    if key not in context.memory:
+        context.prover.budget.check()
+        context.memory[key] = None
+        ground = Ground(context, conclusion)
+        ground.instantiate()
+        found = _in_variables(context, [*ground.known, *_about_totals(ground)], ground.conclusion, quick)
+        context.memory[key] = found and ground.restored(found)
+    return context.memory[key]
+
+
+def each_member(context: Context, over: Over, condition: Term, quick: bool = False) -> Known | None:
+    """That a condition on the variable of `over` holds throughout its range."""
+    return context.for_each(replace(over, op="all", body=condition), partial(by_members, quick=quick))
+
+
+def law(name: str, over: Over, /, **values: Term | tuple[Var, Term]) -> Known:
+    body = {"U" if over.type == Type.VECTOR else "f": (over.var, over.body)}
+    return by_axiom(name, **{"m": over.low, "n": over.high, **body, **values})
+
+
+def is_finite(term: Term) -> bool:
+    return isinstance(term, Over) and term.var.type == Type.INT and term.low != -INF and term.high != INF
+
+
+def totals_in(*terms: Term) -> list[Over]:
+    found = (part for part in ground_terms(*terms) if isinstance(part, Over) and part.type != Type.BOOL)
+    return list({over.nameless: over for over in found if is_finite(over)}.values())
+
+
+class Ground:
+    """The facts and the conclusion, with indices collected and totals cut down to a common part."""
+
+    def __init__(self, context: Context, conclusion: Term) -> None:
+        self.context, self.conclusion, self.known = context, conclusion, list(context.known)
+        self._equations: list[Known] = []
+        self._tried: set[tuple[Term, Term]] = set()
+        self._simplify()
+
+    @property
+    def terms(self) -> list[Term]:
+        return [self.conclusion, *(fact.formula for fact in self.known if not _is_universal(fact.formula))]
+
+    def restored(self, found: Known) -> Known:
+        """The conclusion as it was asked."""
+        for equation in reversed(self._equations):
+            found = implied(equation.formula.children[0], found, equation)
+        return lazily(found.formula, found.prove)
+
+    def instantiate(self) -> None:
+        prover, plain = self.context.prover, Goal(tuple(self.terms[1:]), self.conclusion)
+        if assumptions := prover.relevant_assumptions(plain):
+            self.known += (_total(fact) for fact in prover.background(plain, assumptions))
+        for _ in range(2):
+            members = [part for part in ground_terms(*self.terms) if _is_member(part)]
+            for fact in self.known:  # It grows, so a nested `all` gets its turn.
+                if len(self._tried) < _MAX_INSTANCES:
+                    self.known += [part for new in self._instances(fact, members) for part in parts(new)]
+            self._simplify()
+
+    def _instances(self, fact: Known, members: Sequence[Term]) -> Iterator[Known]:
+        match fact.formula:
+            case Over("all") as over if over.var.type.is_integer:
+                for index in _matches(over, members):
+                    if (over, index) not in self._tried:
+                        needs = (*has_type(index, over.var.type), *inside(over, index))
+                        if within := self.context.holds(conjunction(*needs)):
+                            self._tried.add((over, index))
+                            yield _instance(fact, over, index, within)
+            case Op("implies", (condition, then)) if is_about_indices(condition):
+                if (condition, then) not in self._tried and (met := self.context.holds(condition)):
+                    self._tried.add((condition, then))
+                    yield implied(then, fact, met)
+
+    def _simplify(self) -> None:
+        for _ in range(_MAX_PASSES):
+            laws = list(_plain_laws(self.terms)) or list(self._peeling_laws())
+            if not laws:
+                return
+            for place, fact in enumerate(self.known):
+                if not _is_universal(fact.formula) and (equation := _rewritten(fact.formula, laws)):
+                    self.known[place] = implied(equation.formula.children[1], fact, equation)
+            if equation := _rewritten(self.conclusion, laws):
+                self._equations.append(equation)
+                self.conclusion = equation.formula.children[1]
+
+    def _peeling_laws(self) -> Iterator[Known]:
+        totals = [over for over in totals_in(*self.terms) if over.op in _PEELED]
+        ground = ground_terms(*self.terms)
+        for over in (
+            over for over in ground if isinstance(over, Over) and over.op in _PEELED and is_finite(over)
+        ):
+            kin = [other for other in totals if _without_ends(other) == _without_ends(over)]
+            if _is_just_above(over.high + 1, over.low) or any(_is_just_above(over.high, o.high) for o in kin):
+                yield from self._law_for(over, "last", at_most(over.low, over.high))
+            elif over.op != "vector sum" and any(_is_just_above(other.low, over.low) for other in kin):
+                yield from self._law_for(over, "first", at_most(over.low, over.high))
+            else:
+                yield from self._law_for(over, "empty", less(over.high, over.low))
+
+    def _law_for(self, over: Over, name: str, condition: Term) -> Iterator[Known]:
+        if met := self.context.holds(condition):
+            cited = law(f"{over.op}_{name}", over)
+            yield implied(equal(over, cited.formula.children[1].children[1]), cited, met)
+
+
+def _total(fact: Known) -> Known:
+    return implied(total(fact.formula), fact)
+
+
+def _is_universal(term: Term) -> bool:
+    return isinstance(term, Over) and term.op == "all"
+
+
+def _is_member(term: Term) -> bool:
+    return isinstance(term, Item | Call) and any(arg.type.is_integer for arg in term.args)
+
+
+def _is_just_above(high: Term, low: Term) -> bool:
+    gap = collected(high - low)
+    return isinstance(gap, Number) and 0 < gap.value <= _MAX_PEELED
+
+
+def _without_ends(over: Over) -> Term:
+    return replace(over, low=ZERO, high=ZERO).nameless
+
+
+def _matches(over: Over, members: Sequence[Term]) -> Iterable[Term]:
+    """The values of its variable at which it speaks of one of the members."""
+    found: dict[Term, None] = {}
+    for pattern in filter(_is_member, subterms(over.body)):
+        for member in (member for member in members if symbol_of(member) == symbol_of(pattern)):
+            for index, value in zip(pattern.children, member.children, strict=True):
+                line = slope_and_rest(index, over.var) if index.type.is_integer else None
+                if line and abs(line[0]) == 1 and {*line[1].free_variables} <= {*over.free_variables}:
+                    found[collected((value - line[1]) * Number(line[0]))] = None
+    return found
+
+
+def _instance(fact: Known, over: Over, index: Term, within: Known) -> Known:
+    def prove() -> Theorem:
+        theorem = instance(solved(over, [fact.prove()]), index)
+        return resting_on(
+            theorem,
+            [implied(part, within) for part in (*has_type(index, over.var.type), *inside(over, index))],
+        )
+
+    return lazily(over.at(index), prove)
+
+
+def _plain_laws(terms: Sequence[Term]) -> Iterator[Known]:
+    for part in subterms(*terms):
+        if isinstance(part, Over) and part.op == "mean":
+            as_sum = replace(part, op="sum") / collected(part.high - part.low + 1)
+            yield implied(equal(part, as_sum), law("mean", part))
+        elif is_finite(part) or _is_member(part):
+            count = 2 if isinstance(part, Over) else len(part.children)
+            indices = [c for c in part.children[:count] if c.type.is_integer and is_about_indices(c)]
+            yield from (implied(equal(i, collected(i))) for i in indices if collected(i) != i)
+
+
+def _rewritten(term: Term, laws: Sequence[Known]) -> Known | None:
+    present = set(subterms(term))
+    used = {fact.formula.children[0]: fact for fact in laws if fact.formula.children[0] in present}
+    result = replaced(term, {old: fact.formula.children[1] for old, fact in used.items()})
+    if result == term:
+        return None
+    return lazily(equal(term, result), lambda: congruence(term, tuple(f.prove() for f in used.values())))
+
+
+def _about_totals(ground: Ground) -> Iterator[Known]:
+    """Their signs, and that a sum without negative terms is at least each of them."""
+    context = ground.context.only(lambda formula: _is_universal(formula) or not formula.binder_depth)
+    members = [part for part in ground_terms(*ground.terms) if _is_member(part)]
+    for over in totals_in(*ground.terms):
+        if over.op == "product":
+            yield from _about_product(context, over)
+        elif over.op != "sum":
+            continue
+        elif above := each_member(context, over, at_most(0, over.body), quick=True):
+            yield _compared(over, above, f=(over.var, ZERO), g=(over.var, over.body))
+            filled = context.holds(at_most(over.low, over.high))
+            for index in _matches(over, members):
+                if within := context.holds(conjunction(*inside(over, index))):
+                    cited = law("sum_rest_above", over, k=index, c=ZERO)
+                    yield implied(at_most(over.at(index), over), cited, above, within)
+            if filled and (first := each_member(context, over, less(0, over.body), quick=True)):
+                cited = law("sum_rest_above", over, k=over.low, c=ZERO)
+                at_low = _instance(first, replace(over, op="all", body=less(0, over.body)), over.low, filled)
+                yield implied(less(0, over), cited, above, at_low, filled)
+        elif below := each_member(context, over, at_most(over.body, 0), quick=True):
+            yield _compared(over, below, f=(over.var, over.body), g=(over.var, ZERO))
+
+
+def _compared(over: Over, members: Known, f: tuple[Var, Term], g: tuple[Var, Term]) -> Known:
+    sides = (ZERO if body == ZERO else over for _, body in (f, g))
+    nothing = law("sum_count", over, c=ZERO, k=Op("max", (ZERO, over.high - over.low + 1)))
+    return implied(at_most(*sides), law("sum_compare", over, f=f, g=g), members, nothing)
+
+
+def _about_product(context: Context, over: Over) -> Iterator[Known]:
+    for name in ("product_positive", "product_of_fractions"):
+        cited = axiom(name, f=(over.var, over.body), m=over.low, n=over.high)
+        (premise,) = cited.hypotheses
+        if isinstance(premise, Over) and (met := each_member(context, premise, premise.body, quick=True)):
+            yield from parts(implied(cited.conclusion, law(name, over), met))
+
+
+def _in_variables(context: Context, known: Sequence[Known], conclusion: Term, quick: bool) -> Known | None:
+    known = [fact for fact in known if not _is_universal(fact.formula) and fact.formula != TRUE]
+    terms = (conclusion, *(fact.formula for fact in known))
+    by_shape: dict[Term, Var] = {}
+    names: dict[Term, Term] = {}
+    for part in ground_terms(*terms):
+        if part.type != Type.VECTOR and (_is_member(part) or _is_arbitrary(part)):
+            name = unused(Var(term_text(part), part.type), *terms, *by_shape.values())
+            names[part] = by_shape.setdefault(part.nameless, name)
+    wanted, *given = (replaced(term, names) for term in terms)
+    hypotheses = tuple(dict.fromkeys(_bearing_on(wanted, given)))
+    goal = Goal(hypotheses, wanted)
+    is_plain = not has_vector(wanted, *hypotheses)
+    found = _by_z3(context, goal) if quick and is_plain else _where_defined(context, goal)
+    if found is None:
+        return None
+    values = tuple({var: term for term, var in names.items() if isinstance(var, Var)}.items())
+    return lazily(
+        conclusion, lambda: solved(conclusion, [resting_on(substitute(found.prove(), values), known)])
+    )
+
+
+def _is_arbitrary(term: Term) -> bool:
+    return isinstance(term, Over) and any(map(_is_member, subterms(term))) and term.type.is_number
+
+
+def _bearing_on(conclusion: Term, hypotheses: Sequence[Term]) -> list[Term]:
+    """Those that share variables with the conclusion, directly or through each other."""
+    reached, count = set(conclusion.free_variables), -1
+    if not reached:
+        return list(hypotheses)
+    while count < len(reached):
+        count = len(reached)
+        reached.update(
+            v for h in hypotheses if reached.intersection(h.free_variables) for v in h.free_variables
+        )
+    return [h for h in hypotheses if reached.issuperset(h.free_variables)]
+
+
+def _by_z3(context: Context, goal: Goal) -> Known | None:
+    proof = context.prover.decide(goal)
+    return lazily(goal.conclusion, lambda: proof.theorem) if isinstance(proof, Proof) else None
+
+
+def _where_defined(context: Context, goal: Goal) -> Known | None:
+    """The calculus takes each term to be defined, so that is shown once it has found a proof."""
+    needs = {c.closed: c for term in (*goal.hypotheses, goal.conclusion) for c in conditions(term)}
+    proof = context.inner(replace(goal, lemmas=tuple(needs)), context.work)
+    if isinstance(proof, NoProof):
+        return None
+    shown: list[Known] = []
+    for closed, condition in needs.items():
+        known = {*(fact.formula for fact in shown)}
+        defined = tuple(h for h in goal.hypotheses if all(c.closed in known for c in conditions(h)))
+        asked = Goal(defined, closed, (), tuple(fact.formula for fact in shown))
+        found = context.prover.decide(Goal(goal.hypotheses, closed)) or context.inner(asked, context.work)
+        if isinstance(found, NoProof) and not condition.bound:
+            return None
+        if isinstance(found, Proof):
+            shown.append(lazily(closed, partial(_theorem, found, tuple(shown))))
+    return lazily(goal.conclusion, partial(_theorem, proof, shown))
+
+
+def _theorem(proof: Proof, lemmas: Sequence[Known]) -> Theorem:
+    return resting_on(proof.theorem, lemmas)

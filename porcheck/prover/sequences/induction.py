@@ -1,0 +1,151 @@
+"""Induction on a length. The givens stay as they are, so only what they say of a prefix can be used."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+
+from porcheck.kernel.formulas import at_most, implies
+from porcheck.kernel.operators import Type
+from porcheck.kernel.terms import (
+    INF,
+    ZERO,
+    Call,
+    Item,
+    Op,
+    Over,
+    Term,
+    Var,
+    as_term,
+    map_children,
+    substitute,
+    subterms,
+)
+from porcheck.language.linear import collected, slope_and_rest
+from porcheck.prover.derived import implication
+from porcheck.prover.logic.closed_sums import replaced
+from porcheck.prover.logic.reasons import Known, by_axiom, implied
+from porcheck.prover.sequences.context import Context, lazily
+from porcheck.prover.sequences.ground import Ground, by_members
+from porcheck.prover.sequences.termwise import difference_of, sums_in
+
+Prove = Callable[[Context, Term], Known | None]
+_LENGTH = Var("#length", Type.INT)
+_MAX_LENGTHS = 2
+
+
+def induct(context: Context, var: Var, claim: Term, low: Term, high: Term, prove: Prove) -> Known | None:
+    """The claim about `var` at `high`, from its truth at `low`."""
+    ordered = context.holds(at_most(low, high))
+    base = ordered and prove(context, substitute(claim, {var: low}))
+    if not (ordered and base):
+        return None
+
+    def step(inner: Context, body: Term) -> Known | None:
+        earlier, later = body.children
+        found = prove(inner.assuming(earlier), later)
+        return found and implied(body, lazily(body, lambda: implication(found.prove(), [earlier])))
+
+    index = Var("k", Type.INT)
+    while index in claim.free_variables:
+        index = replace(index, name=index.name + "'")
+    at, after = (substitute(claim, {var: value}) for value in (index, index + 1))
+    steps = context.for_each(Over("all", index, low, high - 1, Op("implies", (at, after))), step)
+    cited = by_axiom("induction", P=(var, claim), m=low, n=high)
+    return steps and implied(substitute(claim, {var: high}), cited, base, steps, ordered)
+
+
+def on_the_range(context: Context, over: Over, prove: Prove) -> Known | None:
+    if over.low == -INF or over.var.type != Type.INT:
+        return None
+
+    def member(inner: Context, _: Term) -> Known | None:
+        index = inner.names[-1]
+        return induct(inner, over.var, over.body, over.low, index, prove)
+
+    return context.for_each(over, member)
+
+
+def on_a_length(context: Context, conclusion: Term, prove: Prove, stronger: bool) -> Known | None:
+    """With `stronger`, it tries what the conclusion may have dropped."""
+    for length in _lengths(conclusion):
+        lows = [low for low in map(as_term, (2, 1, 0)) if context.holds(at_most(low, length))][:1]
+        if not lows:
+            continue
+        claims = dict.fromkeys((substitute(conclusion, {length: _LENGTH}), _in_indices(conclusion, length)))
+        for claim in claims:
+            for tried in _strengthened(context, claim, lows[0]) if stronger else (claim,):
+                last = substitute(tried, {_LENGTH: length})
+                if last != conclusion and not by_members(context.assuming(last), conclusion):
+                    continue
+                if found := induct(context, _LENGTH, tried, lows[0], length, prove):
+                    context.steps.append(f"induction on {length.name}" + ", for a stronger claim" * stronger)
+                    return found if last == conclusion else _from(context, found, conclusion)
+    return None
+
+
+def _from(context: Context, fact: Known, conclusion: Term) -> Known | None:
+    found = by_members(context.assuming(fact.formula), conclusion)
+    return found and implied(
+        conclusion,
+        fact,
+        lazily(implies(fact.formula, conclusion), lambda: implication(found.prove(), [fact.formula])),
+    )
+
+
+def _indices(term: Term) -> tuple[Term, ...]:
+    if isinstance(term, Over):
+        return (term.high,)
+    return tuple(arg for arg in term.args if arg.type.is_integer) if isinstance(term, Item | Call) else ()
+
+
+def _lengths(conclusion: Term) -> list[Var]:
+    found = (var for part in subterms(conclusion) for index in _indices(part) for var in index.free_variables)
+    return [v for v in dict.fromkeys(found) if v in conclusion.free_variables and v.type.is_integer][
+        :_MAX_LENGTHS
+    ]
+
+
+def _in_indices(term: Term, length: Var) -> Term:
+    """The length varies as an index or an end, and stays where it is a constant, as in a step size."""
+    indices = _indices(term)
+    return map_children(
+        term,
+        lambda part: substitute(part, {length: _LENGTH}) if part in indices else _in_indices(part, length),
+    )
+
+
+def _strengthened(context: Context, claim: Term, low: Term) -> Iterator[Term]:
+    """Its slack is at least a potential: the slack of the start moved on, or what the last term takes off."""
+    gap = difference_of(claim)
+    if gap is None or getattr(claim, "op", "") == "==":
+        return
+    for start in dict.fromkeys((ZERO, low)):
+        slack = Ground(
+            context.only(lambda _: False), at_most(0, substitute(gap, {_LENGTH: start}))
+        ).conclusion
+        members = [
+            part for part in subterms(slack) if isinstance(part, Item | Call) and len(_indices(part)) == 1
+        ]
+        moved: dict[Term, Term] = {member: _shifted(member, _LENGTH - start) for member in members}
+        if moved and not slack.binder_depth:
+            yield at_most(replaced(slack.children[1], moved), gap)
+    for over in sums_in(gap):
+        ahead = {part: _zero(part) for part in subterms(over.body) if _looks_ahead(part, over.var)}
+        if ahead and _LENGTH in over.high.free_variables:
+            dropped = substitute(replaced(over.body, ahead) - over.body, {over.var: over.high})
+            yield at_most(0, replaced(gap, {over: over + dropped}))
+
+
+def _shifted(member: Term, by: Term) -> Term:
+    return map_children(member, lambda index: collected(index + by) if index.type.is_integer else index)
+
+
+def _looks_ahead(term: Term, var: Var) -> bool:
+    """A member after the current one, or a norm of one."""
+    if isinstance(term, Op) and term.op == "norm":
+        return any(_looks_ahead(part, var) for part in subterms(*term.args))
+    lines = (slope_and_rest(index, var) for index in _indices(term) if not isinstance(term, Over))
+    return any(line and line[0] == 1 and collected(line[1]) == as_term(1) for line in lines)
+
+
+def _zero(term: Term) -> Term:
+    return Op("origin") if term.type == Type.VECTOR else ZERO
