@@ -2,16 +2,36 @@
 
 import dataclasses
 import json
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from os import PathLike
 from typing import Any, BinaryIO
 
 import numpy as np
 
 from hedging.arrays import State
+from hedging.errors import HedgingError, TooLarge
 from hedging.files import replacing
 
 FORMAT = 1
 CODE = {"kind": "code"}  # Stands for a function or an object of the user's own.
+DAMAGE = (
+    ValueError,
+    LookupError,
+    TypeError,
+    AttributeError,
+    RuntimeError,
+    OSError,
+    EOFError,
+    zipfile.BadZipFile,
+    zlib.error,
+)
+
+
+class Refused(Exception):
+    """The file is sound, but cannot be used as asked."""
 
 
 def write_archive(path: str | PathLike[str], header: dict[str, Any], state: State) -> None:
@@ -25,6 +45,21 @@ def read_archive(file: BinaryIO) -> tuple[dict[str, Any], State]:
     with np.lib.npyio.NpzFile(file, allow_pickle=False) as archive:
         state = dict(archive)
     return json.loads(state["header"].tobytes()), state
+
+
+@contextmanager
+def opened_archive(path: str | PathLike[str]) -> Iterator[tuple[dict[str, Any], State]]:
+    """The header and the arrays. A failure to restore from them is reported as a fault of the file."""
+    with open(path, "rb") as file:
+        try:
+            header, state = read_archive(file)
+            if header["format"] != FORMAT:
+                raise Refused(f"it has format {header['format']!r}, and this version reads format {FORMAT}")
+            yield header, state
+        except (Refused, TooLarge) as error:
+            raise HedgingError(f"cannot load {path}: {error}") from None
+        except DAMAGE as error:
+            raise HedgingError(f"{path} is not a saved learner or model, or is damaged: {error}") from None
 
 
 def describe(value: Any) -> Any:

@@ -20,8 +20,8 @@ from hedging.errors import HedgingError
 from hedging.files import plot_format
 from hedging.ledger import FACTOR
 from hedging.logs import fitting
+from hedging.logs.model import load_model
 from hedging.logs.runner import ADVISERS, run_log
-from hedging.storage import load_model
 from hedging.streams import guarded_streams
 from hedging.terminal import show_audit, show_log, show_model, show_segments_audit, show_warnings
 
@@ -177,7 +177,7 @@ def run(
             if out:
                 report.write_predictions(out)
             if plot:
-                from hedging.plots import plot_log
+                from hedging.logs.plots import plot_log
 
                 plot_log(report, plot)
 
@@ -269,7 +269,7 @@ def segments(as_json: AsJson = False, plot: Plot = None) -> None:
             result = audit_segments(progress)
         with _reported(as_json, result, lambda console: show_segments_audit(console, result)):
             if plot:
-                from hedging.plots import plot_segments_audit
+                from hedging.audits.plots import plot_segments_audit
 
                 plot_segments_audit(result, plot)
 
@@ -283,7 +283,7 @@ def _audit(
             result = experiment(progress)
         with _reported(as_json, result.as_dict(), lambda console: show_audit(console, result)):
             if plot:
-                from hedging.plots import plot_audit
+                from hedging.audits.plots import plot_audit
 
                 plot_audit(result, plot)
     if result.violations:

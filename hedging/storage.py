@@ -1,12 +1,9 @@
 """Loading what `save` wrote."""
 
-import zipfile
-import zlib
 from os import PathLike
 from typing import Any
 
-from hedging.archive import CODE, FORMAT, describe, read_archive
-from hedging.errors import HedgingError, TooLarge
+from hedging.archive import CODE, Refused, describe, opened_archive
 from hedging.guarded import Adviser, Rule
 from hedging.learner import Learner
 from hedging.ledger import Ledger
@@ -27,17 +24,6 @@ KINDS: dict[str, type] = {
         *(LipschitzCurve, Parameterised, ReluNetwork),
     )
 }
-DAMAGE = (
-    ValueError,
-    LookupError,
-    TypeError,
-    AttributeError,
-    RuntimeError,
-    OSError,
-    EOFError,
-    zipfile.BadZipFile,
-    zlib.error,
-)
 
 
 def load(
@@ -50,31 +36,12 @@ def load(
 
     Code is never saved. If the reward class or the adviser was your own, pass it again.
     """
-    with open(path, "rb") as file:
-        try:
-            header, state = read_archive(file)
-            if header["format"] != FORMAT:
-                raise _Refused(f"it has format {header['format']!r}, and this version reads format {FORMAT}")
-            if "model" in header:
-                return Model._restored(header["model"], state)
-            learner = _build(header["learner"], {"rewards": rewards, "adviser": adviser})
-            learner._restore(state)
-        except (_Refused, TooLarge) as error:
-            raise HedgingError(f"cannot load {path}: {error}") from None
-        except DAMAGE as error:
-            raise HedgingError(f"{path} is not a saved learner or model, or is damaged: {error}") from None
+    with opened_archive(path) as (header, state):
+        if "model" in header:
+            return Model._restored(header["model"], state)
+        learner = _build(header["learner"], {"rewards": rewards, "adviser": adviser})
+        learner._restore(state)
     return learner
-
-
-def load_model(path: str | PathLike[str]) -> Model:
-    model = load(path)
-    if not isinstance(model, Model):
-        raise HedgingError(f"{path} holds a {type(model).__name__}, and not a model from `hedging fit`")
-    return model
-
-
-class _Refused(Exception):
-    """The file is sound, but cannot be used as asked."""
 
 
 def _has_code(description: Any) -> bool:
@@ -89,9 +56,9 @@ def _build(description: Any, supplied: dict[str, Any]) -> Any:
     settings = {name: setting for name, setting in description.items() if name != "kind"}
     for name, value in supplied.items():
         if value is None and _has_code(settings.get(name)):
-            raise _Refused(f"code is not saved, so pass your own again, as load(path, {name}=...)")
+            raise Refused(f"code is not saved, so pass your own again, as load(path, {name}=...)")
         if value is not None and describe(value) != settings.get(name):
-            raise _Refused(f"it was saved with {name} {settings.get(name)}, not {describe(value)}")
+            raise Refused(f"it was saved with {name} {settings.get(name)}, not {describe(value)}")
     given = {name: value for name, value in supplied.items() if value is not None}
     built = {name: _build(setting, {}) for name, setting in settings.items() if name not in given}
     return KINDS[description["kind"]](**built, **given)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, get_args
 
 import numpy as np
 
-from hedging.archive import write_archive
+from hedging.archive import opened_archive, write_archive
 from hedging.arrays import Floats, Ints, State, intact, stored, within
 from hedging.errors import HedgingError
 from hedging.logs.cells import Cells, decimal_mark
@@ -20,6 +20,7 @@ from hedging.logs.table import Table, frame_table, namesakes
 from hedging.menus import LARGEST, Batch, numbers
 from hedging.models.likelihood import Kind
 from hedging.models.segments import Segments
+from hedging.streams import printable
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -126,7 +127,7 @@ class Model:
 
     def plot(self, path: str | PathLike[str]) -> None:
         """Draw the weights, and where each segment holds, in a .png, .svg or .pdf file."""
-        from hedging.plots import plot_model
+        from hedging.logs.plots import plot_model
 
         plot_model(self._report, self._spreads, self._segments, self._spans[0], self._spans[1:], path)
 
@@ -242,3 +243,11 @@ class ModelAdviser:
 
     def update(self, demonstrated: int, /) -> None:
         self.rounds += 1
+
+
+def load_model(path: str | PathLike[str]) -> Model:
+    with opened_archive(path) as (header, state):
+        if "model" in header:
+            return Model._restored(header["model"], state)
+        kind = header["learner"]["kind"]
+    raise HedgingError(f"{path} holds a {printable(str(kind))}, and not a model from `hedging fit`")

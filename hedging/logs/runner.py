@@ -18,7 +18,7 @@ from hedging.ledger import FACTOR
 from hedging.logs.choices import Log, Source, read_log
 from hedging.logs.columns import Columns
 from hedging.logs.geometry import divisors_of, explainable
-from hedging.logs.model import Model
+from hedging.logs.model import Model, load_model
 from hedging.logs.report import LearnerReport, LogReport
 from hedging.menus import Batch
 from hedging.models.estimate import estimate
@@ -27,7 +27,6 @@ from hedging.models.threads import one_thread
 from hedging.online import OnlineLearner
 from hedging.rewards.linear import LinearBall
 from hedging.scales import Grid
-from hedging.storage import load_model
 from hedging.variable_metric import VariableMetric
 
 if TYPE_CHECKING:

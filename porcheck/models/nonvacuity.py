@@ -16,8 +16,8 @@ from porcheck.language.paradigms import Paradigm
 from porcheck.language.theory import Catalog
 from porcheck.meaning.goals import Goal, as_universal
 from porcheck.meaning.vacuity import NonVacuity
-from porcheck.models.checking import checker_of
 from porcheck.models.extensions import without_makers
+from porcheck.models.points.checking import checker_of
 from porcheck.models.points.fitting import Fitting
 from porcheck.models.points.requirements import touched
 from porcheck.models.points.tables import Interpretation

@@ -3,11 +3,15 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Callable
+from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
 from random import Random
+from typing import Any, TypeVar
 
 from porcheck.kernel.ranges import NONNEGATIVE, POSITIVE, Range, closed
+from porcheck.kernel.theorem import Theorem
 from porcheck.prover.algebra.boxes import Box
 from porcheck.prover.algebra.expr import ZERO, Atom, Expr, Kind, Rational, UnsupportedError, monomial
 from porcheck.prover.algebra.factor import factors
@@ -15,9 +19,8 @@ from porcheck.prover.algebra.integrals import integrated
 from porcheck.prover.algebra.rewrite import opened
 from porcheck.prover.algebra.signs import Fact, Signs, above
 from porcheck.prover.algebra.sums import summed
-from porcheck.prover.problem import Problem
 from porcheck.prover.sampling import FAR_REACH, Sample, draw
-from porcheck.prover.session import Session
+from porcheck.runtime.budget import Budget
 
 _SAMPLES = 28
 _INHERITED = 18
@@ -29,6 +32,7 @@ _LONG_BITS = 100
 _KEPT_DIGITS = 6
 _REACHES = (3, 3, 3, FAR_REACH)
 _RANGES = {">": POSITIVE, ">=": NONNEGATIVE, "==": closed(0, 0)}
+_Store = TypeVar("_Store")
 
 
 def tidied(fact: Fact) -> Fact:
@@ -50,6 +54,39 @@ def _short(low: Rational) -> Rational:
     digits = (low.numerator.bit_length() - low.denominator.bit_length()) * 3 // 10
     unit = Fraction(10) ** (digits - _KEPT_DIGITS)
     return low // unit * unit
+
+
+@dataclass
+class Session:
+    """What the searches for one claim or goal share: their limits, and all that they have found.
+
+    A domain turns to `search` for a sign that it does not know, and to `enclose` for a constant's range.
+    `work` counts rules applied and calls of z3. `nesting` counts the side conditions being proved.
+    """
+
+    budget: Budget
+    search: Callable[[Domain, Expr, bool], bool]
+    enclose: Callable[[Atom, Session], Range]
+    work: int = 0
+    nesting: int = 0
+    domains: dict[frozenset[Fact], Domain] = field(default_factory=dict)
+    contexts: dict[Domain, Any] = field(default_factory=dict)  # of `certify`
+    enclosures: dict[Atom, Range] = field(default_factory=dict)
+    enclosed: dict[Atom, Callable[[Any], list[Theorem]]] = field(default_factory=dict)  # proves an enclosure
+    answers: dict[tuple[str, int], bool] = field(default_factory=dict)
+    methods: dict[str, None] = field(default_factory=dict)  # those that gave a step, in order
+    _stores: dict[type, Any] = field(default_factory=dict)
+
+    def spend(self, work: int = 1) -> None:
+        self.budget.check()
+        self.work += work
+
+    def store(self, kind: type[_Store]) -> _Store:
+        """Its one instance of the class, in which a module that builds on domains keeps what it finds."""
+        if kind not in self._stores:
+            self._stores[kind] = kind()
+        found: _Store = self._stores[kind]
+        return found
 
 
 class Domain(Signs):
@@ -94,9 +131,7 @@ class Domain(Signs):
         return (summed if a.kind == Kind.SUM else integrated)(body, span, self)
 
     def _enclosure(self, total: Atom) -> Range:
-        from porcheck.prover.enclosures import enclosure
-
-        return enclosure(total, self.session)
+        return self.session.enclose(total, self.session)
 
     @cached_property
     def is_plainly_empty(self) -> bool:
@@ -157,10 +192,8 @@ class Domain(Signs):
             )
         return self._known[expr, strict]
 
-    def forget(self, problem: Problem) -> None:
-        """So that a new search may find another proof."""
-        self.session.proved.pop(problem, None)
-        self._known.pop((problem.expr, problem.strict), None)
+    def forget(self, expr: Expr, strict: bool) -> None:
+        self._known.pop((expr, strict), None)
 
     def _directly(self, expr: Expr, strict: bool) -> bool:
         return bool(
@@ -215,8 +248,6 @@ class Domain(Signs):
         return parts if is_signed else []
 
     def shows(self, expr: Expr, strict: bool = False) -> bool:
-        from porcheck.prover.search import prove_side_condition
-
         if self.knows(expr, strict):
             return True
         session, key = self.session, (expr, strict)
@@ -224,7 +255,7 @@ class Domain(Signs):
             return False
         self._failed[key] = session.nesting  # which also stops a circle
         if session.nesting <= _MAX_NESTING and self.is_plausible(above(expr, strict)):
-            self._known[key] = prove_side_condition(Problem(self, expr, strict))
+            self._known[key] = session.search(self, expr, strict)
         return self._known[key]
 
     def sign(self, expr: Expr, strict: bool = True) -> int:

@@ -19,12 +19,11 @@ from porcheck.prover.algebra.numeric import MAX_SUMMED, NAN, Point
 from porcheck.prover.algebra.rewrite import opened, substitute
 from porcheck.prover.algebra.signs import CaseSplitError, above
 from porcheck.prover.algebra.spans import Span
-from porcheck.prover.domain import Domain
+from porcheck.prover.domain import Domain, Session
 from porcheck.prover.lemmas.constant_sums import SLACK, power_like
 from porcheck.prover.lemmas.totals import Total, by_curvature
 from porcheck.prover.quadrature import TAIL_WORK, Quadrature, is_proved
 from porcheck.prover.search import Search
-from porcheck.prover.session import Session
 
 _FEW = 200
 _MAX_MEMBERS = 200_000

@@ -6,27 +6,25 @@ from dataclasses import replace
 
 from flint import ctx
 
-from porcheck.kernel.smt import oracle
-from porcheck.kernel.structure import hole
 from porcheck.kernel.terms import Term
-from porcheck.kernel.theorem import Theorem
+from porcheck.kernel.theorem import RejectedError, Theorem
 from porcheck.meaning.goals import Goal
 from porcheck.prover.algebra.expr import UnsupportedError
 from porcheck.prover.algebra.factor import is_zero
 from porcheck.prover.algebra.numeric import PRECISION
 from porcheck.prover.algebra.printing import condition_of, text
 from porcheck.prover.cases import IMPOSSIBLE, Case, Closed, Event, cases_of
-from porcheck.prover.certify.certifier import Certifier
+from porcheck.prover.certifier import Certifier
 from porcheck.prover.certify.context import FAILURES
 from porcheck.prover.certify.goals import theorem_of
 from porcheck.prover.domain import Domain
 from porcheck.prover.explanation import explanation
 from porcheck.prover.problem import Problem
-from porcheck.prover.proof import NoProof, Proof
+from porcheck.prover.proof import NoProof, Proof, within
 from porcheck.prover.search import Search
-from porcheck.prover.session import Session
+from porcheck.prover.session import new_session
 from porcheck.prover.tactics.contradiction import ways_to_show
-from porcheck.runtime.budget import Budget, OutOfTimeError
+from porcheck.runtime.budget import Budget
 from porcheck.runtime.smt import solve
 
 _MAX_REFINEMENTS = 40
@@ -34,7 +32,6 @@ _WORK_BEFORE_REFINING = 25
 _WORK_OF_LAST_RESORT = 1_000  # asked for only after a counterexample was sought in vain
 _MAX_SHOWN_CASES = 6
 _LOGIC_STEPS = 30_000
-_SHARE_FOR_THEOREMS = 1 / 2  # of the time that is left
 _log = logging.getLogger(__name__)
 
 
@@ -44,7 +41,7 @@ class _StuckError(Exception):
 
 class Engine:
     def __init__(self, budget: Budget) -> None:
-        self.session = Session(budget)
+        self.session = new_session(budget)
         self.everywhere = Domain.everywhere(self.session)
         self._context = Certifier(self.everywhere).at(self.everywhere)
         self._searches: dict[Problem, Search] = {}
@@ -65,21 +62,15 @@ class Engine:
                 proved = [pair for case in self.cases(goal) for pair in self._closed(case, work)]
         except (_StuckError, UnsupportedError, OverflowError) as error:
             return NoProof(str(error))
-        return Proof(tuple(_steps(proved)), certify=lambda: self._theorem(goal))
+        return Proof(tuple(_steps(proved)), certify=within(self.session.budget, lambda: self._theorem(goal)))
 
     def _theorem(self, goal: Goal) -> Theorem:
-        """If some step has no theorem, the whole is a hole."""
-        budget = self.session.budget
-        self.session.budget = Budget(budget.remaining * _SHARE_FOR_THEOREMS)
         try:
-            with ctx.workprec(PRECISION), oracle(seconds=self.session.budget.seconds / 4):
+            with ctx.workprec(PRECISION):
                 return theorem_of(goal, self._events[goal], self._context)
-        except (*FAILURES, OutOfTimeError) as error:
-            _log.debug("a hole", exc_info=True)
-            tactic = getattr(error, "tactic", "") or "algebra"
-            return hole(tactic, (*goal.hypotheses, *goal.lemmas), goal.conclusion)
-        finally:
-            self.session.budget = budget
+        except FAILURES as error:
+            _log.debug("no theorem", exc_info=True)
+            raise RejectedError(f"{getattr(error, 'tactic', '') or 'algebra'}: {error}") from error
 
     def is_empty(self, domain: Domain) -> bool:
         return not domain.samples and self._search(Problem(domain, IMPOSSIBLE.expr)).run(

@@ -33,7 +33,7 @@ def _plainly(problem: Problem) -> str:
 def _lines(
     problem: Problem, role: str, depth: int, seen: set[Problem], known: frozenset[object]
 ) -> Iterator[tuple[int, str]]:
-    step = problem.domain.session.proved[problem]
+    step = problem.findings.proved[problem]
     if problem in seen:
         return
     seen.add(problem)

@@ -14,11 +14,11 @@ from porcheck.prover.algebra.convert import Converter
 from porcheck.prover.algebra.expr import Expr, symbol
 from porcheck.prover.algebra.limits import Approach, Eventually
 from porcheck.prover.algebra.numeric import PRECISION
-from porcheck.prover.certify.certifier import Certifier
+from porcheck.prover.certifier import Certifier
 from porcheck.prover.certify.context import FAILURES
 from porcheck.prover.certify.limits import tends_to
 from porcheck.prover.domain import Domain
-from porcheck.prover.session import Session
+from porcheck.prover.session import new_session
 from porcheck.runtime.budget import Budget
 
 
@@ -26,7 +26,7 @@ def vanishing(goal: Goal, budget: Budget) -> tuple[Theorem, ...]:
     """A theorem of the goal, if one is found. It is a hole if only the expansion shows the limit."""
     over = goal.conclusion
     assert isinstance(over, Over)
-    everywhere = Domain.everywhere(Session(budget))
+    everywhere = Domain.everywhere(new_session(budget))
     with suppress(*FAILURES), ctx.workprec(PRECISION), oracle(seconds=budget.seconds / 4):
         context = Certifier(everywhere).at(everywhere).given(*goal.hypotheses)
         with suppress(*FAILURES):

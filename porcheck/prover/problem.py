@@ -3,16 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from dataclasses import dataclass, field
+from typing import Any
 
 from porcheck.kernel.theorem import Theorem
 from porcheck.prover.algebra.expr import Atom, Expr, Rational
 from porcheck.prover.algebra.printing import text
 from porcheck.prover.algebra.signs import Fact, above
-
-if TYPE_CHECKING:
-    from porcheck.prover.domain import Domain
+from porcheck.prover.domain import Domain
 
 
 @dataclass(frozen=True)
@@ -33,6 +31,15 @@ class Problem:
     @property
     def variables(self) -> list[Atom]:
         return sorted(self.expr.symbols)
+
+    @property
+    def findings(self) -> Findings:
+        return self.domain.session.store(Findings)
+
+    def forget(self) -> None:
+        """So that a new search may find another proof."""
+        self.findings.proved.pop(self, None)
+        self.domain.forget(self.expr, self.strict)
 
     def about(self, expr: Expr) -> Problem:
         return Problem(self.domain, expr, self.strict)
@@ -68,6 +75,14 @@ class Step:
     @property
     def words(self) -> str:
         return self.reason.format(*map(text, self.values))
+
+
+@dataclass
+class Findings:
+    """The step that proved each problem of a session, and the tactics and needs that gave no theorem."""
+
+    proved: dict[Problem, Step] = field(default_factory=dict)
+    uncertified: set[tuple[Problem, str, tuple[Problem, ...]]] = field(default_factory=set)
 
 
 PLAIN = Step("")  # for what the domain knows without any rule

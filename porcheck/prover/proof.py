@@ -9,7 +9,6 @@ from porcheck.kernel.theorem import RejectedError, Theorem
 from porcheck.runtime.budget import Budget
 from porcheck.runtime.smt import Model
 
-SIDE_CONDITIONS = "side conditions"  # the hole of a proof that took some term to be defined
 _SHARE_OF_A_QUERY = 1 / 4
 
 

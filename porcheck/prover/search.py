@@ -8,8 +8,9 @@ from dataclasses import dataclass, field, replace
 from itertools import count
 
 from porcheck.prover.algebra.calculus import is_elementary
-from porcheck.prover.algebra.expr import Kind, UnsupportedError
+from porcheck.prover.algebra.expr import Expr, Kind, UnsupportedError
 from porcheck.prover.algebra.signs import CaseSplitError
+from porcheck.prover.domain import Domain
 from porcheck.prover.problem import PLAIN, Problem, Step
 from porcheck.prover.tactics import RULES
 
@@ -42,7 +43,7 @@ class Search:
 
     def __init__(self, root: Problem) -> None:
         self.root = root
-        self._session = root.domain.session
+        self._session, self._findings = root.domain.session, root.findings
         self._nodes = {root: _Node(0)}
         self._agenda: list[tuple[float, int, Problem]] = []
         self._ticks = count()
@@ -63,13 +64,13 @@ class Search:
         return self._is_proved(self.root)
 
     def _is_proved(self, problem: Problem) -> bool:
-        proved = self._session.proved
+        proved = self._findings.proved
         if problem not in proved and problem.domain.knows(problem.expr, problem.strict):
             proved[problem] = PLAIN
         return problem in proved
 
     def _is_needed(self, problem: Problem, seen: set[Problem]) -> bool:
-        if problem in self._session.proved:
+        if problem in self._findings.proved:
             self._wake(problem)  # a search for a side condition may have proved it
             return False
         if problem in seen or not problem.domain.is_plausible(problem.fact):
@@ -79,7 +80,7 @@ class Search:
 
     def _queue(self, problem: Problem) -> None:
         node = self._nodes[problem]
-        if not node.queued and node.next_rule < len(RULES) and problem not in self._session.proved:
+        if not node.queued and node.next_rule < len(RULES) and problem not in self._findings.proved:
             node.queued = True
             priority = node.cost + node.delay + RULES[node.next_rule].delay + _difficulty(problem)
             heapq.heappush(self._agenda, (priority, next(self._ticks), problem))
@@ -88,13 +89,13 @@ class Search:
         try:
             for found in RULES[rule].steps(problem):
                 step = replace(found, tactic=RULES[rule].name)
-                is_ruled_out = (problem, step.tactic, step.needs) in self._session.uncertified
+                is_ruled_out = (problem, step.tactic, step.needs) in self._findings.uncertified
                 if not is_ruled_out and all(map(self._is_worth_trying, step.needs)):
                     self._session.methods[RULES[rule].method] = None
                     if step.supersedes and not any(self._leads_to(problem, need) for need in step.needs):
                         self._nodes[problem].delay = _SUPERSEDED
                     self._advance(problem, step)
-                if problem in self._session.proved:
+                if problem in self._findings.proved:
                     return
         except (UnsupportedError, CaseSplitError, OverflowError):
             return
@@ -112,11 +113,11 @@ class Search:
         return need.expr.size < _MAX_SIZE and (self._is_proved(need) or need.domain.is_plausible(need.fact))
 
     def _advance(self, problem: Problem, step: Step) -> None:
-        if problem in self._session.proved:
+        if problem in self._findings.proved:
             return
         remaining = [need for need in step.needs if not self._is_proved(need)]
         if not remaining:
-            self._session.proved[problem] = step
+            self._findings.proved[problem] = step
             self._wake(problem)
             return
         # The hardest need goes first, so that no work is spent on the rest of a step that fails.
@@ -134,11 +135,11 @@ class Search:
             self._advance(parent, step)
 
 
-def prove_side_condition(problem: Problem) -> bool:
-    session = problem.domain.session
+def prove_side_condition(domain: Domain, expr: Expr, strict: bool) -> bool:
+    session = domain.session
     work = _SIDE_WORK[min(session.nesting, len(_SIDE_WORK) - 1)]
     session.nesting += 1
     try:
-        return Search(problem).run(work)
+        return Search(Problem(domain, expr, strict)).run(work)
     finally:
         session.nesting -= 1

@@ -147,5 +147,9 @@ class Extent:
         return None
 
 
+class _Extents(dict[tuple[Domain, Atom], Extent]):
+    """Those of one session."""
+
+
 def extent(domain: Domain, x: Atom) -> Extent:
-    return domain.session.extents.setdefault((domain, x), Extent(domain, x))
+    return domain.session.store(_Extents).setdefault((domain, x), Extent(domain, x))

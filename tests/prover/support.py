@@ -14,7 +14,7 @@ from porcheck.language.resolve import resolve
 from porcheck.prover.algebra.convert import Converter
 from porcheck.prover.cases import Case, assuming
 from porcheck.prover.domain import Domain
-from porcheck.prover.session import Session
+from porcheck.prover.session import new_session
 from porcheck.runtime.budget import Budget
 
 NAMES = "x: real, y: real, n: nat, k: nat"
@@ -34,7 +34,7 @@ def posed(conclusion, given="true", names=NAMES):
 def normal_form(text, given="true"):
     """A domain on which the term needs no cases, and the term there."""
     claim, _ = posed(f"{text} == 0", given)
-    (case,) = assuming(Case(Domain.everywhere(Session(Budget(300)))), claim.given)
+    (case,) = assuming(Case(Domain.everywhere(new_session(Budget(300)))), claim.given)
     return case.domain, Converter(case.domain, opaque=False).number(claim.conclusion.args[0])
 
 

@@ -13,7 +13,7 @@ from porcheck.kernel.terms import Call, as_term, subterms
 from porcheck.language.evaluation import UndecidedError, UndefinedError, evaluate
 from porcheck.language.loader import parse_theory
 from porcheck.language.resolve import resolve
-from porcheck.models.checking import Checker
+from porcheck.models.points.checking import Checker
 from porcheck.models.points.tables import Interpretation
 
 # Each assumption, with some functions that meet it wherever it is defined.

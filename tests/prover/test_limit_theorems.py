@@ -3,12 +3,12 @@
 import pytest
 
 from porcheck.kernel.notation import read
-from porcheck.prover.certify.certifier import Certifier
+from porcheck.prover.certifier import Certifier
 from porcheck.prover.certify.context import FAILURES
 from porcheck.prover.certify.limits import in_the_limit, is_bounded, limit_of
 from porcheck.prover.derived import axiom
 from porcheck.prover.domain import Domain
-from porcheck.prover.session import Session
+from porcheck.prover.session import new_session
 from porcheck.runtime.budget import Budget
 
 X, N = read("x"), read("n")
@@ -16,7 +16,7 @@ X, N = read("x"), read("n")
 
 @pytest.fixture
 def context():
-    everywhere = Domain.everywhere(Session(Budget(60)))
+    everywhere = Domain.everywhere(new_session(Budget(60)))
     return Certifier(everywhere).at(everywhere).given(read("0 < r"), read("r < 1"), read("0 < a"))
 
 

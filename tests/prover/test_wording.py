@@ -1,6 +1,7 @@
 """What a reader is told with each verdict."""
 
 from porcheck.check import claims
+from porcheck.check.attempts import Round
 from porcheck.check.settings import Settings
 from porcheck.models.points.refuter import Effort
 from tests.expectations import PATIENT
@@ -43,7 +44,7 @@ def test_a_path_has_a_letter_of_its_own():
 
 
 def test_unknown_says_what_remains_and_what_was_tried(monkeypatch):
-    monkeypatch.setattr(claims, "_ROUNDS", ((40, Effort.NEAR),))
+    monkeypatch.setattr(claims, "ROUNDS", (Round(40, Effort.NEAR),))
     found = verdict("sum(binomial(n, j)^2 for j in 0..n) == binomial(2*n, n)", names="n: nat")
     assert found.status == "unknown"
     assert found.reason.startswith(

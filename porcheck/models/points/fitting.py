@@ -13,7 +13,7 @@ from porcheck.kernel.terms import ZERO, Call, Op, Term, Var, as_term, map_childr
 from porcheck.language.declarations import Assumption
 from porcheck.meaning.goals import Goal, Universal
 from porcheck.meaning.model import is_element
-from porcheck.models.checking import Checker
+from porcheck.models.points.checking import Checker
 from porcheck.models.points.requirements import requirements
 from porcheck.models.points.shapes import PLAIN, Shapes, choices
 from porcheck.models.points.tables import Interpretation, from_model

@@ -15,8 +15,8 @@ from porcheck.kernel.terms import FALSE, Call, Op, Term, Var, as_term, subterms
 from porcheck.language.declarations import Assumption
 from porcheck.language.linear import folded
 from porcheck.meaning.goals import Goal
-from porcheck.models.checking import checker_of
 from porcheck.models.extensions import without_makers
+from porcheck.models.points.checking import checker_of
 from porcheck.models.points.confirm import diverges, truth
 from porcheck.models.points.fitting import Fitting
 from porcheck.models.points.points import Hunt

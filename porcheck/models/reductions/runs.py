@@ -46,8 +46,8 @@ from porcheck.meaning.model import LEVEL, Model
 from porcheck.meaning.objectives import Coordinate, coordinates
 from porcheck.meaning.setting import Setting
 from porcheck.meaning.vacuity import NonVacuity, bearing_on, model_goals
-from porcheck.models.checking import checker_of
 from porcheck.models.nonvacuity import Shown, choices_of, is_linear, points
+from porcheck.models.points.checking import checker_of
 from porcheck.models.points.tables import Interpretation
 from porcheck.models.reductions.probes import Probe, at_point, extreme, is_steady, probe_points
 from porcheck.models.small_models import small_models

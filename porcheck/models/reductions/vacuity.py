@@ -12,10 +12,10 @@ from porcheck.language.reductions import Reduction
 from porcheck.meaning.goals import Goal
 from porcheck.meaning.setting import Setting
 from porcheck.meaning.vacuity import NonVacuity
-from porcheck.models.checking import checker_of
 from porcheck.models.consistency import contradiction
 from porcheck.models.extensions import unfolded
 from porcheck.models.nonvacuity import Shown
+from porcheck.models.points.checking import checker_of
 from porcheck.models.reductions.needs import Need, impossible, needs_of
 from porcheck.models.reductions.probes import Probe, at_point
 from porcheck.models.reductions.runs import Depth, Runs, written_out

@@ -22,7 +22,7 @@ from porcheck.prover.algebra.signs import CaseSplitError, Fact, above
 from porcheck.prover.certify.forms import bounded, formula, product_of, scale_of, sum_of
 from porcheck.prover.derived import by_contradiction, follows, using
 from porcheck.prover.domain import Domain, tidied
-from porcheck.prover.problem import Problem
+from porcheck.prover.problem import Findings, Problem
 
 
 class UncertifiedError(Exception):
@@ -135,9 +135,8 @@ class Context(ABC):
         return self._once(formula(fact), lambda: self.settled(self.at(self.domain).show(fact)))
 
     def _has_proof(self, fact: Fact) -> bool:
-        searched = (
-            fact.is_order and Problem(self.domain, fact.expr, fact.strict) in self.domain.session.proved
-        )
+        proved = self.domain.session.store(Findings).proved
+        searched = fact.is_order and Problem(self.domain, fact.expr, fact.strict) in proved
         return searched or formula(fact) in self._known or bool(self._outer and self._outer._has_proof(fact))
 
     def _once(self, goal: Term, find: Callable[[], Theorem]) -> Theorem:

@@ -17,7 +17,6 @@ from porcheck.prover.certify.forms import formula
 from porcheck.prover.certify.rising import in_logs
 from porcheck.prover.derived import exception, follows, implication, lemma, without_names
 from porcheck.prover.domain import tidied
-from porcheck.prover.proof import SIDE_CONDITIONS
 
 
 def theorem_of(goal: Goal, events: Iterable[Event], context: Context) -> Theorem:
@@ -48,7 +47,7 @@ def theorem_of(goal: Goal, events: Iterable[Event], context: Context) -> Theorem
             raise failures[0] from None
         stated = {formula(f) for event in events for f in getattr(event, "domain", context.domain).facts}
         left = dict.fromkeys(h for theorem in theorems for h in theorem.hypotheses if h not in stated)
-        raise UncertifiedError("; ".join(map(term_text, left)), SIDE_CONDITIONS) from error
+        raise UncertifiedError("; ".join(map(term_text, left)), "side conditions") from error
 
 
 def _clauses(event: Event, context: Context) -> Iterator[Theorem]:

@@ -83,7 +83,7 @@ def signed_product(
 
 def by_cases(context: Context, problem: Problem, needs: Iterable[Problem] | None = None) -> Theorem:
     """For a step whose needs are the problem itself, on domains that cover its own."""
-    first, *others = problem.domain.session.proved[problem].needs if needs is None else needs
+    first, *others = problem.findings.proved[problem].needs if needs is None else needs
     theorem = context.at(first.domain).show(first.fact)
     for fact in first.domain.facts if others else ():
         is_new = formula(fact) in theorem.hypotheses and fact not in context.domain.facts

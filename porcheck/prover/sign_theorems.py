@@ -67,7 +67,7 @@ def _ways(context: Context, bounds: Bounds, fact: Fact) -> Iterator[Callable[[],
 
 
 def _ways_for_order(context: Context, bounds: Bounds, problem: Problem) -> Iterator[Callable[[], Theorem]]:
-    domain, session, fact = problem.domain, problem.domain.session, problem.fact
+    domain, findings, fact = problem.domain, problem.findings, problem.fact
     if support := domain.support(fact.expr, fact.strict):
         yield lambda: _supported(context, bounds, fact, *support)
     if not fact.expr.symbols and not any(a.has_range for a in fact.expr.all_atoms):
@@ -78,23 +78,23 @@ def _ways_for_order(context: Context, bounds: Bounds, problem: Problem) -> Itera
         )
     if domain.knows_by_factors(fact.expr, fact.strict):
         yield lambda: by_factors(context, fact)
-    if session.proved.get(problem, PLAIN) is PLAIN:
+    if findings.proved.get(problem, PLAIN) is PLAIN:
         if parts := domain.signed_groups(fact.expr, fact.strict):
             yield lambda: context.as_sum(fact, *([part] for part in parts))
-        if not fact.strict and Problem(domain, fact.expr, True) in session.proved:
+        if not fact.strict and Problem(domain, fact.expr, True) in findings.proved:
             yield lambda: follows(formula(fact), context.show(above(fact.expr, True)))
-    if not session.proved.get(problem, PLAIN).needs:
+    if not findings.proved.get(problem, PLAIN).needs:
         for estimate in _without_constant_sums(problem):
             yield partial(_by_step, context, problem, estimate)
     # A step that has no theorem is ruled out, and the search may then find one that has.
     for number in range(_TRIES):
-        if number or session.proved.get(problem, PLAIN) is PLAIN:
+        if number or findings.proved.get(problem, PLAIN) is PLAIN:
             _search_again(problem)
-        step = session.proved.get(problem, PLAIN)
-        if step is PLAIN or (problem, step.tactic, step.needs) in session.uncertified:
+        step = findings.proved.get(problem, PLAIN)
+        if step is PLAIN or (problem, step.tactic, step.needs) in findings.uncertified:
             return
         yield partial(_by_step, context, problem, step)
-        session.uncertified.add((problem, step.tactic, step.needs))
+        findings.uncertified.add((problem, step.tactic, step.needs))
 
 
 def _without_constant_sums(problem: Problem) -> Iterator[Step]:
@@ -107,9 +107,9 @@ def _without_constant_sums(problem: Problem) -> Iterator[Step]:
 
 
 def _search_again(problem: Problem) -> None:
-    domain, proved = problem.domain, problem.domain.session.proved
+    domain, proved = problem.domain, problem.findings.proved
     before = proved.get(problem)
-    domain.forget(problem)
+    problem.forget()
     try:
         if domain.is_plausible(problem.fact):
             Search(problem).run(_WORK)

@@ -8,10 +8,11 @@ from functools import cached_property
 from porcheck.kernel.formulas import negation
 from porcheck.kernel.terms import Op, Over, Term
 from porcheck.kernel.theorem import Theorem
+from porcheck.prover import sign_theorems
 from porcheck.prover.algebra.convert import indicator
 from porcheck.prover.algebra.expr import Atom, UnsupportedError, symbol
 from porcheck.prover.algebra.signs import Fact
-from porcheck.prover.certify import constants, counting, integrals, normal, signs, sums
+from porcheck.prover.certify import constants, counting, integrals, normal, sums
 from porcheck.prover.certify.bounds import Bounds
 from porcheck.prover.certify.context import FAILURES, Context, UncertifiedError, is_comparison
 from porcheck.prover.certify.forms import term_of
@@ -48,7 +49,7 @@ class Certifier(Context):
         return self._sums[over.nameless]
 
     def _derived(self, fact: Fact) -> Theorem:
-        return signs.derived(self, self._bounds, fact)
+        return sign_theorems.derived(self, self._bounds, fact)
 
     def _normalised(self, term: Term) -> tuple[Theorem, ...]:
         found = tuple(filter(None, map(self._equation, normal.applications(self, term))))
