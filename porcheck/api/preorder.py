@@ -27,8 +27,8 @@ from porcheck.preorder.contradictions import Contradiction, contradictions
 from porcheck.preorder.graph import Barrier, Preorder, left_out, reductions_between
 from porcheck.preorder.questions import resolve_question
 from porcheck.preorder.transport import CarriedBound, carried_bounds
-from porcheck.render.diagrams.formats import format_of, rendered
-from porcheck.render.explain.documents import latex_document, plain_text
+from porcheck.render.diagrams.formats import Fit, format_of, rendered
+from porcheck.render.explain.documents import Document, latex_document, latex_fragment, plain_text
 from porcheck.render.explain.proofs import explanation
 from porcheck.render.json_form import JSON_FORMAT
 from porcheck.render.preorder.bounds import bounds_json, bounds_text
@@ -89,10 +89,15 @@ class Diagram:
         """The verdicts of the reductions and obstructions that are not drawn because they are not proved."""
         return self._preorder.left_out
 
-    def render(self, extension: str) -> bytes:
-        """The contents of a file of this kind: svg, png, pdf, dot, tex, mmd, html or json."""
+    def render(
+        self, extension: str, *, width: float | None = None, legend: bool = True, fragment: bool = False
+    ) -> bytes:
+        """The contents of a file of this kind: svg, png, pdf, dot, tex, mmd, html or json.
+
+        `width` is the most that it may take, in points. A `fragment` is a tex file to input.
+        """
         kind = format_of(f".{extension.lstrip('.')}")
-        parts = kind, self._preorder, self._hasse, self._title
+        parts = kind, self._preorder, self._hasse, self._title, Fit(width, legend, fragment)
         # Only the page asks the prover anything more.
         return (
             within(_allowance(self._preorder.settings), rendered, *parts)
@@ -100,9 +105,18 @@ class Diagram:
             else rendered(*parts)
         )
 
-    def save(self, path: str | os.PathLike[str]) -> None:
+    def save(
+        self,
+        path: str | os.PathLike[str],
+        *,
+        width: float | None = None,
+        legend: bool = True,
+        fragment: bool = False,
+    ) -> None:
         """The file's extension gives the format."""
-        write_whole(path, self.render(format_of(os.fspath(path))))
+        write_whole(
+            path, self.render(format_of(os.fspath(path)), width=width, legend=legend, fragment=fragment)
+        )
 
     def _repr_svg_(self) -> str:
         return self.render("svg").decode()
@@ -181,13 +195,17 @@ class Inquiry:
         own = focus or [paradigm.name for paradigm in self.catalog.own if isinstance(paradigm, Paradigm)]
         return within(_allowance(self.settings), _diagram, posed, own, self.title)
 
-    def explain(self, name: str, latex: bool) -> tuple[str, Status]:
+    def explain(self, name: str, latex: bool, fragment: bool = False) -> tuple[str, Status]:
+        document, verdict = self.explanation(name)
+        write = latex_fragment if fragment else latex_document if latex else plain_text
+        return write(document), verdict.status
+
+    def explanation(self, name: str) -> tuple[Document, Verdict]:
         (selection,) = select([self.catalog], [to_name(name)])
         # A paradigm and a statement may share a name, and the statement is then the one with a proof to read.
         declaration = min(selection.declarations, key=lambda found: isinstance(found, Paradigm))
         (verdict,) = self._checked([declaration])
-        document = within(_allowance(self.settings), explanation, declaration, verdict, self.catalog)
-        return latex_document(document) if latex else plain_text(document), verdict.status
+        return within(_allowance(self.settings), explanation, declaration, verdict, self.catalog), verdict
 
     def _asked(self, given: TermLike, *paradigms: ParadigmLike) -> tuple[tuple[Use, ...], Conditions]:
         return resolve_question(self.catalog, map(to_use, paradigms), to_conditions(given, "given"))
@@ -342,8 +360,12 @@ def explain(
     name: str,
     *,
     latex: bool = False,
+    fragment: bool = False,
     timeout: float = DEFAULT_SECONDS,
     cache: bool = True,
 ) -> str:
-    """A declaration's statement and proof for a reader without the tool, as text or a LaTeX document."""
-    return Inquiry.into([theory], Settings(timeout, cache=cache)).explain(name, latex)[0]
+    """A declaration's statement and proof for a reader without the tool, as text or a LaTeX document.
+
+    A `fragment` is LaTeX to input.
+    """
+    return Inquiry.into([theory], Settings(timeout, cache=cache)).explain(name, latex, fragment)[0]

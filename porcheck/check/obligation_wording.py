@@ -1,12 +1,16 @@
 """The words for the goals of paradigms and reductions, and for the steps that their choices stand for."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from functools import partial, reduce
+from itertools import product
+from operator import add, mul
 from typing import Any
 
 from porcheck.kernel.formulas import conjunction, conjuncts
-from porcheck.kernel.terms import MEMORY, ONE, TRUE, Field, Item, Role, Term, Var
-from porcheck.language.linear import collected
+from porcheck.kernel.terms import MEMORY, ONE, TRUE, Field, Item, Op, Role, Term, Var, map_children
+from porcheck.language.linear import collected, folded
 from porcheck.language.paradigms import Assignment
+from porcheck.language.printer import use_text
 from porcheck.language.term_printer import term_text
 from porcheck.meaning.coupling import Coupling
 from porcheck.meaning.labels import Kind, Labelled
@@ -15,11 +19,12 @@ from porcheck.meaning.routing import Routing
 from porcheck.meaning.scopes import Clause
 from porcheck.meaning.side import Instance, Party
 from porcheck.meaning.sources import Source
-from porcheck.meaning.table import Seed
-from porcheck.prover.logic.closed_sums import with_closed_sums
+from porcheck.meaning.table import Seed, outcomes
+from porcheck.prover.logic.closed_sums import replaced, with_closed_sums
 from porcheck.prover.wording import said, said_instance, said_map
 from porcheck.verdicts import Witness
 
+_MOST_CASES = 16
 # Each completes "found no proof that ...", and takes the subjects of its goal in order.
 _GOALS: dict[Kind, str] = {
     "given": "the `given` is defined",
@@ -122,7 +127,7 @@ def steps(obligation: str, routing: Routing, choices: Mapping[str, Any]) -> Iter
         case "compiler.admissibility":
             yield from _admissibility(routing, choices)
         case "compiler.law":
-            yield from _law(Coupling.read(routing, *choices["coupling"]), choices["coupling"][1])
+            yield from _law(Coupling.read(routing, *choices["coupling"]), *choices["coupling"][1:])
         case "threshold.transfer":
             premise = " and ".join(map(_subject, coordinates(solver))) or "any run"
             yield from (f"{premise} gives {_subject(coordinate)}" for coordinate in setting.wanted)
@@ -166,45 +171,73 @@ def _admissibility(routing: Routing, choices: Mapping[str, Any]) -> Iterator[str
         yield f"with the step instances that it holds added to the solver's memory, {meets}"
 
 
-def _law(coupling: Coupling, rows: Any) -> Iterator[str]:
+def _law(coupling: Coupling, rows: Any, sums: Any) -> Iterator[str]:
+    reduction = coupling.sources.routing.setting.reduction
+    solver, reduced = use_text(reduction.solver), use_text(reduction.reduced)
     summed = {(entry.served, coin.family) for entry in coupling.sums for coin in entry.own}
     for pairing, (_, _, partners) in zip(coupling.pairings, rows, strict=True):
         source, served = pairing.source, pairing.served
-        subject = f"{_names(source)} of {said_instance(source.instance)}"
+        subject = f"{_names(source)} of {said_instance(source.instance)} in {solver}"
         if served and served.handler.when:
             subject += f", when {said(served.when)},"
         if pairing.seeds:
             kinds = (kind for kind, *_ in partners)
-            yield f"pair {subject} with " + "; or ".join(map(_partner, pairing.seeds, kinds))
+            yield f"pair {subject} with " + "; or ".join(
+                map(partial(_partner, reduced), pairing.seeds, kinds)
+            )
         else:
             yield (
                 f"{subject} is summed out"
                 if (served, source.family) in summed
                 else f"{subject} needs no partner"
             )
-    for entry in coupling.sums:
+    for entry, (_, own, others, shown) in zip(coupling.sums, sums, strict=True):
         if entry.seeds:
-            coins, instance = ", ".join(map(_seed, entry.seeds)), said_instance(entry.served.instance)
-            yield f"summed over {coins}, each outcome of {instance} is as likely as in the protocol"
+            at, side = entry.served.instance, coupling.sources.routing.solver
+            coins = " and ".join(_seed(reduced, seed) for seed in entry.seeds)
+            wanted = {name: side.term(side.paradigm.steps[at.step].fields[name], at) for name in shown}
+            yield from _chances(f"in {solver}, {said_instance(at)} shows", entry.own, own, wanted)
+            theirs = [seed.source for seed in entry.seeds]
+            yield from _chances("the compiler shows", theirs, others, shown)
+            yield f"summed over {coins}, each outcome of {said_instance(at)} is as likely in both"
     if any(pairing.seeds for pairing in coupling.pairings):
         yield "partners have equal laws, and none is used twice"
 
 
+def _chances(who: str, coins: Sequence[Source], laws: Any, fields: Mapping[str, Term]) -> Iterator[str]:
+    """The law of the fields, case by case. Nothing, if there are too many cases to check by hand."""
+    table: dict[str, list[Term]] = {}
+    for case in product(*(outcomes(coin, law) for coin, (_, law) in zip(coins, laws, strict=True))):
+        values = {coin.values[0]: value for coin, (value, _) in zip(coins, case, strict=True)}
+        shown = (f"{name} = {said(_unflipped(replaced(term, values)))}" for name, term in fields.items())
+        shares = (folded(replaced(share, values), room=1) for _, share in case)
+        table.setdefault(" and ".join(shown), []).append(reduce(mul, shares, ONE))
+    if sum(map(len, table.values())) <= _MOST_CASES:
+        for outcome, shares_of_it in table.items():
+            yield f"{who} {outcome} with probability {said(reduce(add, shares_of_it))}"
+
+
+def _unflipped(term: Term) -> Term:
+    match term := map_children(folded(term, room=1), _unflipped):
+        case Op("flip", (Op("flip", (label,)),)):
+            return label
+    return term
+
+
 def _names(source: Source) -> str:
-    return ", ".join(value.name for value in source.values)
+    return ", ".join(f"`{value.name}`" for value in source.values)
 
 
-def _partner(seed: Seed, kind: str) -> str:
+def _partner(owner: str, seed: Seed, kind: str) -> str:
     selection = conjunction(*(c for c in conjuncts(seed.guard) if c not in conjuncts(seed.source.exists)))
     how = "" if kind == "same" else f", as {said(seed.agreement)}"
-    return _seed(seed) + how + ("" if selection == TRUE else f" if {said(selection)}")
+    return _seed(owner, seed) + how + ("" if selection == TRUE else f" if {said(selection)}")
 
 
-def _seed(seed: Seed) -> str:
+def _seed(owner: str, seed: Seed) -> str:
     source, served = seed.source, seed.served
     if source.instance.party == Party.COMPILER:
         return f"the compiler's own {_names(source)}"
     by_next = served and any(served.bound[alias] == source.instance for alias in served.ranks)
-    return f"{_names(source)} of " + (
-        f"the next {source.instance.step}" if by_next else said_instance(source.instance)
-    )
+    instance = f"the next {source.instance.step}" if by_next else said_instance(source.instance)
+    return f"{_names(source)} of {instance} in {owner}"

@@ -36,7 +36,8 @@ def _details(verdict: Verdict, unfolded: bool) -> str:
     )
     heading = f"{_status(verdict.status)} {escape(verdict.kind)} <code>{escape(verdict.name)}</code>"
     table = f"<table>{rows}</table>" if rows else ""
-    body = table + _lines([*argument_lines(verdict), *remark_lines(verdict)])
+    readings = (f"{step.span}: step.{number}: {step.text}" for number, step in enumerate(verdict.read_as, 1))
+    body = table + _lines([*readings, *argument_lines(verdict), *remark_lines(verdict)])
     return f"<details{' open' * unfolded}><summary>{heading}</summary>{body}</details>"
 
 

@@ -78,7 +78,10 @@ def test_a_proof_lists_all_eight_obligations_with_their_steps():
     findings = {finding.name: finding for finding in case("core.sup_to_trans").obligations}
     assert tuple(findings) == OBLIGATIONS
     assert findings["embedding"].steps == ("set S[j] = D, T = D",)
-    assert "pair x, y of source[j, i] with x, y of the next sample" in findings["compiler.law"].steps
+    assert (
+        "pair `x`, `y` of source[j, i] in Trans(K) with `x`, `y` of the next sample in Sup"
+        in findings["compiler.law"].steps
+    )
     assert findings["threshold.transfer"].steps == ("risk(h, D) <= eps gives risk(h, D) <= eps",)
 
 

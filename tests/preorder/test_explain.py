@@ -37,15 +37,25 @@ def test_a_proof_has_all_that_a_referee_needs_in_order():
         "assume shift_bound(",
         "paradigm Shift_é(W: real)",
         "every meaning of `near_by`",
-        "D' = S",
-        "pair x, y of sample[i] with x, y of sample[i]",
+        "its D set to S",
+        "pair `x`, `y` of sample[i] in Fine(1/(2*W)) with `x`, `y` of sample[i] in Shift_é(W)",
         "runs at budget 3*M",
-        "eps' = W*eps",
+        "its eps set to W*eps",
         "risk(h, S) <= eps gives risk(h, T) <= W*eps",
         "within budget 3*N",
     ]
     places = [text.index(part) for part in parts]
     assert places == sorted(places)
+
+
+def test_a_sum_over_coins_shows_both_laws():
+    text = explain("add_noise", "atlas")
+    rate = "(high - low)/(1 - 2*low)"
+    assert "in Noisy(high), sample[i] shows y = flip(sample[i].clean) with probability high" in text
+    assert (
+        f"compiler shows y = flip(sample[i].clean) with probability {rate}*(1 - low) + (1 - {rate})*low"
+        in text
+    )
 
 
 def test_a_refuted_reduction_gets_no_conclusion():

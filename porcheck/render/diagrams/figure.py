@@ -26,6 +26,7 @@ from porcheck.render.terminal import printable
 _SYMBOLS = {"<=": "≤", ">=": "≥", "==": "=", "!=": "≠", "*": "·", " - ": " − "}
 _LABEL_WIDTH, _RELATION_WIDTH = 32, 44  # characters
 _MAX_NOTES = 4
+_ALL_GIVEN = "Everything is given"
 
 
 class Kind(StrEnum):
@@ -76,6 +77,10 @@ class Figure:
     lines: tuple[Line, ...]
     remarks: tuple[str, ...]
 
+    @property
+    def provisos(self) -> tuple[str, ...]:
+        return tuple(remark for remark in self.remarks if remark.startswith(_ALL_GIVEN))
+
 
 _MEANINGS = {
     Style(Kind.EXACT): "exact reduction, from the easier paradigm to the harder",
@@ -98,6 +103,11 @@ def symbols(text: str) -> str:
     return printable(re.sub("|".join(map(re.escape, _SYMBOLS)), lambda match: _SYMBOLS[match[0]], text))
 
 
+def without_symbols(text: str) -> str:
+    plain = {symbol: written for written, symbol in _SYMBOLS.items()}
+    return re.sub("|".join(plain), lambda match: plain[match[0]], text)
+
+
 def style_of(link: Arrow | Barrier) -> Style:
     if not isinstance(link, Arrow):
         return Style(Kind.OBSTRUCTION)
@@ -118,7 +128,7 @@ def figure(hasse: Hasse) -> Figure:
             any(node.affine for node in hasse.nodes),
             "An edge is about the first name in a box, unless it says otherwise.",
         ),
-        (bool(hasse.given), symbols(f"Everything is given {conditions_text(hasse.given)}.")),
+        (bool(hasse.given), symbols(f"{_ALL_GIVEN} {conditions_text(hasse.given)}.")),
     ]
     return Figure(tuple(map(_box, hasse.nodes)), lines, tuple(remark for used, remark in remarks if used))
 

@@ -10,7 +10,7 @@ from matplotlib.patches import FancyBboxPatch, Patch, PathPatch, Polygon
 from matplotlib.path import Path
 
 from porcheck.render.diagrams.figure import Kind
-from porcheck.render.diagrams.scene import BOX_LINE, CORNER, Group, Scene, font_file
+from porcheck.render.diagrams.scene import BOX_LINE, CORNER, FAINT, Group, Scene, font_file
 
 _DOTS_IN_AN_INCH = 300
 _MAX_PIXELS = 8000  # on the longer side
@@ -40,7 +40,10 @@ def image(scene: Scene, extension: str) -> bytes:
 def _patches(group: Group) -> Iterator[Patch]:
     for frame in group.frames:
         rounded = f"round,pad=0,rounding_size={CORNER}"
-        yield FancyBboxPatch(frame.corner, frame.width, frame.height, rounded, fc="white", lw=BOX_LINE)
+        colour = FAINT if frame.faint else "black"
+        yield FancyBboxPatch(
+            frame.corner, frame.width, frame.height, rounded, fc="white", ec=colour, lw=BOX_LINE
+        )
     for curve in group.curves:
         path = Path(curve.points, [Path.MOVETO, *[Path.CURVE4] * (len(curve.points) - 1)])
         dashes = (0, curve.style.dashes) if curve.style.dashes else "solid"

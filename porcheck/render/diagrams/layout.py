@@ -10,6 +10,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice
+from textwrap import wrap
 
 import networkx as nx
 from pygraphviz import AGraph
@@ -34,32 +35,48 @@ _PADDING = 7.0, 4.0
 _GAP, _SMALL_GAP, _MARGIN = 20.0, 6.0, 6.0
 _LABEL_SHIFT, _MAX_LABEL = 6.0, 65535  # Graphviz takes no larger label
 _WIDE_FAN = 4  # lines from one box
-_PAGE_WIDTH = 470.0  # of a paper's text
+PAGE_WIDTH = 470.0  # of a paper's text
 _SAMPLE, _HEAD = 34.0, 7.0  # the lengths of a line in the legend, and of its head
 _MANY_LINES = 150  # past this, Graphviz is told not to polish
+_SHORTEST_ROW = 30  # letters, in the legend
 _POINTS_IN_AN_INCH = 72
 
 
-def layout(figure: Figure) -> Scene:
-    """A line from a box to itself is written inside the box, where no other line can cross it."""
+def layout(figure: Figure, page: float = PAGE_WIDTH, with_legend: bool = True) -> Scene:
+    """A line from a box to itself is written inside the box, where no other line can cross it.
+
+    `page` is the width to aim for. A part that is wider is not cut.
+    """
     lines = [line for line in figure.lines if line.source != line.target]
     loops = [line for line in figure.lines if line.source == line.target]
     cells = [_Cell(box, tuple(loop for loop in loops if loop.source == box.name)) for box in figure.boxes]
     graph = nx.Graph((line.source, line.target) for line in lines)
     parts = [
-        _compact([c for c in cells if c.box.name in part], [line for line in lines if line.source in part])
+        _compact(
+            [c for c in cells if c.box.name in part], [line for line in lines if line.source in part], page
+        )
         for part in nx.connected_components(graph)
     ]
+    parts = list(map(_framed, parts)) if len(parts) > 1 else parts
     parts += [cell.alone() for cell in cells if cell.box.name not in graph and not cell.is_bare]
     parts.sort(key=lambda part: (-part.height, -part.width))
     lone = [cell.alone() for cell in cells if cell.box.name not in graph and cell.is_bare]
     area = sum((part.width + _GAP) * (part.height + _GAP) for part in (*parts, *lone))
-    width = max(_PAGE_WIDTH, math.sqrt(area), *(part.width for part in parts))
+    width = max(page - 2 * _MARGIN, math.sqrt(area), *(part.width for part in parts))
     rows = list(_shelves(parts, width, _GAP))
     if lone:
         caption = _caption("No edge touches these:")
         rows.append(_stacked([caption, *_shelves(lone, width, _SMALL_GAP)], _SMALL_GAP, 0))
-    return _stacked([*rows, *_legend(lines, figure.remarks)], _GAP, _MARGIN)
+    # What everything is given is part of the statement, and stays without the legend.
+    key = _legend(lines, figure.remarks, width) if with_legend else _legend([], figure.provisos, width)
+    return _stacked([*rows, *key], _GAP, _MARGIN)
+
+
+def _framed(part: Scene) -> Scene:
+    """So that a part that is drawn below another does not look easier than it."""
+    inner = _stacked([part], 0, _MARGIN)
+    frame = Group("part", "a connected part", frames=(Frame((0, 0), inner.width, inner.height, faint=True),))
+    return replace(inner, groups=(frame, *inner.groups))
 
 
 def _shelves(parts: list[Scene], width: float, gap: float) -> list[Scene]:
@@ -141,10 +158,10 @@ class _Cell:
         return Scene(width, height, tuple(self.groups((width / 2, height / 2))))
 
 
-def _compact(cells: list[_Cell], lines: list[Line]) -> Scene:
+def _compact(cells: list[_Cell], lines: list[Line], page: float) -> Scene:
     """Where many lines leave one box, their ends are spread over several levels, if a page is too narrow."""
     flat = _placed(cells, lines, 1)
-    if flat.width <= 1.3 * _PAGE_WIDTH or len(lines) > _MANY_LINES:
+    if flat.width <= 1.3 * page or len(lines) > _MANY_LINES:
         return flat
     tries = (flat, *(_placed(cells, lines, levels) for levels in (2, 3, 4)))
     return min(tries, key=lambda scene: max(scene.width, scene.height))
@@ -223,9 +240,18 @@ def _edges(bundle: list[Line], route: dict[str, str]) -> Iterator[Group]:
         yield Group("edge", line.name, own, curves=(curve,) if line is first else ())
 
 
-def _legend(lines: list[Line], remarks: Sequence[str]) -> Iterator[Scene]:
-    entries = [*legend(lines), *((None, remark) for remark in remarks)]
+def _wrapped(text: str, width: float) -> list[str]:
+    letters = int(len(text) * width / text_width(text, LABEL_SIZE))
+    return wrap(text, max(letters, _SHORTEST_ROW), break_long_words=False, break_on_hyphens=False)
+
+
+def _legend(lines: list[Line], remarks: Sequence[str], width: float) -> Iterator[Scene]:
     step, indent = LABEL_SIZE * 1.45, _SAMPLE + 8
+    entries = [
+        (None if place else style, row)
+        for style, meaning in (*legend(lines), *((None, remark) for remark in remarks))
+        for place, row in enumerate(_wrapped(meaning, width - indent))
+    ]
     texts, curves = [], []
     for place, (style, meaning) in enumerate(reversed(entries)):
         baseline = 3 + place * step

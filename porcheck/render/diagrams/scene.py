@@ -14,6 +14,7 @@ NAME_SIZE, LABEL_SIZE = 11.0, 8.5
 LEADING = 1.2
 CORNER = 3.0
 BOX_LINE = 0.7
+FAINT = "#b3b3b3"
 _UNKNOWN_GLYPH = 1.0  # the width, in ems, allowed for a character that the font lacks
 
 
@@ -33,9 +34,12 @@ class Text:
 
 @dataclass(frozen=True)
 class Frame:
+    """A `faint` one is around a connected part of the order."""
+
     corner: Point
     width: float
     height: float
+    faint: bool = False
 
 
 @dataclass(frozen=True)
@@ -63,7 +67,7 @@ class Curve:
 
 @dataclass(frozen=True)
 class Group:
-    """The shapes of one paradigm, one line or the legend. `role` is "node", "edge" or "legend"."""
+    """The shapes of one thing. `role` is "node", "edge", "part" or "legend"."""
 
     role: str
     name: str
@@ -71,15 +75,15 @@ class Group:
     frames: tuple[Frame, ...] = ()
     curves: tuple[Curve, ...] = ()
 
-    def moved(self, right: float, up: float) -> "Group":
+    def moved(self, right: float, up: float, scale: float = 1.0) -> "Group":
         def shift(point: Point) -> Point:
-            return point[0] + right, point[1] + up
+            return scale * point[0] + right, scale * point[1] + up
 
         return Group(
             self.role,
             self.name,
-            tuple(replace(t, at=shift(t.at)) for t in self.texts),
-            tuple(Frame(shift(f.corner), f.width, f.height) for f in self.frames),
+            tuple(replace(t, at=shift(t.at), size=scale * t.size) for t in self.texts),
+            tuple(Frame(shift(f.corner), scale * f.width, scale * f.height, f.faint) for f in self.frames),
             tuple(Curve(tuple(map(shift, c.points)), shift(c.tip), c.style) for c in self.curves),
         )
 
@@ -89,6 +93,12 @@ class Scene:
     width: float
     height: float
     groups: tuple[Group, ...]
+
+    def within(self, width: float) -> "Scene":
+        scale = min(1.0, width / self.width)
+        return Scene(
+            scale * self.width, scale * self.height, tuple(g.moved(0, 0, scale) for g in self.groups)
+        )
 
 
 def font_file() -> Path:

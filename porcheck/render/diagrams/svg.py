@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from html import escape
 
 from porcheck.render.diagrams.figure import Kind
-from porcheck.render.diagrams.scene import BOX_LINE, CORNER, Curve, Group, Point, Scene
+from porcheck.render.diagrams.scene import BOX_LINE, CORNER, FAINT, Curve, Group, Point, Scene
 from porcheck.render.terminal import printable
 
 _FONTS = "'Times New Roman', 'Liberation Serif', STIXGeneral, Times, serif"
@@ -33,7 +33,8 @@ def _group(group: Group) -> Iterator[str]:
         place = (
             f'x="{x:.1f}" y="{-y - frame.height:.1f}" width="{frame.width:.1f}" height="{frame.height:.1f}"'
         )
-        yield f'<rect {place} rx="{CORNER}" fill="white" stroke="black" stroke-width="{BOX_LINE}"/>'
+        colour = FAINT if frame.faint else "black"
+        yield f'<rect {place} rx="{CORNER}" fill="white" stroke="{colour}" stroke-width="{BOX_LINE}"/>'
     for curve in group.curves:
         yield from _curve(curve)
     for text in group.texts:

@@ -1,11 +1,13 @@
-"""Sections of paragraphs, lists and source, as plain text or as a LaTeX document."""
+"""Sections of paragraphs, lists and source, as plain text, JSON or LaTeX."""
 
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from textwrap import TextWrapper, indent
+from typing import Any
 
 from porcheck.render.latex import GREEK, escaped
+from porcheck.render.mathematics import mathematics
 from porcheck.render.phrases import UNBROKEN, unbroken_in_brackets
 from porcheck.render.terminal import printable
 
@@ -111,6 +113,32 @@ def _plain_block(block: Block) -> str:
     )
 
 
+def document_json(document: Document) -> dict[str, Any]:
+    def text(words: Words) -> str:
+        return _plain(words).replace(UNBROKEN, " ")
+
+    def block_json(block: Block) -> dict[str, str]:
+        if isinstance(block, Listing):
+            return {"kind": "source", "text": block.text}
+        if isinstance(block, Entry):
+            return {"kind": "item", "text": text(block.words)}
+        return {"kind": "paragraph", "text": text(block)}
+
+    sections = [
+        {"heading": name, "blocks": list(map(block_json, blocks))} for name, blocks in document.sections
+    ]
+    return {"title": text(document.title), "sections": sections}
+
+
+def latex_fragment(document: Document) -> str:
+    """Its headings are small and have no numbers, and its settings end with it."""
+    lines = [r"% Needs \usepackage{amsmath,amssymb}.", r"\begingroup\sloppy\emergencystretch=0.5\linewidth"]
+    lines.append(rf"\subsubsection*{{{_latex(document.title)}}}")
+    for heading, blocks in document.sections:
+        lines += ["", rf"\paragraph*{{{escaped(heading)}.}}\leavevmode", *_latex_blocks(blocks)]
+    return "\n".join([*lines, r"\par\endgroup"]) + "\n"
+
+
 def latex_document(document: Document) -> str:
     lines = [
         r"\documentclass{article}",
@@ -149,13 +177,14 @@ def _latex(words: Words) -> str:
     def one(word: str | Math | Name) -> str:
         if isinstance(word, Name):
             return rf"\texttt{{{escaped(word.text, typewriter=True)}}}"
-        return f"${_math(word.text)}$" if isinstance(word, Math) else escaped(word)
+        return f"${mathematics(word.text) or _math(word.text)}$" if isinstance(word, Math) else escaped(word)
 
     return "".join(map(one, words))
 
 
 def _math(text: str) -> str:
-    r"""
+    r"""Symbol by symbol, for a formula that is no term of the language.
+
     >>> print(_math("eps[K + 1] <= 2^(n - 1)*risk(h, T)"))
     \varepsilon {}_{K+1}\le 2{}^{n-1}\cdot \mathrm{risk}(h,\allowbreak T)
     """

@@ -9,11 +9,11 @@ from porcheck.check.chains import Chain, Link
 from porcheck.check.side_conditions import at_use
 from porcheck.kernel.formulas import conjuncts
 from porcheck.kernel.terms import BUDGET, Var
-from porcheck.language.declarations import Separation
+from porcheck.language.declarations import Claim, Have, Separation
 from porcheck.language.paradigms import Paradigm, Use
-from porcheck.language.printer import assignment_text, declaration_text, handler_text, use_text
+from porcheck.language.printer import declaration_text, handler_text, use_text
 from porcheck.language.reductions import Reduction
-from porcheck.language.term_printer import term_text
+from porcheck.language.term_printer import indexed_text, term_text
 from porcheck.language.theory import Catalog, Checkable, Declaration, kind_of
 from porcheck.preorder.graph import Barrier
 from porcheck.preorder.sources import written_out
@@ -131,7 +131,7 @@ def _reduction(reduction: Reduction, verdict: Verdict, catalog: Catalog) -> Iter
     yield "Statement", (*_statement(reduction, cap, catalog), *_assumed(verdict, catalog), *_outcome(verdict))
     yield "The paradigms", _definitions(uses, catalog)
     embedding = ("Given an environment of ", below, ", take the environment of ", above, " with ")
-    yield "The embedding", (*_map(embedding, chain.embed, above), *_finding(verdict, "embedding"))
+    yield "The embedding", (*_map(embedding, chain.embed), *_finding(verdict, "embedding"))
     yield (
         "The compiler",
         (
@@ -141,21 +141,18 @@ def _reduction(reduction: Reduction, verdict: Verdict, catalog: Catalog) -> Iter
             *_finding(verdict, "compiler.admissibility"),
         ),
     )
-    law = (
-        "The solver sees what its own protocol would show in the embedded environment. "
-        "In each pair, the solver's draw is named first:"
-    )
+    law = "The solver sees what its own protocol would show in the embedded environment:"
     yield "The pairing of draws", _finding(verdict, "compiler.law", law)
     count = "Neither protocol ever costs more than its budget. Let the solver have budget M. Then:"
     yield "The budget count", _finding(verdict, "overhead", count)
-    thresholds = ("For thresholds in the regime of ", above, ", give ", below, " the thresholds ")
+    thresholds = ("For thresholds in the regime of ", above, ", take ", below, " with ")
     transfer = "In every run, under that pairing, the solver's objective gives the other one" + (
         ", by the assumptions above:" if verdict.assumes else ":"
     )
     yield (
         "The closing inequality",
         (
-            *_map(thresholds, chain.threshold, below),
+            *_map(thresholds, chain.threshold),
             *_finding(verdict, "threshold.regime"),
             *_finding(verdict, "threshold.transfer", transfer),
             *([_conclusion(reduction, below, above)] if verdict else []),
@@ -163,11 +160,14 @@ def _reduction(reduction: Reduction, verdict: Verdict, catalog: Catalog) -> Iter
     )
 
 
-def _map(opening: Words, assignments: Map, owner: Math) -> Iterator[Block]:
-    """The two paradigms may use one name for different things, so the names that get a value are primed."""
-    primed = (assignment_text(replace(a, name=f"{a.name}'")) for a in assignments)
+def _map(opening: Words, assignments: Map) -> Iterator[Block]:
+    """The two paradigms may use one name for different things, so no equation holds both."""
     if assignments:
-        yield (*opening, *_maths(primed), ", where a prime marks a name of ", owner, ".")
+        settings = (
+            ("its ", Math(indexed_text(a.name, a.indices)), " set to ", Math(term_text(a.value)))
+            for a in assignments
+        )
+        yield (*opening, *_listed(settings), ".")
 
 
 def _claim(statement: Reduction | Separation, claim: Words, catalog: Catalog) -> Iterator[Block]:
@@ -249,4 +249,16 @@ def _other(declaration: Checkable, verdict: Verdict, catalog: Catalog) -> Iterat
     steps = [*verdict.steps, *(step for finding in verdict.obligations for step in finding.steps)]
     if isinstance(declaration, Paradigm) and verdict:
         steps.append("at all parameters and budgets M, every term is defined and no run costs more than M")
-    yield "Proof" if verdict else "Notes", _steps(dict.fromkeys(steps))
+    if isinstance(declaration, Claim) and verdict.obligations:
+        yield "Proof" if verdict else "The steps", _claim_steps(declaration, verdict)
+    else:
+        yield "Proof" if verdict else "Notes", _steps(dict.fromkeys(steps))
+
+
+def _claim_steps(claim: Claim, verdict: Verdict) -> Iterator[Block]:
+    stated = (*(line.condition for line in claim.lines if isinstance(line, Have)), *claim.links)
+    texts = [step.text for step in claim.read_as] or list(map(term_text, stated))
+    for text, finding in zip(texts, verdict.obligations, strict=False):
+        yield Name(finding.name), ", ", Math(text), f", is {finding.status}."
+        why = finding.witness.message if finding.witness else finding.reason
+        yield from _steps([why] if why else finding.steps)
