@@ -7,6 +7,7 @@ from porcheck.latex import vocabulary as v
 from porcheck.latex.tokens import Stream, Token, text_of
 
 _LENGTH = re.compile(r"[-+]?(?:[\d.]+(?:pt|ex|em|mm|cm|in|mu|bp)|[\d.]*\\(?:jot|baselineskip|\w+skipamount))")
+_WIDE_LENGTH = re.compile(r"[1-9][\d.]*em|[\d.]+(?:cm|in)|\d\d[\d.]*(?:pt|mm)")
 _IF = re.compile(r"\\text\{(?:if|for|when)(?:\\,)?\}")
 _OTHERWISE = re.compile(r"\\text\{(?:otherwise|else)[.,]?\}[.,]?")
 _OPENERS = ("{", "(", "[")
@@ -40,9 +41,14 @@ class _Tidier:
                 stream.optional(token)
         elif text in v.LABELS or text in (r"\hspace", r"\intertext", r"\shortintertext"):
             stream.take("*")
-            stream.argument(token)
-            if text not in v.LABELS:
-                stream.put_back([token.spelled(v.THIN if text == r"\hspace" else v.ROW)])
+            inside = text_of(stream.argument(token))
+            if text == r"\hspace":
+                stream.put_back([token.spelled(v.WIDE if _WIDE_LENGTH.match(inside) else v.THIN)])
+            elif text not in v.LABELS:
+                stream.put_back([token.spelled(v.ROW)])
+        elif text in v.REMARKS:
+            if not self._drops_remark():
+                raise token.error(f"`{text}` stands where a term should")
         elif text in v.SIZES:
             self._delimiter(token)
         elif text == "&":
@@ -63,6 +69,8 @@ class _Tidier:
             inside = stream.argument(token)
             if stream.take("_") or stream.take("^"):
                 self._skip_note(token)
+            if inside and inside[0].text in v.BINDERS:  # The brace shows where the body ends.
+                inside = [token.spelled("("), *inside, token.spelled(")")]
             stream.put_back([token.spelled("{"), *inside, token.spelled("}")])
         elif text == r"\not" and stream.take("="):
             self._kept.append(token.spelled(r"\ne"))
@@ -172,17 +180,20 @@ class _Tidier:
             self._kept.append(token.spelled(v.AND if word == "and" else v.OR))
         elif word in ("", "."):
             self._kept.append(token.spelled(word or v.THIN))
-        elif word in self._words or self._is_factor(word) or not self._drops_remark():
+        elif word in self._words or self._is_factor(inside) or not self._drops_remark():
             if not word.replace("-", "").isalnum():
                 raise token.error(
                     "this text stands where a term should", "a remark must follow a complete term"
                 )
             self._kept += [token, token.spelled("{"), *inside, token.spelled("}")]
 
-    def _is_factor(self, word: str) -> bool:
+    def _is_factor(self, inside: list[Token]) -> bool:
         """`2\\,\\text{OPT}` must not pass for 2 with a remark."""
         before = next((token.text for token in reversed(self._kept) if token.text != v.THIN), "")
-        is_name = word.isalnum() and (word[0].isupper() or self._stream.peek() in v.SCRIPTS)
+        word, has_spaces = text_of(inside), inside[-1].offset - inside[0].offset >= len(inside)
+        is_name = (
+            word.isalnum() and not has_spaces and (word[0].isupper() or self._stream.peek() in v.SCRIPTS)
+        )
         return is_name and before not in (v.WIDE, v.ROW, *v.PUNCTUATION, *_OPENERS)
 
     def _drops_remark(self) -> bool:

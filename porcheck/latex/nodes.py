@@ -13,6 +13,7 @@ from porcheck.latex.tokens import Stream, Token
 _DIGITS = frozenset("0123456789")
 _BEFORE_A_SUM = frozenset((*v.RELATIONS, "+", ",", v.ROW, v.AND, v.OR))
 _AFTER_A_SUM = _BEFORE_A_SUM | {"-", *v.PUNCTUATION}
+_SPACES_IN_A_QUAD = 3
 _INFIX = {r"\over": r"\frac", r"\choose": r"\binom"}
 _CLOSERS = frozenset(("}", *v.BRACKETS.values()))
 
@@ -77,13 +78,14 @@ class _Builder:
         closer = v.BRACKETS.get(opener.text, "}") if opener else ""
         nodes: list[Node] = []
         bars: list[int] = []
-        gap = ""
+        gap, spaces = "", 0
         while (token := self._stream.next()) and token.text != closer:
             if token.text in _CLOSERS:
                 wanted = f"`{opener.text}` needs `{closer}`" if opener else "nothing is open"
                 raise token.error(f"unexpected `{token.text}`: {wanted}")
             if token.text in (v.THIN, v.WIDE):
-                gap = v.WIDE if gap == v.WIDE else token.text
+                spaces += 1 if token.text == v.THIN else _SPACES_IN_A_QUAD
+                gap = v.WIDE if spaces >= _SPACES_IN_A_QUAD else v.THIN
                 continue
             if token.text in v.FONT_SWITCHES and opener and closer == "}":
                 nodes += _in_font(
@@ -99,7 +101,7 @@ class _Builder:
                 nodes += [replace(new[0], gap=gap), *new[1:]] if gap and new else new
                 if not new:
                     continue
-            gap = ""
+            gap, spaces = "", 0
         if opener and not token:
             raise opener.error(f"this `{opener.text}` is never closed")
         return _settled(tuple(nodes))

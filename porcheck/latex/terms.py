@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping
 from dataclasses import replace
 from fractions import Fraction
@@ -144,6 +145,11 @@ class _Reader:
         if len(alternatives) > 1 or len(parts) > 1:
             op, members = ("or", alternatives) if len(alternatives) > 1 else ("and", parts)
             return Op(op, tuple(self._event(member, near) for member in members), span=near.token.span)
+        sides = split(nodes, *v.RELATIONS)[1:-1]
+        for sign in (node for side in sides for node in side if node.head in v.LATTICE):
+            raise sign.token.error(
+                f"this could be `{v.LATTICE[sign.head]}`, or join two events", "use brackets"
+            )
         found = self._inner(nodes, near).chain()
         return found[0] if len(found) == 1 else Op("and", tuple(found), span=found[0].span)
 
@@ -223,6 +229,9 @@ class _Reader:
             raise node.token.error("a wide space stands between two terms", hint)
         if before.is_number and node.is_number:
             raise _ambiguous(node, before.head + node.head, f"{before.head}*{node.head}")
+        written = node.token.source.text[before.token.offset : node.token.offset + 3]
+        if node.head.startswith(".") or (before.is_number and re.fullmatch(r"[\d.]+e[-+]\d", written)):
+            raise node.token.error("this could be part of a number or a factor", r"write \cdot for a product")
         is_plain = node.head == r"\frac" and all(len(part) == 1 and part[0].is_number for part in node.parts)
         if before.head.isdigit() and is_plain:
             fraction = "/".join(part[0].head for part in node.parts)
@@ -527,8 +536,6 @@ class _Reader:
             raise node.token.error("this integral needs both of its ends")
         low, high = self._end(below, node), self._end(above, node)
         integrand, name = self._integrand(node)
-        if self._is_known(name):
-            raise node.token.error(f"the variable `{name}` of this integral is already in use")
         outer, var = self._bound, self._fresh(name)
         self._bound = {**outer, name: var}
         body = self._term(integrand, node)
@@ -551,6 +558,8 @@ class _Reader:
                 inner -= 1
             elif in_numerator:
                 self._at = at + 1
+                if self._starts_factor() and self._head != r"\int":
+                    raise nodes[at].token.error("the differential must come last in the integrand")
                 return (
                     *nodes[start:at],
                     replace(nodes[at], parts=(top[:-2] or one, nodes[at].parts[1])),
@@ -560,6 +569,8 @@ class _Reader:
                 if self._head == "/" and at == start:
                     while self._head not in _ENDS_A_PRODUCT:
                         self._next()
+                elif at == start and self._starts_factor():
+                    raise nodes[at].token.error("the differential must come last in the integrand")
                 return (*(nodes[start:at] or one), *nodes[at + 2 : self._at]), name
         raise node.token.error("this integral has no differential", "end the integrand with dx")
 
@@ -570,7 +581,11 @@ class _Reader:
             return None
         name = next(variable.names())
         is_factor = nodes[at].head == "d" and self._is_known("d")
-        return None if is_factor and (after not in _ENDS_A_PRODUCT or self._is_known(name)) else name
+        return (
+            None
+            if is_factor and (after not in (*_ENDS_A_PRODUCT, r"\cdot", r"\int") or self._is_known(name))
+            else name
+        )
 
 
 def _is_letter(nodes: Nodes, stem: str) -> bool:

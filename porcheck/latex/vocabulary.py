@@ -31,8 +31,6 @@ SYNONYMS = _spellings(
         r"\}": r"\rbrace",
         r"\|": r"\Vert \parallel ‖",
         r"\cdot": r"\times \cdotp · × ⋅",
-        r"\wedge": r"\land",
-        r"\vee": r"\lor",
         r"\dots": r"\ldots \cdots \dotsb \dotsc",
         r"\frac": r"\tfrac \dfrac \cfrac \nicefrac \sfrac",
         r"\binom": r"\tbinom \dbinom",
@@ -77,6 +75,7 @@ WRAPPERS = _commands(
     "ensuremath lefteqn boxed cancel bcancel xcancel smash mathclap mathllap mathrlap mathop mathrel mathbin "
     "mathord mathopen mathclose mathinner shoveleft shoveright"
 )
+REMARKS = _commands("eqref ref cref Cref cite eqno")
 LAYOUTS = {"split": 0, "aligned": 0, "gathered": 0, "multlined": 0, "alignedat": 1}  # with their arguments
 DISPLAYS = {
     **dict.fromkeys(("equation", "align", "gather", "multline", "flalign", "eqnarray"), 0),
