@@ -208,7 +208,9 @@ def _chances(who: str, coins: Sequence[Source], laws: Any, fields: Mapping[str, 
     """The law of the fields, case by case. Nothing, if there are too many cases to check by hand."""
     table: dict[str, list[Term]] = {}
     for case in product(*(outcomes(coin, law) for coin, (_, law) in zip(coins, laws, strict=True))):
-        values = {coin.values[0]: value for coin, (value, _) in zip(coins, case, strict=True)}
+        values: dict[Term, Term] = {
+            coin.values[0]: value for coin, (value, _) in zip(coins, case, strict=True)
+        }
         shown = (f"{name} = {said(_unflipped(replaced(term, values)))}" for name, term in fields.items())
         shares = (folded(replaced(share, values), room=1) for _, share in case)
         table.setdefault(" and ".join(shown), []).append(reduce(mul, shares, ONE))

@@ -41,9 +41,9 @@ class _Tidier:
                 stream.optional(token)
         elif text in v.LABELS or text in (r"\hspace", r"\intertext", r"\shortintertext"):
             stream.take("*")
-            inside = text_of(stream.argument(token))
+            length = text_of(stream.argument(token))
             if text == r"\hspace":
-                stream.put_back([token.spelled(v.WIDE if _WIDE_LENGTH.match(inside) else v.THIN)])
+                stream.put_back([token.spelled(v.WIDE if _WIDE_LENGTH.match(length) else v.THIN)])
             elif text not in v.LABELS:
                 stream.put_back([token.spelled(v.ROW)])
         elif text in v.REMARKS:

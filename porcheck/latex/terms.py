@@ -551,7 +551,8 @@ class _Reader:
                 break
             inner += nodes[at].head == r"\int"
             top = nodes[at].parts[0] if nodes[at].head == r"\frac" else ()
-            in_numerator = self._differential(top, len(top) - 2) if len(top) > 1 else None
+            may_have_ours = len(top) > 1 and r"\int" not in heads(top)
+            in_numerator = self._differential(top, len(top) - 2) if may_have_ours else None
             if not (name := in_numerator or self._differential(nodes, at)):
                 continue
             if inner:
