@@ -33,7 +33,7 @@ def evaluate(goal: Term, bits: int = PRECISION) -> Sequent:
 
     It fails if a part that it needs has a free variable or an infinite range, or may be undefined.
     """
-    require(0 < bits <= MAX_PRECISION, "the precision is out of range")
+    require(2 <= bits <= MAX_PRECISION, "the precision is out of range")
     with ctx.workprec(bits):
         require(Values({}).shows(goal), "the balls do not show the goal")
     return Sequent((), goal)

@@ -33,7 +33,7 @@ def combine(
     a fact that compares u with a number bounds the subterm u, and one that compares u with v bounds `u - v`.
     What these take for granted, such as that a divisor is not 0, is a hypothesis unless its range shows it.
     """
-    require(0 < bits <= MAX_PRECISION, "the precision is out of range")
+    require(2 <= bits <= MAX_PRECISION, "the precision is out of range")
     op, left, right = sides(goal)
     ranges = Ranges(fact.conclusion for fact in facts)
     field = Field(ranges.need)

@@ -74,6 +74,7 @@ class Cells:
 
     def _coefficients(self, centre: Ball) -> list[Ball]:
         series = _Series(self, {self._x: arb_series([centre, 1], prec=_ORDER + 1)}).of(self._gap)
+        require(not isinstance(series, arb_series) or series.prec > _ORDER, "a thread lowered flint's cap")
         found = series.coeffs() if isinstance(series, arb_series) else [arb(series)]
         return [*found, *[arb(0)] * (_ORDER + 1 - len(found))]
 

@@ -1,8 +1,8 @@
 """Each finite axiom, at the edges of its premises. Those of analysis are tested with their rules."""
 
+import ast
 from contextlib import suppress
-from importlib import import_module
-from pkgutil import iter_modules
+from pathlib import Path
 
 import pytest
 
@@ -33,9 +33,61 @@ def is_finite(row):
 FINITE = [name for name, row in AXIOMS.items() if is_finite(row)]
 
 
+class _Table(dict):
+    """A dict in which a key can be set only once."""
+
+    def __init__(self, *parts):
+        for part in parts:
+            self |= part
+
+    def __setitem__(self, key, value):
+        assert key not in self, f"`{key}` stands twice"
+        super().__setitem__(key, value)
+
+    def __ior__(self, part):
+        for key, value in part.items() if isinstance(part, dict) else part:
+            self[key] = value
+        return self
+
+
+class _WithTables(ast.NodeTransformer):
+    def visit_Dict(self, node):
+        self.generic_visit(node)
+        parts = (
+            ast.unparse(value) if key is None else f"[({ast.unparse(key)}, {ast.unparse(value)})]"
+            for key, value in zip(node.keys, node.values, strict=True)
+        )
+        return ast.parse(f"_Table({', '.join(parts)})", mode="eval").body
+
+    def visit_DictComp(self, node):
+        self.generic_visit(node)
+        pairs = ast.ListComp(ast.Tuple([node.key, node.value]), node.generators)
+        return ast.parse(f"_Table({ast.unparse(pairs)})", mode="eval").body
+
+
+def rows_of(source):
+    """The table of a file of axioms, run with a `_Table` for each dict."""
+    names = {"_Table": _Table}
+    exec(ast.unparse(_WithTables().visit(ast.parse(source))), names)
+    return names["AXIOMS"]
+
+
 def test_no_row_hides_another():
-    files = (import_module(f"{axioms.__name__}.{file.name}") for file in iter_modules(axioms.__path__))
-    assert sorted(name for file in files for name in file.AXIOMS) == sorted(AXIOMS)
+    files = Path(axioms.__file__).parent.glob("[!_]*.py")
+    assert _Table(*(rows_of(file.read_text(encoding="utf-8")) for file in files)) == AXIOMS
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "AXIOMS = {**{f'sum_{n}': () for n in 'ab'}, 'sum_b': ()}",
+        "AXIOMS = {'sum': () for n in 'ab'}",
+        "AXIOMS = {'sum': ()}; AXIOMS['sum'] = ()",
+    ],
+)
+def test_a_name_used_twice_in_one_file_is_noticed(source):
+    with pytest.raises(AssertionError, match="twice"):
+        rows_of(source)
 
 
 @pytest.mark.parametrize("name", AXIOMS)

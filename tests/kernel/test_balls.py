@@ -127,6 +127,22 @@ def test_the_length_of_a_series_is_not_taken_from_flint():
         ctx.cap = cap
 
 
+def test_a_series_that_another_thread_cuts_short_is_rejected(monkeypatch):
+    def constant(cells, term):
+        ctx.cap = 2
+        return fmpq(1)
+
+    monkeypatch.setattr(Cells, "constant", constant)
+    with pytest.raises(RejectedError):
+        enclosed("floor(1) - 2*x*x > 0", "-1 1")
+
+
+@pytest.mark.parametrize("bits", [-1, 0, 1, 10**6])
+def test_a_precision_out_of_range_is_rejected(bits):
+    with pytest.raises(RejectedError):
+        evaluate(read("0 < 1"), bits)
+
+
 @pytest.mark.parametrize(
     "text",
     ["x*log(x) - x**2/3", "sqrt(1 + x**2) - exp(-x)/x", "x**x - 1/(1 + x)**3", "log(1 + exp(x))*x**(-1/3)"],

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from porcheck.kernel.axioms import axiom
+from porcheck.kernel.axioms import AXIOMS, axiom
 from porcheck.kernel.combine import combine
 from porcheck.kernel.formulas import for_all
 from porcheck.kernel.notation import read as t
@@ -267,3 +267,10 @@ def test_an_axiom_keeps_its_premises_and_captures_nothing():
 def test_an_axiom_needs_all_its_values(step):
     with pytest.raises(RejectedError):
         axiom(*step)
+
+
+def test_a_function_of_an_axiom_has_its_type_at_each_argument(monkeypatch):
+    monkeypatch.setitem(AXIOMS, "whole", ("floor(k(x)) == k(x)",))
+    assert axiom("whole", (("x", t("n")),), (("k", (t("i"),), t("i")),)).conclusion == t("floor(n) == n")
+    with pytest.raises(RejectedError):
+        axiom("whole", (("x", t("1/2")),), (("k", (t("i"),), t("i")),))

@@ -75,5 +75,7 @@ def _instance(
         return filled
     require(term.name in bodies, "a function of the axiom has no body")
     parameters, body = bodies[term.name]
-    require(len(parameters) == len(term.args) and body.type.within(term.type), "a body has the wrong type")
-    return substitute(body, dict(zip(parameters, filled.children, strict=True)))
+    require(len(parameters) == len(term.args), "a body has the wrong number of parameters")
+    value = substitute(body, dict(zip(parameters, filled.children, strict=True)))
+    require(value.type.within(term.type), "a body has the wrong type")
+    return value
