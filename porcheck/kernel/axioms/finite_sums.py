@@ -54,6 +54,7 @@ AXIOMS = {
     "over_zero": ("y == 0", "x/y == 0"),
     "reciprocal": ("x/y == x*(1/y)",),
     "power_of_sum": ("0 < x", "w == y + z", "x**w == x**y*x**z"),
+    "power_next": ("0 <= k", "n == k + 1", "x**n == x**k*x"),
     "all_empty": ("n < m", "all(P(j) for j in (m, n))"),
     "all_last": ("m <= n", "all(P(j) for j in (m, n)) == (all(P(j) for j in (m, n - 1)) and P(n))"),
     "least": ("m <= n", "not all(not all(f(i) <= f(j) for j in (m, n)) for i in (m, n))"),

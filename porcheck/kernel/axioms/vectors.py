@@ -22,6 +22,5 @@ AXIOMS = {
     "vector mean": (f"mean(U(j) for j in (m, n)) == {_SUM}/(n - m + 1)",),
     "vector sum_empty": ("n < m", f"{_SUM} == origin"),
     "vector sum_last": ("m <= n", f"{_SUM} == sum(U(j) for j in (m, n - 1)) + U(n)"),
-    "vector sum_difference": (f"{_SUM} - sum(V(j) for j in (m, n)) == sum(U(j) - V(j) for j in (m, n))",),
     "norm_of_sum": (f"norm({_SUM}) <= sum(norm(U(j)) for j in (m, n))",),
 }

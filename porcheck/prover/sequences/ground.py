@@ -3,12 +3,13 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import permutations
 
-from porcheck.kernel.formulas import at_most, conjunction, equal, has_type, inside, less
+from porcheck.kernel.formulas import at_most, conjunction, equal, has_type, implies, inside, less
 from porcheck.kernel.operators import Type
 from porcheck.kernel.smtlib import symbol_of
 from porcheck.kernel.structure import congruence, instance, substitute
-from porcheck.kernel.terms import INF, TRUE, ZERO, Call, Item, Number, Op, Over, Term, Var, subterms
+from porcheck.kernel.terms import INF, ONE, TRUE, ZERO, Call, Item, Number, Op, Over, Term, Var, subterms
 from porcheck.kernel.theorem import Theorem
 from porcheck.language.linear import collected, slope_and_rest
 from porcheck.language.term_printer import term_text
@@ -16,7 +17,7 @@ from porcheck.meaning.definedness import conditions
 from porcheck.meaning.goals import Goal, total
 from porcheck.prover.derived import axiom, unused
 from porcheck.prover.logic.closed_sums import replaced
-from porcheck.prover.logic.reasons import Known, by_axiom, implied, solved
+from porcheck.prover.logic.reasons import Argument, Known, argued, by_axiom, implied, solved
 from porcheck.prover.proof import NoProof, Proof
 from porcheck.prover.prove import ground_terms
 from porcheck.prover.sequences.context import Context, is_about_indices, lazily, parts, resting_on
@@ -34,7 +35,9 @@ def by_members(context: Context, conclusion: Term, quick: bool = False) -> Known
         context.memory[key] = None
         ground = Ground(context, conclusion)
         ground.instantiate()
-        found = _in_variables(context, [*ground.known, *_about_totals(ground)], ground.conclusion, quick)
+        ask = partial(_in_variables, context, [*ground.known, *_about_totals(ground)], ground.conclusion)
+        has_powers = any(map(_is_long_power, ground_terms(ground.conclusion)))
+        found = (ask(True, True) if has_powers else None) or ask(quick, False)
         context.memory[key] = found and ground.restored(found)
     return context.memory[key]
 
@@ -146,6 +149,15 @@ def _is_member(term: Term) -> bool:
     return isinstance(term, Item | Call) and any(arg.type.is_integer for arg in term.args)
 
 
+def _is_long_power(term: Term) -> bool:
+    return (
+        isinstance(term, Op)
+        and term.op == "^"
+        and term.args[1].type.is_integer
+        and bool(term.args[1].free_variables)
+    )
+
+
 def _is_just_above(high: Term, low: Term) -> bool:
     gap = collected(high - low)
     return isinstance(gap, Number) and 0 < gap.value <= _MAX_PEELED
@@ -179,10 +191,16 @@ def _instance(fact: Known, over: Over, index: Term, within: Known) -> Known:
 
 
 def _plain_laws(terms: Sequence[Term]) -> Iterator[Known]:
+    spellings: dict[Term, Term] = {}
     for part in subterms(*terms):
-        if isinstance(part, Over) and part.op == "mean":
+        if part.type == Type.VECTOR and (first := spellings.setdefault(part.nameless, part)) != part:
+            yield implied(equal(part, first))
+        elif isinstance(part, Over) and part.op == "mean":
             as_sum = replace(part, op="sum") / collected(part.high - part.low + 1)
             yield implied(equal(part, as_sum), law("mean", part))
+        elif isinstance(part, Over) and part.op == "vector mean":
+            as_sum = Op("vector /", (replace(part, op="vector sum"), part.high - part.low + 1))
+            yield implied(equal(part, as_sum), law("vector mean", part))
         elif is_finite(part) or _is_member(part):
             count = 2 if isinstance(part, Over) else len(part.children)
             indices = [c for c in part.children[:count] if c.type.is_integer and is_about_indices(c)]
@@ -200,6 +218,7 @@ def _rewritten(term: Term, laws: Sequence[Known]) -> Known | None:
 
 def _about_totals(ground: Ground) -> Iterator[Known]:
     """Their signs, and that a sum without negative terms is at least each of them."""
+    yield from _about_powers(ground)
     context = ground.context.only(lambda formula: _is_universal(formula) or not formula.binder_depth)
     members = [part for part in ground_terms(*ground.terms) if _is_member(part)]
     for over in totals_in(*ground.terms):
@@ -210,6 +229,7 @@ def _about_totals(ground: Ground) -> Iterator[Known]:
         elif above := each_member(context, over, at_most(0, over.body), quick=True):
             yield _compared(over, above, f=(over.var, ZERO), g=(over.var, over.body))
             filled = context.holds(at_most(over.low, over.high))
+            yield from _weighted(context, over, totals_in(*ground.terms))
             for index in _matches(over, members):
                 if within := context.holds(conjunction(*inside(over, index))):
                     cited = law("sum_rest_above", over, k=index, c=ZERO)
@@ -220,6 +240,37 @@ def _about_totals(ground: Ground) -> Iterator[Known]:
                 yield implied(less(0, over), cited, above, at_low, filled)
         elif below := each_member(context, over, at_most(over.body, 0), quick=True):
             yield _compared(over, below, f=(over.var, over.body), g=(over.var, ZERO))
+
+
+def _weighted(context: Context, over: Over, totals: Sequence[Over]) -> Iterator[Known]:
+    """Positive terms, under weights with a positive sum, have a positive sum."""
+    if not (isinstance(over.body, Op) and over.body.op == "*"):
+        return
+    for weight, value in (over.body.args, over.body.args[::-1]):
+        mass = replace(over, body=weight)
+        if any(mass.nameless == other.nameless for other in totals):
+            signs = (each_member(context, over, c, quick=True) for c in (at_most(0, weight), less(0, value)))
+            if len(known := list(filter(None, signs))) == 2:
+                yield argued(
+                    implies(less(0, mass), less(0, over)), partial(_at_the_least, over, mass, value, known)
+                )
+
+
+def _at_the_least(over: Over, mass: Over, value: Term, signs: Sequence[Known], argument: Argument) -> None:
+    ends, weighted = {"m": over.low, "n": over.high}, replace(over, body=mass.body * value)
+    (least,) = argument.axiom("weighted_sum_above", f=(over.var, value), g=(over.var, mass.body), **ends)
+    argument.axiom("sum_equal", f=(over.var, over.body), g=(over.var, weighted.body), **ends)
+    argument.axiom("sum_empty", f=(over.var, mass.body), **ends)
+    argument.add(*(fact.prove() for fact in signs))
+    argument.member(replace(over, op="all", body=less(0, value)), least)
+
+
+def _about_powers(ground: Ground) -> Iterator[Known]:
+    """Of one base, with exponents that differ by 1."""
+    for lower, higher in permutations(filter(_is_long_power, ground_terms(*ground.terms)), 2):
+        (base, k), (other, n) = lower.children, higher.children
+        if base == other and collected(n - k) == ONE and (met := ground.context.holds(at_most(0, k))):
+            yield implied(equal(higher, lower * base), by_axiom("power_next", x=base, k=k, n=n), met)
 
 
 def _compared(over: Over, members: Known, f: tuple[Var, Term], g: tuple[Var, Term]) -> Known:
@@ -236,13 +287,17 @@ def _about_product(context: Context, over: Over) -> Iterator[Known]:
             yield from parts(implied(cited.conclusion, law(name, over), met))
 
 
-def _in_variables(context: Context, known: Sequence[Known], conclusion: Term, quick: bool) -> Known | None:
+def _in_variables(
+    context: Context, known: Sequence[Known], conclusion: Term, quick: bool, name_powers: bool
+) -> Known | None:
     known = [fact for fact in known if not _is_universal(fact.formula) and fact.formula != TRUE]
     terms = (conclusion, *(fact.formula for fact in known))
     by_shape: dict[Term, Var] = {}
     names: dict[Term, Term] = {}
     for part in ground_terms(*terms):
-        if part.type != Type.VECTOR and (_is_member(part) or _is_arbitrary(part)):
+        if part.type != Type.VECTOR and (
+            _is_member(part) or _is_arbitrary(part) or (name_powers and _is_long_power(part))
+        ):
             name = unused(Var(term_text(part), part.type), *terms, *by_shape.values())
             names[part] = by_shape.setdefault(part.nameless, name)
     wanted, *given = (replaced(term, names) for term in terms)

@@ -15,7 +15,7 @@ from porcheck.prover.derived import by_cases, exception, implication, unused, wi
 from porcheck.prover.logic.reasons import Known, assumed, implied, solved
 from porcheck.prover.proof import NoProof, Proof, within
 from porcheck.prover.prove import Prover
-from porcheck.prover.sequences import induction, termwise
+from porcheck.prover.sequences import induction, summing, termwise
 from porcheck.prover.sequences.context import Context, Search, is_about_indices, lazily
 from porcheck.prover.sequences.ground import Ground, by_members, law, totals_in
 
@@ -112,13 +112,15 @@ def _prove(context: Context, conclusion: Term, may_induct: bool = True) -> Known
             if not found and may_induct and (found := induction.on_the_range(context, over, simply)):
                 context.steps.append(f"induction on {over.var.name}")
             return found or (context.for_each(over, _prove) if may_induct else None)
-    found = by_members(context, conclusion)
+    is_identity = getattr(conclusion, "op", "") == "==" and _has_mean(conclusion)
+    found = None if is_identity else by_members(context, conclusion)
     is_deep = context.work >= _DEEP_WORK
-    if may_induct and not _has_constraint(context):
+    may_induct_first = may_induct and not _has_constraint(context) and not _has_mean(conclusion)
+    if may_induct_first:
         found = found or induction.on_a_length(context, conclusion, by_members, False)
         found = found or induction.on_a_length(context, conclusion, by_members, True)
     found = found or _by_sums(context, conclusion, is_deep or may_induct)
-    if may_induct and (is_deep or _has_constraint(context)):
+    if may_induct and (is_deep or not may_induct_first):
         found = found or induction.on_a_length(context, conclusion, simply, False)
     return found
 
@@ -126,6 +128,10 @@ def _prove(context: Context, conclusion: Term, may_induct: bool = True) -> Known
 def _has_constraint(context: Context) -> bool:
     """Something is known of a whole sum, which would not pass to a prefix."""
     return bool(termwise.sums_in(*(formula for formula in context.formulas if not isinstance(formula, Over))))
+
+
+def _has_mean(term: Term) -> bool:
+    return any(isinstance(part, Over) and part.op.endswith("mean") for part in subterms(term))
 
 
 def _granting(condition: Term, found: Known | None, conclusion: Term) -> Known | None:
@@ -149,12 +155,13 @@ def _by_sums(context: Context, conclusion: Term, widely: bool) -> Known | None:
     """Each range may be empty, and otherwise facts on the sums come from their terms."""
     ground = Ground(context, conclusion)
     context, conclusion = replace(context, known=tuple(ground.known)), ground.conclusion
-    sums = termwise.sums_in(conclusion)
+    sums = [over for over in totals_in(conclusion) if over.op != "product"]
     doubtful = (
         at_most(over.low, over.high) for over in sums if not context.holds(at_most(over.low, over.high))
     )
     if not sums:
-        return None
+        found = by_members(context, conclusion)
+        return found and ground.restored(found)
     if (filled := next(doubtful, None)) is not None and is_about_indices(filled):
         empty = by_members(context.assuming(negation(filled)), conclusion)
         other = empty and _by_sums(context.assuming(filled), conclusion, widely)
@@ -165,6 +172,11 @@ def _by_sums(context: Context, conclusion: Term, widely: bool) -> Known | None:
             lazily(conclusion, lambda: by_cases(conclusion, {case: f.prove() for case, f in cases.items()}))
         )
     if isinstance(conclusion, Op) and conclusion.op == "==" and conclusion.args[0].type != Type.BOOL:
+        if found := _from(
+            context, list(summing.multiplied_out(context, termwise.sums_in(conclusion))), conclusion
+        ):
+            context.steps.append("multiply out")
+            return ground.restored(found)
         below = _from_terms(context, at_most(*conclusion.args), widely)
         above = below and _from_terms(context, at_most(*conclusion.args[::-1]), widely)
         return ground.restored(implied(conclusion, below, above)) if below and above else None
@@ -188,11 +200,17 @@ def _facts_on_sums(context: Context, conclusion: Term, widely: bool) -> Iterator
     if (gap := termwise.difference_of(conclusion)) is not None:
         for fact in termwise.by_terms(context, gap, getattr(conclusion, "op", "") in ("<", ">")):
             yield "compare the sums term by term", [fact]
+    more = [*summing.added_up(context), *summing.triangle(conclusion)] if widely else []
+    yield "add up along the range", more
+    context = context.knowing(*more)
     terms = (conclusion, *(formula for formula in context.formulas if not isinstance(formula, Over)))
     sums = termwise.sums_in(*terms)
     extremes = [over for over in totals_in(*terms) if over.op in ("min", "max")]
-    yield "bound each term by the extreme one", list(termwise.by_extremes(context, sums, extremes))
-    if widely:
-        yield "Cauchy-Schwarz", list(termwise.cauchy_schwarz(context, sums))
-        for fact in termwise.jensen(context, sums):
-            yield "Jensen's inequality, by the tangent at the mean", [fact]
+    families = [("bound each term by the extreme one", termwise.by_extremes(context, sums, extremes))]
+    families += [("multiply out", summing.multiplied_out(context, sums))] * widely
+    families += [("Cauchy-Schwarz", termwise.cauchy_schwarz(context, sums))] * widely
+    for step, family in families:
+        if facts := list(family):
+            yield step, [*more, *facts]
+    for fact in termwise.jensen(context, sums) if widely else ():
+        yield "Jensen's inequality, by the tangent at the mean", [*more, fact]

@@ -5,7 +5,7 @@ from itertools import combinations
 
 from porcheck.kernel.formulas import at_most, equal, implies
 from porcheck.kernel.operators import Type
-from porcheck.kernel.terms import Op, Over, Term
+from porcheck.kernel.terms import Op, Term
 from porcheck.prover.logic.reasons import Known, by_axiom, implied
 from porcheck.prover.prove import ground_terms
 from porcheck.prover.vectors.bilinear import dot, expanded, live_atoms, minus
@@ -42,7 +42,6 @@ def stages(terms: Sequence[Term]) -> Iterator[list[Known]]:
         *map(_square, dict.fromkeys((*vectors, *atoms))),
         *map(_length, lengths),
         *_equal_products(terms, atoms),
-        *_sums(atoms),
     ]
     crossed = [*(pair for pair in pairs if pair[0] != pair[1]), *combinations(lengths, 2)][:_MAX_PAIRS]
     if len(atoms) > 2 and crossed:
@@ -80,9 +79,3 @@ def _equal_products(terms: Sequence[Term], atoms: Sequence[Term]) -> Iterator[Kn
             left, right = part.args
             for atom in atoms:
                 yield implied(implies(equal(left, right), equal(dot(left, atom), dot(right, atom))))
-
-
-def _sums(atoms: Sequence[Term]) -> Iterator[Known]:
-    for total in (atom for atom in atoms if isinstance(atom, Over)):
-        for other in atoms:
-            yield by_axiom("dot_sum", U=(total.var, total.body), m=total.low, n=total.high, W=other)
