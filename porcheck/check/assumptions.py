@@ -39,7 +39,7 @@ def accept_with_a_model(
         return replace(verdict, reason="the assumptions contradict each other", assumes=clash)
     if shown := find_model(declaration, used, prover, known):
         return accept(declaration, catalog, shown.added_to(data), prover.budget)
-    if isinstance(proof := prover.prove(Goal(declaration.given, FALSE)), Proof):
+    if isinstance(proof := prover.prove(Goal(declaration.given, FALSE)), Proof) and proof.theorem:
         who = "the givens and assumptions" if proof.assumptions else "the givens"
         return replace(verdict, reason=f"{who} contradict each other", assumes=proof.assumptions)
     return replace(verdict, status=Status.UNKNOWN, reason=doubt(declaration, used, catalog))

@@ -26,7 +26,7 @@ _ALGEBRAIC_DIGITS = 30
 
 
 class Model:
-    """What z3 found. An irrational value is rounded, so a model is only ever a lead."""
+    """What z3 found. An irrational value is rounded, so a model is only ever a hint."""
 
     def __init__(self, script: Script, find: Callable[[], Any]) -> None:
         self.script = script

@@ -1,6 +1,7 @@
 """Proves the goals that show a point to be a model, as `meaning.vacuity` states them."""
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import chain
@@ -64,13 +65,24 @@ class Checker:
         if goal == Goal((), FALSE):
             return NoProof("it is false")
         if goal not in self._answers:
-            found = self.prover.decide(goal)
+            found = _by_balls(goal) or self.prover.decide(goal)
             if isinstance(found, NoProof) and (
                 not found.model or is_analytic(*goal.hypotheses, goal.conclusion)
             ):
                 found = self.prover.prove(goal)
             self._answers[goal] = found
         return self._answers[goal]
+
+
+def _by_balls(goal: Goal) -> Proof | None:
+    """Most conditions that are left at a point compare two constants, and need no search."""
+    if not goal.conclusion.free_variables:
+        from porcheck.kernel.balls import evaluate  # slow to load, and most models are rational
+
+        with suppress(RejectedError):
+            theorem = evaluate(goal.conclusion)
+            return Proof(certify=lambda: theorem)
+    return None
 
 
 @lru_cache(maxsize=1)

@@ -77,7 +77,12 @@ class Fitting:
         owed = dict(zip(reversed(self.assumptions), reversed(required), strict=False))
         keys = [key for row in plan.rows for key in row.args if key.type.is_number]
         near = [*keys, *(key + step for step in (1, -1) for key in keys)]
-        instances = [fact.at(point) for fact in required for point in _samples(fact, near)]
+        instances = [fact.at(point) for fact in owed.values() for point in _samples(fact, near)]
+        # The laws are needed only at the inputs that are named.
+        local = (part for part in ground_terms(*wanted, *instances) if symbol_of(part) == ("risk", 3))
+        inputs = list(dict.fromkeys(part.children[2] for part in local))
+        laws = required[: len(required) - len(self.assumptions)]
+        instances += (law.at(point) for law in laws for point in product(inputs, repeat=len(law.variables)))
         for _ in range(_ROUNDS):
             formulas = [_shaped(formula, plan) for formula in (*wanted, *instances)]
             if plan.spare is not None:

@@ -4,7 +4,16 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import product
 from math import prod
 
-from porcheck.kernel.formulas import at_most, between, conjunction, disjunction, equal, implies, negation
+from porcheck.kernel.formulas import (
+    at_most,
+    between,
+    conjunction,
+    disjunction,
+    equal,
+    implies,
+    less,
+    negation,
+)
 from porcheck.kernel.operators import WORLD_OPERATORS, Type
 from porcheck.kernel.terms import BINARY, FALSE, TRUE, ZERO_ONE, Op, Term, Var, substitute, subterms
 from porcheck.language.declarations import Assumption
@@ -78,6 +87,8 @@ def _laws(operators: set[tuple[str, int]], ranged_over: set[Type], members: Memb
             others = (substitute(local, {g: member}) for member in members(Type.HYPOTHESIS))
             two_guesses = (disjunction(equal(local, other), equal(local + other, 1)) for other in others)
             yield Universal((g, task, number), implies(ZERO_ONE, conjunction(*two_guesses)))
+            noisy = conjunction(ZERO_ONE, less(0, local), less(local, 1))
+            yield Universal((g, task, number), implies(noisy, conjunction(less(0, best), less(risk, 1))))
     if ("dirac", 1) in operators:
         same = equal(Op("dirac", (task,)), Op("dirac", (other_task,)))
         yield Universal((task, other_task), implies(same, equal(task, other_task)))

@@ -9,7 +9,7 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Any
 
-from porcheck.kernel.formulas import conjunction, equal, ite
+from porcheck.kernel.formulas import conjunction, equal, implies, ite
 from porcheck.kernel.operators import Type
 from porcheck.kernel.smtlib import symbol_of
 from porcheck.kernel.terms import (
@@ -153,7 +153,8 @@ class Interpretation:
         """What the tables say of the built-in functions."""
         for head, term in self._heads.items():
             rows = self._tables[head].items() if isinstance(term, Op) else ()
-            yield from (equal(term.with_children(args), value) for args, value in rows)
+            for args, value in rows:
+                yield implies(defined(row := term.with_children(args)), equal(row, value))
 
     @cached_property
     def model(self) -> dict[str, Any]:
@@ -211,10 +212,9 @@ class Interpretation:
         for task, number in places:
             if isinstance(number, Number) and 1 <= number.value <= _MAX_INPUTS:
                 column = tuple(at("risk", g, task, number) for g in hypotheses)
-                rest = overall[_whole(task)][len(column) :]
-                local[_whole(number) - 1, _whole(task)] = column + (
-                    rest if {*column} != {ZERO} else column[: len(rest)]
-                )
+                rest = overall[_whole(task)][len(column) :]  # of a best hypothesis that was added
+                copies = {*column} == {ZERO} or at("zero_one") == TRUE
+                local[_whole(number) - 1, _whole(task)] = column + (column[: len(rest)] if copies else rest)
         priors = {
             _whole(prior): _whole(task) for (task,), prior in self._tables.get(("dirac", 1), {}).items()
         }

@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 
 from porcheck.kernel.formulas import conjunction
 from porcheck.kernel.terms import FALSE, TRUE, Role, Term
+from porcheck.kernel.theorem import RejectedError, require
 from porcheck.language.reductions import Reduction
 from porcheck.meaning.goals import Goal
 from porcheck.meaning.setting import Setting
@@ -111,6 +112,14 @@ def _probe(spoiler: tuple[Term, ...], prover: Prover) -> Probe:
 def _explained(setting: Setting, needs: list[Need], together: Proof, prover: Prover) -> Vacuity:
     for need in (Need("the givens contradict each other", ()), *needs):
         if isinstance(alone := impossible(setting.given, [need], prover), Proof):
-            return Vacuity(need.reason, alone.assumptions)
+            return _by_a_theorem(need.reason, alone)
     reasons = "; ".join(need.reason for need in needs if conjunction(*need.formulas) != TRUE)
-    return Vacuity(f"for all parameters, one of these holds: {reasons}", together.assumptions)
+    return _by_a_theorem(f"for all parameters, one of these holds: {reasons}", together)
+
+
+def _by_a_theorem(reason: str, proof: Proof) -> Vacuity:
+    try:
+        require(proof.theorem.conclusion == FALSE, "it shows something else")
+    except RejectedError as error:
+        return Vacuity(doubt=f"the kernel refused a proof that {reason}: {error}")
+    return Vacuity(reason, proof.assumptions)

@@ -60,7 +60,7 @@ from porcheck.runtime.smt import Model
 _Tables = dict[str, dict[Grounded, Term]]
 
 
-class Fitting:
+class WorldFitting:
     """If `plain`, unknown tasks are as distinct as the world allows, and steps' values of a kind agree."""
 
     def __init__(

@@ -19,7 +19,7 @@ from porcheck.kernel.terms import BUDGET
 from porcheck.language.evaluation import UndecidedError, UndefinedError
 from porcheck.language.values import Hint
 from porcheck.models.worlds.building import separated_world, world_of_hint
-from porcheck.models.worlds.fitting import Fitting
+from porcheck.models.worlds.fitting import WorldFitting
 from porcheck.models.worlds.landmarks import Landmarks, Sizes
 from porcheck.models.worlds.merging import merged
 from porcheck.models.worlds.sampling import Sample, world_for
@@ -63,7 +63,7 @@ class Attempt:
     def scenario(self, budget: Budget, effort: Effort) -> Scenario | None:
         hint, world = self.hint, self.world or world_for(self.landmarks, self.sizes, self.seed)
         if self.fitted:
-            fitting = Fitting(
+            fitting = WorldFitting(
                 self.question, self.landmarks, self._open_world(world), self.seed % 2 == 0, effort
             )
             try:
