@@ -53,7 +53,8 @@ def _name(name: str) -> str:
     stem, _, rest = name.partition("_")
     if numbered := re.fullmatch(r"([A-Za-z]+)([0-9]+)", name):
         stem, rest = numbered.groups()
-    if not (stem in _LETTERS or re.fullmatch("[A-Za-z]", stem)) or not re.fullmatch("[A-Za-z0-9]*", rest):
+    is_letter = stem in _LETTERS or re.fullmatch("[A-Za-z]", stem)
+    if not is_letter or not re.fullmatch("[A-Za-z0-9]*", rest) or name.endswith("_"):
         return rf"\mathrm{{{name}}}" if name.isascii() and name.isalnum() else rf"\textrm{{{escaped(name)}}}"
     letter = _LETTERS.get(stem, stem)
     if rest in ("hat", "bar", "tilde"):
