@@ -12,7 +12,7 @@ from porcheck.language.theory import Catalog, kind_of
 from porcheck.meaning.goals import Goal
 from porcheck.models.consistency import contradiction
 from porcheck.models.nonvacuity import assumed_by, doubt, find_model
-from porcheck.models.points.tables import Interpretation
+from porcheck.models.spaces.examples import Point
 from porcheck.prover.logic.background import bearing_on
 from porcheck.prover.proof import Proof
 from porcheck.prover.prove import Prover
@@ -25,7 +25,7 @@ def accept_with_a_model(
     declaration: Claim | Paradigm | Separation,
     data: Data,
     prover: Prover,
-    known: Interpretation | None = None,
+    known: Point | None = None,
     assumes: Iterable[str] = (),
 ) -> Verdict:
     """Proved if a model is found, and else vacuous or unknown.

@@ -13,9 +13,10 @@ from porcheck.language.declarations import Claim
 from porcheck.meaning.claims import ClaimGoals, statement
 from porcheck.meaning.definedness import Condition
 from porcheck.meaning.goals import Goal
+from porcheck.models.nonvacuity import needs_examples
 from porcheck.models.points.order import Order
 from porcheck.models.points.refuter import Effort, Refuter
-from porcheck.models.points.tables import Interpretation
+from porcheck.models.spaces.examples import Point
 from porcheck.prover.convergence import doubtful_parts
 from porcheck.prover.layers import is_scalar, prove_in_layers
 from porcheck.prover.proof import NoProof, Proof
@@ -58,7 +59,7 @@ class Attempts:
         self.links += (proved,) * is_link
         self.haves += (proved,) * (not is_link)
 
-    def point_of_domain(self, rounds: Sequence[Round]) -> Proof | NoProof | Interpretation:
+    def point_of_domain(self, rounds: Sequence[Round]) -> Proof | NoProof | Point:
         """Or the proof that there is none."""
         domain = Goal(self.claim.given, FALSE)
         return self._counterexample(domain, Effort.NEAR) or self._settle(domain, rounds, alone=True)
@@ -68,14 +69,14 @@ class Attempts:
             result = self._once(("convergence", goal), lambda: self._convergence(condition.term, goal))
         else:
             result = self._settle(goal, rounds)
-        return undefined_at(condition, result) if isinstance(result, Interpretation) else result
+        return undefined_at(condition, result) if isinstance(result, Point) else result
 
     def step(self, step: Term, goals: ClaimGoals, rounds: Sequence[Round]) -> tuple[Outcome, Number | None]:
         """With the constant of a `<~`."""
         if isinstance(step, Op) and step.op == "<~":
             return self._order(step, goals, rounds)
         result = self._settle(goals.goal(step), rounds)
-        return self._witness(step, result) if isinstance(result, Interpretation) else result, None
+        return self._witness(step, result) if isinstance(result, Point) else result, None
 
     def _once(self, key: Hashable, attempt: Callable[[], _Result]) -> _Result:
         if key not in self._made:
@@ -83,7 +84,7 @@ class Attempts:
         result: _Result = self._made[key]
         return result
 
-    def _witness(self, step: Term, point: Interpretation) -> Witness:
+    def _witness(self, step: Term, point: Point) -> Witness:
         return at_point(step, point, self.prover.engine.everywhere)
 
     def _prove(self, goal: Goal, turn: Round, alone: bool = False) -> Proof | NoProof:
@@ -101,15 +102,25 @@ class Attempts:
             self._made[bare] = result
         return result
 
-    def _counterexample(self, goal: Goal, effort: Effort) -> Interpretation | None:
-        if not is_scalar(*self.claim.parameters, *goal.hypotheses, goal.conclusion):
-            return None
-        refuter, bare = Refuter(self.prover, self.claim.parameters), Goal(goal.hypotheses, goal.conclusion)
-        return self._once((bare, "refuted", effort), lambda: refuter.counterexample(bare, effort))
+    def _counterexample(self, goal: Goal, effort: Effort) -> Point | None:
+        bare = Goal(goal.hypotheses, goal.conclusion)
+        return self._once((bare, "refuted", effort), lambda: self._search(bare, effort))
 
-    def _settle(
-        self, goal: Goal, rounds: Sequence[Round], alone: bool = False
-    ) -> Proof | NoProof | Interpretation:
+    def _search(self, goal: Goal, effort: Effort) -> Point | None:
+        terms = (*goal.hypotheses, goal.conclusion)
+        if self.claim.families or needs_examples(*self.claim.parameters, *terms):
+            from porcheck.models.spaces.search import Search  # slow to load
+
+            search = self._once((goal, "examples"), lambda: Search(self.claim, goal, self.prover))
+            if example := next(search.examples(effort), None):
+                return example
+            # The search among numbers knows more of functions and of the world, but nothing of spaces.
+            if not is_scalar(*terms) or (needs_examples(*terms) and search.is_thorough):
+                return None
+        numbers = [parameter for parameter in self.claim.parameters if is_scalar(parameter)]
+        return Refuter(self.prover, numbers).counterexample(goal, effort)
+
+    def _settle(self, goal: Goal, rounds: Sequence[Round], alone: bool = False) -> Proof | NoProof | Point:
         for turn in rounds:
             result = self._prove(goal, turn, alone)
             if isinstance(result, Proof):
@@ -120,7 +131,7 @@ class Attempts:
                 return point
         return result
 
-    def _convergence(self, total: Term, goal: Goal) -> Proof | NoProof | Interpretation:
+    def _convergence(self, total: Term, goal: Goal) -> Proof | NoProof | Point:
         helped = replace(goal, hypotheses=(*goal.hypotheses, *self.haves))
         result = self.prover.prove(helped)
         if result or not is_scalar(*self.claim.parameters, *goal.hypotheses, total):

@@ -5,11 +5,12 @@ from collections.abc import Sequence
 from porcheck.kernel.formulas import conjuncts
 from porcheck.kernel.operators import COMPARISONS, Type
 from porcheck.kernel.terms import Number, Op, Term, Var
+from porcheck.language.randomness import is_random
 from porcheck.language.term_printer import term_text
 from porcheck.meaning.definedness import Condition
 from porcheck.models.points.confirm import truth, value_texts
 from porcheck.models.points.paths import Path, time_symbol
-from porcheck.models.points.tables import Interpretation
+from porcheck.models.spaces.examples import Example, Point
 from porcheck.prover.algebra.printing import text
 from porcheck.prover.domain import Domain
 from porcheck.verdicts import Witness
@@ -17,7 +18,9 @@ from porcheck.verdicts import Witness
 _MAX_FRACTION = 1_000  # from here on, a decimal reads better
 
 
-def _values(point: Interpretation) -> tuple[tuple[str, str], ...]:
+def _values(point: Point) -> tuple[tuple[str, str], ...]:
+    if isinstance(point, Example):
+        return tuple(point.texts())
     return tuple((name, _value_text(value, kind)) for name, value, kind in point.entries())
 
 
@@ -33,13 +36,18 @@ def _where(values: Sequence[tuple[str, str]]) -> str:
     return "at " + ", ".join(f"{name} = {value}" for name, value in values) + ", " if values else ""
 
 
-def undefined_at(condition: Condition, point: Interpretation) -> Witness:
+def _when(point: Point, term: Term) -> str:
+    return point.first_outcome if isinstance(point, Example) and is_random(term) else ""
+
+
+def undefined_at(condition: Condition, point: Point) -> Witness:
     values = _values(point)
-    message = f"{_where(values)}{term_text(condition.term)} is undefined: {condition.fault}"
+    place = _where(values) + _when(point, condition.needed)
+    message = f"{place}{term_text(condition.term)} is undefined: {condition.fault}"
     return Witness(message, values, span=condition.term.span)
 
 
-def at_point(conclusion: Term, point: Interpretation, everywhere: Domain) -> Witness:
+def at_point(conclusion: Term, point: Point, everywhere: Domain) -> Witness:
     """Names the first comparison that fails, with the values of its sides."""
     failed = conclusion
     while isinstance(failed, Op) and failed.op in ("and", "implies"):
@@ -49,7 +57,7 @@ def at_point(conclusion: Term, point: Interpretation, everywhere: Domain) -> Wit
             break
         failed = inner
     values = _values(point)
-    message = f"{_where(values)}{term_text(failed)} is false"
+    message = f"{_where(values)}{_when(point, failed)}{term_text(failed)} is false"
     if isinstance(failed, Op) and failed.op in (*COMPARISONS, "<~") and failed.args[0].type.is_number:
         left, right = value_texts(tuple(map(point.closed, failed.args)), everywhere)
         message += (

@@ -20,7 +20,7 @@ from porcheck.language.term_printer import term_text
 from porcheck.language.theory import Catalog
 from porcheck.meaning.claims import ClaimGoals, outline, statement, step_names
 from porcheck.meaning.goals import Goal
-from porcheck.models.points.tables import Interpretation
+from porcheck.models.spaces.examples import Point
 from porcheck.prover.algebra.numeric import PRECISION
 from porcheck.prover.proof import NoProof, Proof
 from porcheck.prover.prove import QUICK_WORK, Prover
@@ -49,7 +49,7 @@ class _Check:
     constants: dict[int, Number | None] = field(default_factory=dict)
     proofs: list[Proof] = field(default_factory=list)
     doubts: list[str] = field(default_factory=list)
-    point: Interpretation | None = None
+    point: Point | None = None
 
     def verdict(self) -> Verdict:
         for rounds in (ROUNDS[:1], ROUNDS[:2], ROUNDS) if self.claim.has_steps else (ROUNDS,):
@@ -129,7 +129,7 @@ class _Check:
 
     def _emptiness(self, rounds: Sequence[Round]) -> Proof | None:
         found = self.point or self.attempts.point_of_domain(rounds)
-        self.point = found if isinstance(found, Interpretation) else None
+        self.point = found if isinstance(found, Point) else None
         return found if isinstance(found, Proof) else None
 
     def _findings(self, unreached: str = "") -> tuple[Finding, ...]:

@@ -7,6 +7,8 @@ A model is plain data, which may come from a file. The elements of each type are
     point masses  for each prior, the task that it always yields, or None if it may yield any
     symbols       triples (name at some variables, table, formula outside the table); any other name is 0
     schedules     for each name, whether it splits evenly or gives all to the first part, and its exceptions
+    dimension     of the vectors; `spaces` says what their coordinates are called
+    outcomes      the probability of each
 
 A term of the model may use `LEVEL`. It then describes one model for each real number.
 """
@@ -25,12 +27,14 @@ from porcheck.kernel.terms import ONE, ZERO, Call, Number, Op, Over, Role, Term,
 from porcheck.kernel.theorem import check_term, require
 from porcheck.language.theory import Catalog
 from porcheck.meaning.goals import is_point_mass, point_of, total
+from porcheck.meaning.spaces import RICH, Space
 
 LEVEL = Var("#level", Type.REAL)
 _Definition = tuple[tuple[Any, ...], Mapping[tuple[Term, ...], Term], Term]  # variables, table, formula
 _PLAIN = {"losses": [[[ONE] * 3]], "tasks": [[(0, 0, ONE)]], "point masses": [0], "symbols": []}
-_KINDS = {*Type} - {Type.VECTOR, Type.OUTCOME, Type.RANDOM}
+_KINDS = {*Type} - {*RICH}
 _SHORT_RANGE, _LONG_RANGE, _MAX_STEPS, _MAX_BITS = 64, 4_096, 400_000, 4_000
+_MAX_DIMENSION, _MAX_OUTCOMES = 16, 64
 
 
 class Model:
@@ -38,6 +42,7 @@ class Model:
 
     def __init__(self, data: Mapping[str, Any], catalog: Catalog) -> None:
         self._steps, data, splits = 0, {**_PLAIN, **data}, data.get("schedules", {})
+        self.space = _space(data.get("dimension", 1), data.get("outcomes", [ONE]))
         self._schedules = {name: _schedule(*splits.get(name, (False, ()))) for name in catalog.schedules}
         self._found: dict[Hashable, _Definition] = {}
         self._symbols = {symbol_of(row[0]): _definition(catalog, *row) for row in data["symbols"]}
@@ -65,7 +70,7 @@ class Model:
 
     def term(self, term: Term, values: Mapping[Var, Term] | None = None, free: Role | None = None) -> Term:
         """It has the term's value wherever that is defined. Names with the role `free` stay as they are."""
-        return self._at(total(term), {**(values or {}), LEVEL: LEVEL}, free)
+        return self._at(self.space.written_out(total(term)), {**(values or {}), LEVEL: LEVEL}, free)
 
     def _spend(self, steps: int) -> None:
         self._steps += steps
@@ -94,7 +99,7 @@ class Model:
     def _over(self, term: Over, values: Mapping[Var, Term], free: Role | None) -> Term:
         """A short range is written out, and one whose members are alike has a closed form."""
         low, high = (self._at(end, values, free) for end in (term.low, term.high))
-        is_counted = term.var.type == Type.INT and term.op in ("all", "sum", "product", "mean")
+        is_counted = term.var.type == Type.INT and term.op in ("all", "sum", "product", "mean", "min", "max")
         ends = [int(end.value) for end in (low, high) if isinstance(end, Number) and end.type.is_integer]
         count = max(0, ends[1] - ends[0] + 1) if is_counted and len(ends) == 2 else None
         if count is None or count > _SHORT_RANGE:
@@ -108,6 +113,8 @@ class Model:
         each = [self._at(term.body, {**values, term.var: as_term(ends[0] + n)}, free) for n in range(count)]
         if term.op == "all":
             return conjunction(*each)
+        if term.op in ("min", "max"):
+            return _joined(term.op, each)
         whole = _joined("*", each, ONE) if term.op == "product" else _joined("+", each)
         return _op("/", whole, as_term(count)) if term.op == "mean" else whole
 
@@ -165,6 +172,13 @@ def varies(*terms: Term) -> bool:
     return any(LEVEL in term.free_variables for term in terms)
 
 
+def _space(dimension: int, weights: Sequence[Number]) -> Space:
+    require(0 < dimension <= _MAX_DIMENSION and len(weights) <= _MAX_OUTCOMES, "the space is too large")
+    masses = [weight.value for weight in weights if isinstance(weight, Number) and weight.value > 0]
+    require(len(masses) == len(weights) and sum(masses) == 1, "the outcomes have no distribution")
+    return Space(dimension, weights)
+
+
 def _are_known(*terms: Term) -> bool:
     return all(isinstance(term, Number | Truth) for term in terms)
 
@@ -178,10 +192,11 @@ def _plain(term: Term, variables: Sequence[Term] = (), is_truth: bool = False) -
 
 
 def _definition(catalog: Catalog, head: Term, rows: Any, body: Term) -> _Definition:
-    table, function = dict(rows), catalog.functions.get(head.name) if isinstance(head, Call) else None
+    table = dict(rows)
+    function = catalog.functions.get(head.name.partition("#")[0]) if isinstance(head, Call) else None
     require(all(_are_known(*key) for key in table), "a table has a row at no value")
     terms = [_plain(term, head.children, head.type == Type.BOOL) for term in (body, *table.values())]
-    is_of_numbers = function and not any(map(is_element, function.parameters))
+    is_of_numbers = function and not any(is_element(p) and p.type not in RICH for p in function.parameters)
     require(not (is_of_numbers and varies(*terms)), "a function of numbers varies with the level")
     return head.children, table, body
 

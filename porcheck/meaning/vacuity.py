@@ -97,9 +97,15 @@ def model_goals(
         body = assumption.condition
         guard = defined(body, lambda term: schedule_conditions(term, catalog))
         converging = [c.closed for c in conditions(body, convergence) if isinstance(c.needed, Over)]
-        options = ([p] if p.type.is_number else model.members(p.type) for p in assumption.parameters)
+        names = [
+            name
+            for p in assumption.parameters
+            for x in model.space.coordinates(p)
+            for name in x.free_variables
+        ]
+        options = ([p] if p.type.is_number else model.members(p.type) for p in names)
         for point in product(*options):
-            values = dict(zip(assumption.parameters, point, strict=True))
+            values = dict(zip(names, point, strict=True))
             where, holds, *lemmas = (model.term(term, values) for term in (guard, body, *converging))
             if where != FALSE and holds != TRUE:
                 yield assumption, Goal((where,) * (where != TRUE), holds, (), tuple(lemmas))

@@ -8,7 +8,7 @@ from typing import Any
 
 from porcheck.kernel.formulas import conjuncts
 from porcheck.kernel.structure import hole
-from porcheck.kernel.terms import FALSE, Number, Op, Term, Var, subterms
+from porcheck.kernel.terms import FALSE, Item, Number, Op, Term, Var, subterms
 from porcheck.kernel.theorem import RejectedError, Theorem
 from porcheck.language.declarations import Assumption, Claim, Separation
 from porcheck.language.linear import folded
@@ -21,7 +21,9 @@ from porcheck.models.points.checking import checker_of
 from porcheck.models.points.fitting import Fitting
 from porcheck.models.points.requirements import touched
 from porcheck.models.points.tables import Interpretation
+from porcheck.models.spaces.examples import Point
 from porcheck.prover.algebra.expr import UnsupportedError
+from porcheck.prover.layers import is_scalar
 from porcheck.prover.logic.background import called
 from porcheck.prover.logic.blind_spots import has_transcendental
 from porcheck.prover.prove import Prover, is_abstract, is_analytic
@@ -56,7 +58,7 @@ def find_model(
     declaration: Claim | Paradigm | Separation,
     assumes: Iterable[str],
     prover: Prover,
-    known: Interpretation | None = None,
+    known: Point | None = None,
 ) -> Shown | None:
     """`known` is a model of the givens and of the assumptions that they touch."""
     wanted, checker = NonVacuity(declaration, prover.catalog, assumes), checker_of(prover)
@@ -64,18 +66,42 @@ def find_model(
     assumptions = touched(given, wanted.used, prover.catalog) if is_claim else wanted.assumptions
     if not (given or assumptions):
         return Shown({}, ())
+    if isinstance(declaration, Claim) and needs_examples(*given, *(a.condition for a in wanted.assumptions)):
+        for example in chain([known] if known else [], _examples(declaration, wanted, prover)):
+            if shown := _shown(example, wanted, prover):
+                return shown
+        if not is_scalar(*given, *(a.condition for a in wanted.assumptions)):
+            return None
     is_shown = bool(known) and not wanted.used
     for owed in choices_of(assumptions, wanted, given, prover):
         is_complete = {*owed} >= {*wanted.assumptions}
         first = [known] if known and not (wanted.used and checker.breach(known, owed)) else []
         found = chain(first, points(given, declaration.parameters, owed, prover))
         for point in islice(found, _POINTS_TRIED if is_complete else 1):
-            with suppress(RejectedError, UnsupportedError, OverflowError):
-                goals = list(wanted.goals(point.model))
-                if not checker.first_breach(goals):
-                    return Shown(point.model, checker.theorems(goals))
+            if shown := _shown(point, wanted, prover):
+                return shown
             is_shown = is_shown or point is known or not checker.breach(point, owed, given)
     return Shown.unchecked(wanted) if is_shown else None
+
+
+def needs_examples(*terms: Term) -> bool:
+    """Whether they have sequences, vectors or random variables."""
+    return not is_scalar(*terms) or any(isinstance(part, Item) for part in subterms(*terms))
+
+
+def _examples(claim: Claim, wanted: NonVacuity, prover: Prover) -> Iterator[Point]:
+    from porcheck.models.spaces.search import Search  # slow to load
+
+    search = Search(claim, Goal(claim.given, FALSE), prover, wanted.assumptions)
+    yield from islice((example for effort in range(3) for example in search.examples(effort)), _POINTS_TRIED)
+
+
+def _shown(point: Point, wanted: NonVacuity, prover: Prover) -> Shown | None:
+    with suppress(RejectedError, UnsupportedError, OverflowError):
+        goals, checker = list(wanted.goals(point.model)), checker_of(prover)
+        if not checker.first_breach(goals):
+            return Shown(point.model, checker.theorems(goals))
+    return None
 
 
 def choices_of(

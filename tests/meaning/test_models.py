@@ -3,7 +3,6 @@
 from fractions import Fraction
 
 import pytest
-from porcheck.models.checking import Checker
 
 from porcheck.kernel.operators import Type
 from porcheck.kernel.structure import assume, hole
@@ -14,6 +13,7 @@ from porcheck.language.resolve import resolve
 from porcheck.meaning.goals import Audit, as_universal
 from porcheck.meaning.model import LEVEL, Model
 from porcheck.meaning.vacuity import NonVacuity, audit_model
+from porcheck.models.points.checking import Checker
 from porcheck.prover.prove import Prover
 from porcheck.runtime.budget import Budget
 from tests.expectations import CASES, verdict_on

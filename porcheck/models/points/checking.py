@@ -1,10 +1,11 @@
 """Proves the goals that show a point to be a model, as `meaning.vacuity` states them."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import chain
+from typing import Any, Protocol
 
 from porcheck.kernel.terms import FALSE, TRUE, Term
 from porcheck.kernel.theorem import RejectedError, Theorem
@@ -12,13 +13,17 @@ from porcheck.language.declarations import Assumption
 from porcheck.meaning.goals import Goal
 from porcheck.meaning.model import Model
 from porcheck.meaning.vacuity import model_goals
-from porcheck.models.points.tables import Interpretation
 from porcheck.prover.algebra.expr import UnsupportedError
 from porcheck.prover.proof import NoProof, Proof
 from porcheck.prover.prove import Prover, is_analytic
 from porcheck.runtime import smt
 
 Goals = Iterable[tuple[Assumption | None, Goal]]
+
+
+class Modelling(Protocol):
+    @property
+    def model(self) -> Mapping[str, Any]: ...
 
 
 @dataclass(frozen=True)
@@ -38,7 +43,7 @@ class Checker:
         self._answers: dict[Goal, Proof | NoProof] = {}
 
     def breach(
-        self, point: Interpretation, assumptions: Sequence[Assumption], conditions: Sequence[Term] = ()
+        self, point: Modelling, assumptions: Sequence[Assumption], conditions: Sequence[Term] = ()
     ) -> Breach | None:
         """None only if it is a model of the assumptions in which the conditions hold."""
         try:

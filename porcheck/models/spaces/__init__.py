@@ -1,0 +1,1 @@
+"""Examples for claims with sequences, vectors and random variables: models, and counterexamples."""
