@@ -15,7 +15,7 @@ from porcheck.check.settings import Settings
 from porcheck.check.theory import check_selections
 from porcheck.kernel.operators import Type
 from porcheck.kernel.terms import Var
-from porcheck.language.declarations import Claim, term_of
+from porcheck.language.declarations import Claim, line_term
 from porcheck.language.errors import InputError
 from porcheck.language.resolve import resolve, resolve_statement
 from porcheck.language.scopes import EULER, WrongTypeError
@@ -113,7 +113,7 @@ def _undeclared(claim: Claim, catalog: Catalog, symbols: Collection[str]) -> lis
     """The names that become variables. A sympy symbol is one, however it is spelled."""
     known = {var.name for var in claim.parameters} | {family.name for family in claim.families}
     known |= {let.name for let in claim.lets}
-    terms = map(term_of, outline(claim))
+    terms = map(line_term, outline(claim))
     free = dict.fromkeys(var for term in terms for var in term.free_variables)
     new = [var for var in free if var.name not in known and not _is_taken(var.name, catalog)]
     for var in (var for var in new if var.name not in symbols):

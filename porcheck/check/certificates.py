@@ -77,7 +77,7 @@ def with_checksum(whole: dict[str, Any]) -> dict[str, Any]:
 
 
 def with_certificate(verdict: Verdict, declaration: Checkable) -> Verdict:
-    """The same verdict, with the data that were accepted as text."""
+    """The same verdict, with the data that were accepted as text; `unknown` if that passes a limit."""
     if not verdict.accepted or verdict.status not in (Status.PROVED, Status.ASSUMED):
         return replace(verdict, accepted=None)
     notes = {
@@ -86,10 +86,19 @@ def with_certificate(verdict: Verdict, declaration: Checkable) -> Verdict:
         "obligations": {finding.name: finding.steps for finding in verdict.obligations},
     }
     heading = {"format": FORMAT, "statement": declaration_text(declaration), "notes": notes}
-    text = _compact(with_checksum(heading | json.loads(written(verdict.accepted.data)))) + "\n"
-    if len(text) > MAX_BYTES:
-        warning = f"it has no certificate, which would be larger than {MAX_BYTES:,} bytes"
-        return replace(verdict, accepted=None, warnings=(*verdict.warnings, warning))
+    try:
+        text = _compact(with_checksum(heading | json.loads(written(verdict.accepted.data)))) + "\n"
+        require(len(text) <= MAX_BYTES, f"it is larger than {MAX_BYTES:,} bytes")
+    except RejectedError as error:
+        reason = f"a proof was found, but `verify` would refuse its certificate: {error}"
+        return Verdict(
+            verdict.kind,
+            verdict.name,
+            Status.UNKNOWN,
+            reason=reason,
+            seconds=verdict.seconds,
+            span=verdict.span,
+        )
     return replace(verdict, accepted=None, certificate=text)
 
 

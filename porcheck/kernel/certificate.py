@@ -45,10 +45,20 @@ _FIELDS: dict[type[Term], tuple[Any, ...]] = {
     Over: (str, Term, Term, Term, Term),
 }
 _CLASSES = {kind.__name__: kind for kind in _FIELDS}
+_Measure = tuple[int, int]  # a term's size and depth
+
+
+def _measured(children: list[_Measure]) -> _Measure:
+    size, depth = 1 + sum(size for size, _ in children), 1 + max((depth for _, depth in children), default=0)
+    require(size <= MAX_TERM_SIZE and depth <= MAX_TERM_DEPTH, "a term is too large")
+    return size, depth
 
 
 def written(data: object) -> str:
-    """`data` is made of terms, theorems, and what JSON has. Lists come back as tuples."""
+    """`data` is made of terms, theorems, and what JSON has. Lists come back as tuples.
+
+    Raises RejectedError for a term that `replayed` would refuse.
+    """
     writer = _Writer()
     body = writer.value(data)
     whole = {"format": FORMAT, "data": body, "terms": writer.terms, "steps": writer.steps}
@@ -60,6 +70,7 @@ class _Writer:
         self.terms: list[object] = []
         self.steps: list[object] = []
         self._places: dict[object, int] = {}
+        self._measures: dict[Term, _Measure] = {}
 
     def value(self, value: object) -> object:
         match value:
@@ -77,6 +88,7 @@ class _Writer:
         if term not in self._places:
             names: tuple[str, ...] = term.__match_args__
             parts = [self._field(getattr(term, name)) for name in names]
+            self._measures[term] = _measured([self._measures[child] for child in term.children])
             self._places[term] = len(self.terms)
             self.terms.append([type(term).__name__, *parts])
         return self._places[term]
@@ -120,15 +132,12 @@ class _Reader:
     def __init__(self) -> None:
         self._terms: list[Term] = []
         self._steps: list[Theorem] = []
-        self._measures: dict[int, tuple[int, int]] = {}  # each term's size and depth, by its `id`
+        self._measures: dict[int, _Measure] = {}  # by each term's `id`
 
     def add_term(self, name: str, *parts: object) -> None:
         kind = _CLASSES[name]
         term = kind(*(self._field(wanted, part) for wanted, part in zip(_FIELDS[kind], parts, strict=True)))
-        inner = [self._measures[id(child)] for child in term.children]
-        size, depth = 1 + sum(size for size, _ in inner), 1 + max((depth for _, depth in inner), default=0)
-        require(size <= MAX_TERM_SIZE and depth <= MAX_TERM_DEPTH, "a term is too large")
-        self._measures[id(term)] = size, depth
+        self._measures[id(term)] = _measured([self._measures[id(child)] for child in term.children])
         self._terms.append(term)
 
     def _field(self, wanted: Any, part: Any) -> object:

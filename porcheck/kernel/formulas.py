@@ -2,9 +2,23 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import reduce
 
 from porcheck.kernel.operators import Type
-from porcheck.kernel.terms import FALSE, INF, TRUE, Op, Operand, Over, Term, Truth, Var, as_term, substitute
+from porcheck.kernel.terms import (
+    FALSE,
+    INF,
+    TRUE,
+    ZERO,
+    Op,
+    Operand,
+    Over,
+    Term,
+    Truth,
+    Var,
+    as_term,
+    substitute,
+)
 
 
 def _joined(op: str, unit: Truth, terms: Iterable[Term]) -> Term:
@@ -32,6 +46,10 @@ def conjuncts(*terms: Term) -> Iterator[Term]:
             yield from conjuncts(*term.args)
         elif term != TRUE:
             yield term
+
+
+def added(terms: Iterable[Term]) -> Term:
+    return reduce(Term.__add__, [term for term in terms if term != ZERO] or [ZERO])
 
 
 def negation(term: Term) -> Term:

@@ -96,7 +96,7 @@ class Claim(Located):
         return tuple(line for line in self.lines if isinstance(line, Assignment))
 
 
-def term_of(line: Line) -> Term:
+def line_term(line: Line) -> Term:
     return line if isinstance(line, Term) else line.condition if isinstance(line, Have) else line.value
 
 

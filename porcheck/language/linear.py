@@ -1,11 +1,10 @@
 """Linear forms and constant folding. Both keep a term's value wherever it is defined."""
 
 from collections import defaultdict
-from collections.abc import Iterable
 from fractions import Fraction
 from functools import reduce
 
-from porcheck.kernel.formulas import conjunction, disjunction, implies, ite, negation
+from porcheck.kernel.formulas import added, conjunction, disjunction, implies, ite, negation
 from porcheck.kernel.operators import COMPARISONS, Type
 from porcheck.kernel.terms import ONE, TRUE, ZERO, Number, Op, Over, Term, Truth, Var, as_term, map_children
 from porcheck.language.evaluation import UndecidedError, UndefinedError, evaluate
@@ -38,11 +37,6 @@ def linear_form(term: Term) -> dict[Term, Fraction]:
 
     add(term, Fraction(1))
     return {part: factor for part, factor in form.items() if factor}
-
-
-def total(terms: Iterable[Term]) -> Term:
-    parts = [term for term in terms if term != ZERO]
-    return reduce(Term.__add__, parts) if parts else ZERO
 
 
 def _written(form: dict[Term, Fraction]) -> Term:
@@ -161,4 +155,4 @@ def written_out(over: Over, room: int, longest: int = _MAX_UNROLLED) -> tuple[Te
         return conjunction(*members), count
     if over.op == "product":
         return reduce(Term.__mul__, members, ONE), count
-    return total(members) / count if over.op == "mean" else total(members), count
+    return added(members) / count if over.op == "mean" else added(members), count

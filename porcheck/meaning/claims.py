@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from porcheck.kernel.formulas import at_most, conjunction
 from porcheck.kernel.terms import INF, Item, Number, Op, Term
 from porcheck.kernel.theorem import require
-from porcheck.language.declarations import Claim, Have, Line, term_of
+from porcheck.language.declarations import Claim, Have, Line, line_term
 from porcheck.language.paradigms import Assignment
 from porcheck.language.randomness import almost_surely, surely
 from porcheck.language.theory import Catalog
@@ -43,13 +43,13 @@ class ClaimGoals:
         self._catalog, self._shapes = catalog, {family.name: family.shape for family in claim.families}
         self.given: tuple[Term, ...] = ()
         # A claim speaks only of spaces on which these are finite. A `have` must show that its own are.
-        stated = (*(term_of(line) for line in claim.lines if not isinstance(line, Have)), *claim.links)
+        stated = (*(line_term(line) for line in claim.lines if not isinstance(line, Have)), *claim.links)
         means = (c for term in stated for c in conditions(term, finite_mean) if c.is_about_a_mean)
         self._lemmas = dict.fromkeys((BEST_IS_ATTAINED.closed, *(condition.closed for condition in means)))
 
     def definedness(self, line: Line) -> Iterator[tuple[Condition, Goal]]:
         """In the order of evaluation, leaving out what is known by then."""
-        for condition in conditions(term_of(line), self._extra):
+        for condition in conditions(line_term(line), self._extra):
             if condition.closed not in self._lemmas:
                 yield (
                     condition,

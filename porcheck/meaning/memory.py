@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import count, pairwise
 
-from porcheck.kernel.formulas import at_most, conjunction, disjunction, implies, ite, negation
+from porcheck.kernel.formulas import added, at_most, conjunction, disjunction, implies, ite, negation
 from porcheck.kernel.operators import Type
 from porcheck.kernel.terms import FALSE, OUTPUT, TRUE, Role, StepValue, Term, Var, map_children
 from porcheck.language.paradigms import terms_of
@@ -18,7 +18,7 @@ from porcheck.meaning.causality import answer_edges, field_edges
 from porcheck.meaning.goals import Universal
 from porcheck.meaning.labels import Context, Labelled
 from porcheck.meaning.routing import Read, Routing, Served
-from porcheck.meaning.side import Instance, Party, Side, added, before, instance_of, owned_by, same, values_in
+from porcheck.meaning.side import Instance, Party, Side, before, instance_of, owned_by, same, values_in
 
 _WITNESSES = 4
 

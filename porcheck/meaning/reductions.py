@@ -10,7 +10,7 @@ from functools import partial
 from itertools import chain
 from typing import Any
 
-from porcheck.kernel.formulas import at_most, between, conjunction, equal, ite
+from porcheck.kernel.formulas import added, at_most, between, conjunction, equal, ite
 from porcheck.kernel.terms import ONE, OUTPUT, TRUE, Op, Role, Term
 from porcheck.kernel.theorem import require
 from porcheck.language.paradigms import Paradigm, terms_of
@@ -25,7 +25,7 @@ from porcheck.meaning.objectives import coordinates
 from porcheck.meaning.routing import Counts, Routing
 from porcheck.meaning.scopes import breaches
 from porcheck.meaning.setting import Setting
-from porcheck.meaning.side import Party, Side, added, has_a_law, owned_by, same, values_in
+from porcheck.meaning.side import Party, Side, has_a_law, owned_by, same, values_in
 
 
 def audit_paradigm(paradigm: Paradigm, catalog: Catalog, choices: Mapping[str, Any], audit: Audit) -> None:

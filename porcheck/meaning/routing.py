@@ -12,7 +12,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import permutations
 
-from porcheck.kernel.formulas import between, conjunction, equal, implies, ite, less
+from porcheck.kernel.formulas import added, between, conjunction, equal, implies, ite, less
 from porcheck.kernel.operators import Type
 from porcheck.kernel.terms import (
     ONE,
@@ -39,7 +39,6 @@ from porcheck.meaning.side import (
     Party,
     Side,
     Time,
-    added,
     before,
     chances_defined,
     owned_by,

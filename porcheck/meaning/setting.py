@@ -2,6 +2,7 @@
 
 from functools import cached_property
 
+from porcheck.kernel.formulas import added
 from porcheck.kernel.terms import BUDGET, ONE, OUTPUT, ZERO, Role, Term, Var
 from porcheck.language.paradigms import Paradigm
 from porcheck.language.reductions import Reduction
@@ -9,7 +10,7 @@ from porcheck.language.theory import Catalog
 from porcheck.meaning.definedness import defined
 from porcheck.meaning.labels import Context
 from porcheck.meaning.objectives import Coordinate, coordinates
-from porcheck.meaning.side import Party, Side, added, owned_by
+from porcheck.meaning.side import Party, Side, owned_by
 
 
 class Setting:

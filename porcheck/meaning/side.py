@@ -8,10 +8,11 @@ apart from every name of the user's.
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from enum import StrEnum
-from functools import cached_property, reduce
+from functools import cached_property
 from string import digits
 
 from porcheck.kernel.formulas import (
+    added,
     at_most,
     between,
     conjunction,
@@ -25,7 +26,6 @@ from porcheck.kernel.terms import (
     BUDGET,
     FALSE,
     TRUE,
-    ZERO,
     Item,
     Op,
     Over,
@@ -100,10 +100,6 @@ def owned_by(party: Party, term: Term) -> Term:
 
 def values_in(*terms: Term) -> Iterator[StepValue]:
     return (part for part in subterms(*terms) if isinstance(part, StepValue))
-
-
-def added(terms: Iterable[Term]) -> Term:
-    return reduce(Term.__add__, [term for term in terms if term != ZERO] or [ZERO])
 
 
 def before(first: Time, second: Time) -> Term:

@@ -15,7 +15,7 @@ from fractions import Fraction
 from math import prod
 from typing import Any
 
-from porcheck.kernel.formulas import at_most, between, conjunction, disjunction, equal, ite, negation
+from porcheck.kernel.formulas import added, at_most, between, conjunction, disjunction, equal, ite, negation
 from porcheck.kernel.operators import Type, widest
 from porcheck.kernel.terms import (
     ONE,
@@ -36,7 +36,7 @@ from porcheck.meaning.goals import total
 from porcheck.meaning.labels import scoped
 from porcheck.meaning.mixtures import named_elsewhere
 from porcheck.meaning.routing import Served
-from porcheck.meaning.side import Instance, Party, added, has_a_law, instance_of, same, values_in
+from porcheck.meaning.side import Instance, Party, has_a_law, instance_of, same, values_in
 from porcheck.meaning.sources import Family, Source, Sources
 
 MAX_CASES = 128

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping
 from functools import partial
 from typing import Any
 
-from porcheck.kernel.formulas import at_most, between, conjunction, implies
+from porcheck.kernel.formulas import added, at_most, between, conjunction, implies
 from porcheck.kernel.terms import BUDGET, TRUE, ZERO, Role, StepValue, Term, substitute
 from porcheck.language.paradigms import Charge, terms_of
 from porcheck.language.theory import Catalog
@@ -16,7 +16,7 @@ from porcheck.meaning import definedness
 from porcheck.meaning.definedness import Extra, defined, is_defined, schedule_conditions
 from porcheck.meaning.labels import Context, Labelled, scoped
 from porcheck.meaning.objectives import coordinates
-from porcheck.meaning.side import Instance, Side, Time, added, before, has_a_law, instance_of
+from porcheck.meaning.side import Instance, Side, Time, before, has_a_law, instance_of
 
 
 def givens_defined(given: tuple[Term, ...], args: tuple[Term, ...], catalog: Catalog) -> Iterator[Labelled]:

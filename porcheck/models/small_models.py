@@ -7,9 +7,8 @@ from fractions import Fraction
 from functools import cache
 from itertools import pairwise
 
-from porcheck.kernel.formulas import at_most, conjunction, equal, negation
+from porcheck.kernel.formulas import added, at_most, conjunction, equal, negation
 from porcheck.kernel.terms import Op, Over, Term, Var, as_term, substitute, subterms
-from porcheck.language.linear import total
 from porcheck.prover.logic.decide import Question
 from porcheck.prover.proof import NoProof
 from porcheck.runtime.smt import Model, Outcome, solve
@@ -79,7 +78,7 @@ def _outside(values: dict[Var, Term], bound: tuple[Var, ...]) -> dict[Var, Term]
 
 
 def _least(formulas: list[Term], sizes: tuple[Var, ...], question: Question) -> dict[Var, Term] | None:
-    measure = total(Op("abs", (size,)) for size in sizes)
+    measure = added(Op("abs", (size,)) for size in sizes)
     best: list[Fraction] | None = None
     low, limit = 0, None
     while best is None or low < sum(map(abs, best)):

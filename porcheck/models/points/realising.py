@@ -9,8 +9,9 @@ from fractions import Fraction
 from itertools import pairwise
 from typing import Any
 
+from porcheck.kernel.formulas import added
 from porcheck.kernel.terms import ONE, ZERO, Number, Term
-from porcheck.language.linear import folded, total
+from porcheck.language.linear import folded
 
 Column = tuple[Term, ...]  # a risk or a loss for each hypothesis
 _Example = tuple[int, int, Fraction]  # an input, a label and their mass
@@ -71,7 +72,7 @@ class _World:
                 yield x, self.losses[x].index(column) if column in self.losses[x] else 0, each
         left = 1 - each * len(local)
         rest = tuple(
-            folded((risk - each * total(column[g] for column in local.values())) / left) if local else risk
+            folded((risk - each * added(column[g] for column in local.values())) / left) if local else risk
             for g, risk in enumerate(overall)
         )
         for row, share in self._own_inputs(rest):

@@ -8,12 +8,11 @@ from dataclasses import dataclass
 from fractions import Fraction
 from itertools import combinations, combinations_with_replacement, count
 
-from porcheck.kernel.formulas import at_most, conjuncts, ite
+from porcheck.kernel.formulas import added, at_most, conjuncts, ite
 from porcheck.kernel.operators import COMPARISONS, Type
 from porcheck.kernel.smtlib import symbol_of
 from porcheck.kernel.terms import ONE, ZERO, Call, Op, Term, Var, as_term, substitute, subterms
 from porcheck.language.declarations import Assumption, Function
-from porcheck.language.linear import total
 from porcheck.language.theory import Catalog
 from porcheck.meaning.definedness import defined, may_diverge
 from porcheck.prover.logic.background import called
@@ -109,7 +108,7 @@ def _shape(function: Function, basis: _Basis | None, start: Term) -> Shape:
     # Whole coefficients spare a rounding, but n*(n + 1)/2 needs halves.
     whole = function.type.is_integer and basis is not _BASES[2]
     coefficients = (Call(f"#{function.name} {n}", Type.INT if whole else Type.REAL, others) for n in count())
-    body = total(
+    body = added(
         (start, next(coefficients) if basis else ZERO, *(next(coefficients) * part for part in parts))
     )
     if function.type == Type.BOOL:

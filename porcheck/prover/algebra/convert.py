@@ -35,7 +35,7 @@ from porcheck.prover.algebra.isolate import isolate
 from porcheck.prover.algebra.limits import DivergentError
 from porcheck.prover.algebra.signs import CaseSplitError, Fact, Signs, above
 from porcheck.prover.algebra.spans import Span
-from porcheck.prover.algebra.sums import Part, added, aligned, parts_of, short_length
+from porcheck.prover.algebra.sums import Part, aligned, parts_of, short_length, weighted_sum
 
 _MAX_CUTS = 5
 _MAX_COUNTED_DEGREE = 4
@@ -210,7 +210,7 @@ class Converter:
             # The closed form is a difference at the two ends, which is also right for an empty range.
             body = self._bound(term.var, index, self.signs).number(term.body)
             parts = parts_of(body, span, self.signs.assume(span.filled))
-            return [Piece(span, cuts, added(parts), parts)]
+            return [Piece(span, cuts, weighted_sum(parts), parts)]
         if not self.signs.decide(span.filled):
             return []
         if span.low == span.high:
@@ -231,7 +231,7 @@ class Converter:
             return [Piece(span, cuts, integrated(body, span, self.signs))]
         if term.op != "product":
             parts = parts_of(body, span, self.signs)
-            return [Piece(span, cuts, added(parts), parts)]
+            return [Piece(span, cuts, weighted_sum(parts), parts)]
         if not side:
             return [Piece(span, cuts, ZERO, [], 0)]
         try:
@@ -239,7 +239,7 @@ class Converter:
         except DivergentError:
             raise UnsupportedError("a product may tend to 0") from None
         sign = ONE if side > 0 or span.high is None else functions.parity(span.high - span.low + 1)
-        return [Piece(span, cuts, functions.exp(added(parts)) * sign, parts, side)]
+        return [Piece(span, cuts, functions.exp(weighted_sum(parts)) * sign, parts, side)]
 
     def _cut(self, span: Span, fact: Fact, inside: Signs) -> list[tuple[Span, Cut]]:
         """The two parts of a range, each with what holds in it."""

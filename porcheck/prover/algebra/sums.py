@@ -59,10 +59,10 @@ class Part(NamedTuple):
 
 def summed(body: Expr, span: Span, signs: Signs) -> Expr:
     """The body must be defined on the range. It raises unless an endless sum is shown to converge."""
-    return added(parts_of(body, span, signs)) if signs.decide(span.filled) else ZERO
+    return weighted_sum(parts_of(body, span, signs)) if signs.decide(span.filled) else ZERO
 
 
-def added(parts: list[Part]) -> Expr:
+def weighted_sum(parts: list[Part]) -> Expr:
     return total(part.value * part.weight for part in parts)
 
 

@@ -158,18 +158,18 @@ class Expansions:
 
     def lasting(self, theorem: Theorem) -> Theorem:
         """With only such hypotheses on the variable as the kernel sees to hold in the end."""
-        wanted = [h for h in theorem.hypotheses if self.var in h.free_variables and not self._is_plain(h)]
+        wanted = [h for h in theorem.hypotheses if self.var in h.free_variables and not self.is_plain(h)]
         for condition in wanted:
             if condition not in self._lasting:
-                self._lasting[condition] = self.lasting(self._in_the_end(condition))
+                self._lasting[condition] = self.lasting(self.in_the_end(condition))
         return using(theorem, *(self._lasting[condition] for condition in wanted))
 
-    def _is_plain(self, condition: Term) -> bool:
+    def is_plain(self, condition: Term) -> bool:
         op, left, right = sides(condition)
         low, high = (left, right) if op[0] == "<" else (right, left)
         return condition in self._plain or (high in self._logs and self.var not in low.free_variables)
 
-    def _in_the_end(self, condition: Term) -> Theorem:
+    def in_the_end(self, condition: Term) -> Theorem:
         _, left, right = sides(condition)
         if not (found := self.of(left - right)).polynomial:
             return combine(condition, ZERO, (), found.equations)

@@ -12,7 +12,7 @@ from porcheck.prover.algebra.convert import Piece
 from porcheck.prover.algebra.expr import Expr, as_expr, product, total
 from porcheck.prover.algebra.rewrite import opened
 from porcheck.prover.algebra.spans import Span
-from porcheck.prover.algebra.sums import Part, Series, added, alignment, short_length
+from porcheck.prover.algebra.sums import Part, Series, alignment, short_length, weighted_sum
 from porcheck.prover.certify.context import Context
 from porcheck.prover.certify.convergence import is_summable
 from porcheck.prover.certify.forms import term_of, variable
@@ -123,7 +123,7 @@ def by_parts(totals: Totals, body: Term, parts: list[Part]) -> Value:
     """The sum of a body, whose normal form has these parts."""
     values = [(term_of(part.weight), _of_part(totals, part)) for part in parts]
     whole = totals.linear(values) if values else _by_antidifference(totals, ZERO, ZERO, ZERO)
-    return totals.alike(body, whole, term_of(added(parts)))
+    return totals.alike(body, whole, term_of(weighted_sum(parts)))
 
 
 def _of_part(totals: Totals, part: Part) -> Value:

@@ -48,9 +48,9 @@ class _Explicit(Expansions):
         return super().squeezed(op, body, theorem)
 
     def by_lead(self, comparison: Term) -> Theorem:
-        if self._is_plain(comparison):
+        if self.is_plain(comparison):
             raise UncertifiedError("a small part is not small enough")
-        return self._in_the_end(comparison)
+        return self.in_the_end(comparison)
 
 
 class _Tail:
