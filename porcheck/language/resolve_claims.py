@@ -5,7 +5,7 @@ from dataclasses import replace
 from graphlib import CycleError, TopologicalSorter
 
 from porcheck.kernel.operators import Type
-from porcheck.kernel.terms import Call, Item, Op, Role, Term, Var, subterms
+from porcheck.kernel.terms import Call, Item, Op, Over, Role, Term, Var, subterms
 from porcheck.language.declarations import Assumption, Claim, Function, Have, Line, is_chain
 from porcheck.language.errors import InputError
 from porcheck.language.paradigms import Unknown
@@ -41,6 +41,10 @@ def add_functions(functions: Iterable[Function], catalog: Catalog) -> None:
     for function in (named[name] for name in order if name in named):
         if function.body:
             body = _term(_scope(catalog, function.parameters), function.body, function.type)
+            if any(isinstance(part, Over) and part.op == "expect" for part in subterms(body)):
+                # Its parameters are numbers, so the mean would not run over a random argument.
+                message = "a function's body cannot take an expectation, a variance or a probability"
+                raise InputError(message, function.span, "write it in the claim, or in a `let`")
             parameters = parameters_of(function.parameters)
             catalog.definitions[function.name] = replace(function, parameters=parameters, body=body)
 

@@ -56,6 +56,8 @@ def test_a_resolved_claim_prints_as_it_was_written(claim):
         ("paradigm P(u: vector)", "only a claim's parameters"),
         ("paradigm P(n: nat) { given max(j for j in 1..n) > 0 }", "only a claim can use"),
         ("function f(x: real): real = g(x); function g(x: real): real = f(x)", "is defined through itself"),
+        ("function average(x: real): real = expect(x)", "body cannot take an expectation"),
+        ("function above(x: real): real = 1 - probability(x <= 0)", "body cannot take an expectation"),
         ("function f(x: real): nat = x", "the type needed here is nat"),
     ],
 )
