@@ -4,19 +4,22 @@ from collections.abc import Iterable
 
 from porcheck.check.algebra import boundaries
 from porcheck.check.side_conditions import Reasoner, Shown
-from porcheck.kernel.formulas import less
-from porcheck.kernel.terms import INF, ONE, ZERO, Call, Op, Over, Term, Var, as_term, subterms
+from porcheck.kernel.formulas import equal, less
+from porcheck.kernel.terms import INF, ONE, ZERO, Call, Item, Op, Over, Term, Var, as_term, subterms
 from porcheck.meaning.goals import Goal
 
 _LARGE = as_term(1000)
 
 
+def _is_fixed(term: Term) -> bool:
+    """A member such as `eps[1]` has no free variable, and yet may move with the index."""
+    return not term.free_variables and not any(isinstance(part, Item) for part in subterms(term))
+
+
 def large(reasoner: Reasoner, index: Var, world: tuple[Term, ...], given: Iterable[Term]) -> tuple[Term, ...]:
     """Hypotheses that hold at all large indices: being past each fixed value that `given` compares to."""
-    fixed = (end for end in boundaries(index, given) if not end.free_variables)
-    ends = (
-        end for end in fixed if (p := reasoner.proof(world, *reasoner.definedness(end))) and not p.assumptions
-    )
+    fixed = filter(_is_fixed, boundaries(index, given))
+    ends = (end for end in fixed if (p := reasoner.proof(world, equal(end, end))) and not p.assumptions)
     return (*world, *(less(end, index) for end in dict.fromkeys((_LARGE, *ends))))
 
 
@@ -25,7 +28,7 @@ def outgrows(
 ) -> Shown | None:
     """That in `world`, `given` holds at all large indices, and fast / (|slow| + 1) tends to infinity."""
     eventually = large(reasoner, index, world, given)
-    total = reasoner.proof(eventually, *given, *reasoner.definedness(fast, slow))
+    total = reasoner.proof(eventually, *given, equal(fast, fast), equal(slow, slow))  # so both are defined
     if total is None:
         return None
     facts: list[Term] = []
