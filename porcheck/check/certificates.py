@@ -151,7 +151,6 @@ def _with_notes(verdict: Verdict, notes: dict[str, Any]) -> Verdict:
         steps=verdict.steps or _lines(notes["steps"]),
         warnings=verdict.warnings or _lines(notes["warnings"]),
         obligations=tuple(replace(f, steps=_lines(told.get(f.name, ()))) for f in verdict.obligations),
-        holes=_lines(verdict.holes),
     )
 
 

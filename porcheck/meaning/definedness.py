@@ -107,6 +107,11 @@ def defined(term: Term, extra: Extra | None = None, wanted: Callable[[Condition]
     return conjunction(*(condition.closed for condition in filter(wanted, conditions(term, extra))))
 
 
+def has_value(term: Term, catalog: Catalog) -> Term:
+    """That it is defined, its schedules have the parts that it names, and its totals converge."""
+    return defined(term, lambda part: (*schedule_conditions(part, catalog), *convergence(part)))
+
+
 def needed(term: Term, extra: Extra) -> list[Condition]:
     """For a paradigm or a reduction. Convergence is not proved there, so it is an unmet condition."""
     return list(conditions(term, lambda t: (*extra(t), *((FALSE, why) for _, why in convergence(t)))))

@@ -21,7 +21,7 @@ from porcheck.kernel.terms import INF, ONE, TRUE, Call, Op, Over, Role, Term, Va
 from porcheck.kernel.theorem import Theorem, require
 from porcheck.language.declarations import Assumption
 from porcheck.language.theory import Catalog
-from porcheck.meaning.definedness import convergence, defined, schedule_conditions
+from porcheck.meaning.definedness import has_value
 
 
 @lru_cache(maxsize=20_000)
@@ -88,13 +88,8 @@ class Goal:
 
 def as_universal(assumption: Assumption, catalog: Catalog) -> Universal:
     """What a proof may use: the assumption where it is defined, which is only where its totals converge."""
-
-    def extra(term: Term) -> Iterable[tuple[Term, str]]:
-        return *schedule_conditions(term, catalog), *convergence(term)
-
-    return Universal(
-        assumption.parameters, implies(defined(assumption.condition, extra), assumption.condition)
-    )
+    condition = assumption.condition
+    return Universal(assumption.parameters, implies(has_value(condition, catalog), condition))
 
 
 def is_point_mass(prior: Term) -> Term:
@@ -128,6 +123,19 @@ def schedule_law(name: str) -> Universal:
     )
 
 
+HAS_A_MODEL = "#has a model"
+
+
+def _holes_allowed(conclusion: Term) -> tuple[str, ...]:
+    """Anyone can write a hole, so only these two goals may rest on one, each under its own name."""
+    match conclusion:
+        case Call(name) if name == HAS_A_MODEL:
+            return ("non-vacuity",)
+        case Over("vanishes"):
+            return ("limit",)
+    return ()
+
+
 class Audit:
     """Holds goals against some theorems, and notes those that served and what they rest on."""
 
@@ -156,7 +164,7 @@ class Audit:
         premises = {premise.nameless for premise in goal.premises}
         for theorem in self._theorems[total(goal.conclusion).nameless]:
             others = {hypothesis.nameless for hypothesis in theorem.hypotheses} - premises - self._laws
-            if others <= self._assumptions.keys():
+            if others <= self._assumptions.keys() and theorem.holes in ((), _holes_allowed(goal.conclusion)):
                 self.used.setdefault(theorem, label)
                 self.assumes.update(self._assumptions[other] for other in others)
                 return True

@@ -4,7 +4,7 @@ The givens hold in it, and so do the assumptions that bear on the proof. For a r
 of B's class, of A's regime and of A's learner class, and a run at budget 0 that misses the image of each
 threshold in the regime. That run and its world may depend on the threshold, through the model's `level`.
 
-The goals do not ask that a given is defined: the declaration's other goals show that.
+The goals do not ask that a given is defined: but for a separation, the other goals show that.
 """
 
 from collections.abc import Iterable, Iterator, Mapping
@@ -12,7 +12,7 @@ from dataclasses import fields, is_dataclass
 from itertools import product
 from typing import Any
 
-from porcheck.kernel.formulas import conjunction, negation
+from porcheck.kernel.formulas import conjunction, conjuncts, negation
 from porcheck.kernel.operators import WORLD_OPERATORS, Type
 from porcheck.kernel.smtlib import symbol_of
 from porcheck.kernel.terms import (
@@ -33,12 +33,12 @@ from porcheck.language.declarations import Assumption, Claim, Separation
 from porcheck.language.paradigms import Paradigm
 from porcheck.language.reductions import Reduction
 from porcheck.language.theory import Catalog
-from porcheck.meaning.definedness import conditions, convergence, defined, schedule_conditions
-from porcheck.meaning.goals import Audit, Goal, total
+from porcheck.meaning.definedness import conditions, convergence, defined, has_value, schedule_conditions
+from porcheck.meaning.goals import HAS_A_MODEL, Audit, Goal, total
 from porcheck.meaning.model import LEVEL, Model, is_element, varies
 from porcheck.meaning.objectives import coordinates
 from porcheck.meaning.setting import Setting
-from porcheck.meaning.side import instance_of
+from porcheck.meaning.side import Party, Side, instance_of
 
 Modelled = Claim | Paradigm | Separation | Reduction
 _WORLD, _ANY = "#world", Var("#any", Type.REAL)
@@ -51,6 +51,8 @@ class NonVacuity:
         self._declaration, self._catalog = declaration, catalog
         self.setting = setting = Setting(declaration, catalog) if isinstance(declaration, Reduction) else None
         self.steady = (*setting.given, *setting.regime, *setting.learners) if setting else declaration.given
+        if isinstance(declaration, Separation):
+            self.steady = _granted(declaration, catalog)
         self.in_run: tuple[Term, ...] = ()
         self.met: Term = FALSE
         self.terms = self.steady
@@ -66,7 +68,7 @@ class NonVacuity:
         """All of it as one goal, which only a hole can settle."""
         assumed = conjunction(*(assumption.condition for assumption in self.assumptions))
         parts = (conjunction(*self.steady), conjunction(*self.in_run), self.met, assumed)
-        return Goal((), Call("#has a model", Type.BOOL, tuple(map(total, parts))))
+        return Goal((), Call(HAS_A_MODEL, Type.BOOL, tuple(map(total, parts))))
 
     def goals(self, data: Mapping[str, Any]) -> Iterator[tuple[Assumption | None, Goal]]:
         """Each with the assumption that it is an instance of. They hold at every level."""
@@ -144,6 +146,15 @@ def bearing_on(terms: Iterable[Term], used: Iterable[Assumption], catalog: Catal
         found |= more
         reached |= names(*(catalog.assumptions[name].condition for name in more))
     return [catalog.assumptions[name] for name in sorted(found)]
+
+
+def _granted(separation: Separation, catalog: Catalog) -> tuple[Term, ...]:
+    """Its argument takes its paradigms' givens for granted too, and that all of these are defined."""
+    uses = separation.reduced, separation.solver
+    sides = (Side(Party.SOLVER, catalog.paradigms[use.name], use.args) for use in uses)
+    given = (*separation.given, *(condition for side in sides for condition in side.given))
+    terms = (*separation.reduced.args, *separation.solver.args, *given)
+    return tuple(conjuncts(*(has_value(term, catalog) for term in terms), *given))
 
 
 def _possible(setting: Setting, met: Term) -> Iterator[Term]:

@@ -13,7 +13,7 @@ from porcheck.kernel.terms import BUDGET, TRUE, ZERO, Role, StepValue, Term, sub
 from porcheck.language.paradigms import Charge, terms_of
 from porcheck.language.theory import Catalog
 from porcheck.meaning import definedness
-from porcheck.meaning.definedness import Extra, defined, is_defined, schedule_conditions
+from porcheck.meaning.definedness import Extra, defined, has_value, is_defined, schedule_conditions
 from porcheck.meaning.labels import Context, Labelled, scoped
 from porcheck.meaning.objectives import coordinates
 from porcheck.meaning.side import Instance, Side, Time, before, has_a_law, instance_of
@@ -22,8 +22,7 @@ from porcheck.meaning.side import Instance, Side, Time, before, has_a_law, insta
 def givens_defined(given: tuple[Term, ...], args: tuple[Term, ...], catalog: Catalog) -> Iterator[Labelled]:
     """Any one `given` that is defined and false excludes the parameters, whatever the others are."""
     extra = partial(schedule_conditions, catalog=catalog)
-    has_value = partial(defined, extra=lambda term: (*extra(term), *definedness.convergence(term)))
-    not_excluded = tuple(implies(has_value(condition), condition) for condition in given)
+    not_excluded = tuple(implies(has_value(condition, catalog), condition) for condition in given)
     for number, condition in enumerate(given):
         others = Context((*not_excluded[:number], *not_excluded[number + 1 :]))
         yield others.goal("given", is_defined(extra, condition), condition)

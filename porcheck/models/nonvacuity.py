@@ -62,7 +62,7 @@ def find_model(
 ) -> Shown | None:
     """`known` is a model of the givens and of the assumptions that they touch."""
     wanted, checker = NonVacuity(declaration, prover.catalog, assumes), checker_of(prover)
-    given, is_claim = declaration.given, isinstance(declaration, Claim)
+    given, is_claim = wanted.steady, isinstance(declaration, Claim)
     assumptions = touched(given, wanted.used, prover.catalog) if is_claim else wanted.assumptions
     if not (given or assumptions):
         return Shown({}, ())

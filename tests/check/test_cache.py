@@ -13,7 +13,10 @@ import porcheck
 from porcheck.check import cache, theory
 from porcheck.check.certificates import fingerprint, with_checksum
 from porcheck.cli import build_app
+from porcheck.kernel.certificate import written
 from porcheck.language.resolve import resolve
+from porcheck.meaning.vacuity import NonVacuity
+from porcheck.models.nonvacuity import Shown
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="stand-ins are inherited by forking")
 CLAIM = "claim c(x: real) { given x > 0 prove x + 1/x >= 2 }"
@@ -81,17 +84,17 @@ def test_a_replay_that_hangs_leaves_the_search_its_time(monkeypatch):
 def test_a_planted_hole_proves_nothing(folder):
     check("claim c { prove 1 < 2 }")
     (entry,) = folder.iterdir()
-    text = "claim c { prove 2 < 1 }"
+    text = "claim c { given 2 < 1 prove true }"
     catalog = resolve(porcheck.parse(text))
-    whole = json.loads(entry.read_text())
+    shown = Shown.unchecked(NonVacuity(catalog.own[0], catalog, ()))
+    whole = json.loads(entry.read_text()) | json.loads(
+        written(shown.added_to({"theorems": (), "choices": (None,)}))
+    )
     whole["statement"] = porcheck.to_text(catalog.own[0])
-    whole["terms"] = [["Number", "2/1"], ["Number", "1/1"], ["Op", "<", [0, 1]]]
-    whole["steps"] = [["hole", "trust", [], {"term": 2}]]
-    whole["data"]["table"]["theorems"] = [{"step": 0}]
     planted = cache.entry(catalog.own[0], catalog)
     planted.write_text(json.dumps(with_checksum(whole)))
-    assert cache.replay(catalog.own[0], catalog, planted, theory.Settings(120)).holes == ("trust",)
-    assert check(text)["c"].status == "refuted"
+    assert cache.replay(catalog.own[0], catalog, planted, theory.Settings(120)).holes == ("non-vacuity",)
+    assert check(text)["c"].status == "vacuous"
 
 
 @pytest.mark.parametrize("change", [{"holes": ("guess",)}, {"warnings": ("the time limit of 1 s ran out",)}])

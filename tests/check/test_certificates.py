@@ -16,8 +16,9 @@ from porcheck.check.certificates import with_checksum
 from porcheck.cli import build_app
 from porcheck.kernel.certificate import MAX_BYTES, written
 from porcheck.kernel.structure import hole
+from porcheck.kernel.terms import FALSE
 from porcheck.language.resolve import resolve
-from porcheck.meaning.goals import total
+from porcheck.meaning.vacuity import NonVacuity
 
 PATIENT = {"timeout": 120, "jobs": 1}
 CLAIM = "claim c(x: real) { given x > 0 prove x + 1/x >= 2 }"
@@ -228,20 +229,33 @@ def test_a_pipe_is_not_waited_for(certificate):
     assert "not a file" in verified(CLAIM, certificate.parent)["c"].reason
 
 
+def with_a_hole(text, folder, name, conclusion, **data):
+    """The verdict from a certificate whose only theorem is a hole."""
+    stored("claim c { prove 1 < 2 }", folder)
+    (path,) = folder.iterdir()
+    forged = written({"theorems": (hole(name, (), conclusion),), "choices": (None,), "model": {}} | data)
+    rewrite(path, **json.loads(forged), statement=porcheck.to_text(porcheck.parse(text)["c"]))
+    return verified(text, folder)["c"]
+
+
+@pytest.mark.parametrize("name", ["trust", "non-vacuity", "limit"])
+def test_a_hole_cannot_stand_for_the_statement(tmp_path, name):
+    verdict = with_a_hole("claim c { prove false }", tmp_path, name, FALSE)
+    assert verdict.status == "unknown"
+    assert "the conclusion is not shown" in verdict.reason
+
+
 def test_a_hole_is_listed_wherever_the_verdict_shows(tmp_path):
-    text = "claim c(x: real) { prove x <= x + 1 }"
-    stored(text, tmp_path)
-    theorem = hole("trust\x1b[2J\nme", (), total(resolve(porcheck.parse(text)).statements["c"].conclusion))
-    (path,) = tmp_path.iterdir()
-    forged = json.loads(written({"theorems": (theorem,), "choices": (None,)}))
-    kept = json.loads(path.read_text())
-    rewrite(path, **forged | {"data": {"table": kept["data"]["table"] | forged["data"]["table"]}})
-    (verdict,) = verified(text, tmp_path)
+    text = "claim c { prove true }"
+    catalog = resolve(porcheck.parse(text))
+    has_a_model = NonVacuity(catalog.own[0], catalog, ()).statement.conclusion
+    verdict = with_a_hole(text, tmp_path, "non-vacuity", has_a_model, model=None)
     assert verdict
-    assert porcheck.to_json(verdict)["holes"] == ["trust\\x1b[2J me"]
-    assert "the kernel did not check the steps by `trust" in str(verdict)
+    assert porcheck.to_json(verdict)["holes"] == ["non-vacuity"]
+    assert "the kernel did not check the steps by `non-vacuity`" in str(verdict)
     assert "the kernel did not check" in verdict._repr_html_()
     assert porcheck.to_json(replace(verdict, holes=()))["holes"] == []
+    assert not with_a_hole(text, tmp_path / "misnamed", "limit", has_a_model, model=None)
 
 
 def test_a_note_cannot_pose_as_a_verdict(certificate):

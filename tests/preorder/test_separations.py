@@ -3,6 +3,14 @@
 import pytest
 
 import porcheck
+from porcheck.check.accept import accept
+from porcheck.check.bounds import audit_bound
+from porcheck.check.reductions import check_paradigm
+from porcheck.check.separations import Argument, GapError
+from porcheck.check.side_search import searching
+from porcheck.kernel.theorem import RejectedError
+from porcheck.language.resolve import resolve
+from porcheck.runtime.budget import Budget
 from tests.expectations import verdict_on
 from tests.preorder.support import SUP, compare, toy
 
@@ -13,15 +21,34 @@ paradigm Each(m: nat) extends Sup {{
   objective for i in 1..m: risk(h, D, i) <= eps[i]
   regime all(0 < eps[i] < 1/2 for i in 1..m)
 }}
+paradigm Wide(m: nat) extends Sup {{ regime eps > 0 }}
+paradigm Far(m: nat) extends Wide(m) {{
+  objective for i in 1..1: risk(h, D) <= eps[i]
+  regime eps[1] > 0
+}}
 function c: real  function k: real  function free: real  function f(m: nat): real
 assume positive: c > 0 and k > 0
 """
-STATEMENT = "B(m) <= A(m) at eps = 1/4, delta = 1/8"
+DIVERGENT = "sum(1/j for j in 1..inf)"
+AT = " at eps = 1/4, delta = 1/8"
+STATEMENT = "B(m) <= A(m)" + AT
 
 
 def separate(lower, upper, statement=STATEMENT, on=("B(n)", "A(n)")):
     cited = f"bound low(n: nat): {on[0]} {{ {lower} }} bound high(n: nat): {on[1]} {{ {upper} }}"
     return verdict_on(f"{FAMILIES} {cited} separation s(m: nat): {statement}")
+
+
+def accepted_unchecked(text):
+    """From theorems alone, without the search for contradictory givens and for wrong bounds."""
+    catalog = resolve(porcheck.parse(text))
+    separation, reasoner = catalog.statements["s"], searching(catalog, 60)
+    found = Argument(separation, reasoner).outgrown(
+        lambda formed: check_paradigm(formed, catalog, Budget(60)), lambda bound: audit_bound(bound, reasoner)
+    )
+    choices = {"bounds": ("low", "high"), "paradigms": {f.name: f.accepted.data for f in found.forms}}
+    data = {"theorems": tuple(reasoner.used), "choices": choices, "model": {}}
+    return accept(separation, catalog, data, Budget(60))
 
 
 @pytest.mark.parametrize(
@@ -60,6 +87,8 @@ def test_proved(case):
         (("lower 1/eps^2", "upper 1/eps", "B(m) <= A(m) at eps = 1/m, delta = 1/8"), "outgrows"),
         (("given eps <= 1/4; lower n^2", "upper n"), "whole regime"),
         (("given n <= 5000; lower n^2", "upper n"), "m <= 5000"),
+        (("given n >= eps; lower n^2", "upper n", "Wide(m) <= A(m)" + AT, ("Wide(n)", "A(n)")), "whole"),
+        (("given n >= eps[1]; lower n^2", "upper n", "Far(m) <= A(m)" + AT, ("Far(n)", "A(n)")), "whole"),
         (("given binary; lower n^2", "upper n"), "binary"),
         (("given delta < 1/8; lower n^2", "upper n"), "`low`"),
         (("lower n^2", "given eps > 1/4; upper n"), "`high`"),
@@ -80,6 +109,29 @@ def test_not_proved(case, why):
 @pytest.mark.parametrize("ending", [" { given c < 0 }", " { given binary, not binary }"])
 def test_vacuous(ending):
     assert separate("lower n^2", "upper n", STATEMENT + ending).status == "vacuous"
+
+
+@pytest.mark.parametrize(
+    ("paradigm", "statement"),
+    [
+        ("given n >= 1", f"B(m) <= P(0){AT}"),
+        ("", f"B(m) <= P(-1){AT}"),
+        ("given binary", f"B(m) <= P(m){AT} {{ given not binary }}"),
+        ("", f"B(m) <= P(m){AT} {{ given 1/0 == 1/0 }}"),
+    ],
+)
+def test_a_certificate_cannot_argue_from_givens_that_nothing_meets(paradigm, statement):
+    families = f"{SUP} paradigm B(m: nat) extends Sup paradigm P(n: nat) extends Sup {{ {paradigm} }}"
+    cited = "bound low(n: nat): B(n) { lower n } bound high(n: nat): P(n) { upper 1 }"
+    with pytest.raises(RejectedError, match="model"):
+        accepted_unchecked(f"{families} {cited} separation s(m: nat): {statement}")
+
+
+@pytest.mark.parametrize("upper", [f"upper {DIVERGENT}", f"given n >= {DIVERGENT}; upper 1"])
+def test_a_bound_that_diverges_separates_nothing(upper):
+    cited = f"bound low(n: nat): B(n) {{ lower n }} bound high(n: nat): A(n) {{ {upper} }}"
+    with pytest.raises(GapError):
+        accepted_unchecked(f"{FAMILIES} {cited} separation s(m: nat): {STATEMENT}")
 
 
 def test_contradictory_assumptions_prove_nothing():
