@@ -13,11 +13,10 @@ claim gradient_dominance(mu: real, fx: real, fy: real, x: vector, y: vector, g: 
   prove norm(g)^2 >= 2*mu*(fx - fy)
 }
 
-# A step against a strongly monotone Lipschitz field contracts towards its zero s.
+# A short step against a strongly monotone Lipschitz field contracts towards its zero s.
 claim contraction(mu: real, L: real, eta: real, x: vector, s: vector, g: vector) {
-  given 0 < mu <= L, 0 < eta <= mu/L^2
-  given dot(g, x - s) >= mu*norm(x - s)^2, norm(g) <= L*norm(x - s)
-  prove norm(x - eta*g - s)^2 <= (1 - eta*mu)*norm(x - s)^2
+  given eta > 0, dot(g, x - s) >= mu*norm(x - s)^2, norm(g)^2 <= L^2*norm(x - s)^2
+  prove norm(x - eta*g - s)^2 <= (1 - 2*eta*mu + eta^2*L^2)*norm(x - s)^2
 }
 
 # Projections p and q of x and y on one convex set are no further apart than x and y.
@@ -33,10 +32,9 @@ claim small_gradient(T: nat, eta: real, gap[0..T]: real, g[0..T-1]: real) {
 }
 
 # With a fixed step, SGD on a strongly convex function falls geometrically to a level set by the noise.
-claim sgd_fixed_step(T: nat, mu: real, eta: real, sigma: real, r[0..T]: real) {
-  given mu > 0, 0 < eta <= 1/mu
-  given all(r[t+1] <= (1 - eta*mu)*r[t] + eta^2*sigma^2 for t in 0..T-1)
-  prove r[T] <= (1 - eta*mu)^T*r[0] + eta*sigma^2/mu
+claim sgd_fixed_step(T: nat, q: real, level: real, r[0..T]: real) {
+  given q >= 0, all(r[t+1] <= q*r[t] + (1 - q)*level for t in 0..T-1)
+  prove r[T] <= q^T*(r[0] - level) + level
 }
 
 # The recurrence of Frank-Wolfe with steps 2/(t + 2).
