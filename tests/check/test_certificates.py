@@ -332,7 +332,8 @@ def test_an_infinite_least_budget_is_verified(tmp_path):
     ["kernel.certificate.MAX_TERM_SIZE", "kernel.certificate.MAX_TERM_DEPTH", "check.certificates.MAX_BYTES"],
 )
 def test_a_proof_that_verify_would_refuse_is_unknown(limit, monkeypatch):
-    monkeypatch.setattr(f"porcheck.{limit}", 2)
+    module, _, name = limit.rpartition(".")
+    monkeypatch.setattr(sys.modules[f"porcheck.{module}"], name, 2)
     (verdict,) = porcheck.check(porcheck.parse(CLAIM), cache=False, **PATIENT)
     assert verdict.status == "unknown"
     assert "would refuse its certificate" in verdict.reason
