@@ -98,7 +98,8 @@ class Ranges:
     def _computed(self, term: Term) -> Range:
         match term:
             case Number(value):
-                return closed(value, value)
+                exact = value.numerator if value.denominator == 1 else value  # integers are far quicker
+                return closed(exact, exact)
             case Op("+", (left, right)):
                 return self.of(left).plus(self.of(right))
             case Op("-", (left, right)):

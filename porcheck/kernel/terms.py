@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, fields, replace
 from enum import StrEnum
 from fractions import Fraction
+from functools import lru_cache, partial
 from operator import is_
 from typing import Any
 
@@ -133,7 +134,16 @@ Operand = Term | int | Fraction
 def as_term(value: Operand) -> Term:
     if isinstance(value, Term):
         return value
-    return Truth(value) if isinstance(value, bool) else Number(Fraction(value))
+    if isinstance(value, bool):
+        return Truth(value)
+    exact = value if isinstance(value, int | Fraction) else Fraction(value)
+    return _integer(exact.numerator) if exact.denominator == 1 else Number(Fraction(exact))
+
+
+@lru_cache(maxsize=1_000)
+def _integer(value: int) -> Term:
+    """One term for each, since a fraction is slow to make, hash and compare."""
+    return Number(Fraction(value))
 
 
 @dataclass(frozen=True, eq=False)
@@ -144,7 +154,7 @@ class Number(Term):
     def type(self) -> Type:
         if self.value.denominator != 1:
             return Type.REAL
-        return Type.NAT if self.value >= 0 else Type.INT
+        return Type.NAT if self.value.numerator >= 0 else Type.INT
 
 
 @dataclass(frozen=True, eq=False)
@@ -297,12 +307,25 @@ def map_children(term: Term, change: Callable[[Term], Term]) -> Term:
 
 def substitute(term: Term, values: Mapping[Var, Term]) -> Term:
     """Replace free variables all at once, renaming a bound variable that would capture one."""
-    if not any(v in values for v in term.free_variables):
+    return _substituted(values, {}, term)
+
+
+def _substituted(values: Mapping[Var, Term], done: dict[int, Term], term: Term) -> Term:
+    """`done` has the result for each part by its `id`, so that a shared part is walked once."""
+    if values.keys().isdisjoint(term.free_variables):
         return term
     if isinstance(term, Var):
         return values[term]
-    if not isinstance(term, Over):
-        return map_children(term, lambda child: substitute(child, values))
+    if id(term) not in done:
+        done[id(term)] = (
+            _substituted_in_binder(term, values)
+            if isinstance(term, Over)
+            else map_children(term, partial(_substituted, values, done))
+        )
+    return done[id(term)]
+
+
+def _substituted_in_binder(term: Over, values: Mapping[Var, Term]) -> Term:
     inside = {v: values.get(v, v) for v in term.body.free_variables if v != term.var}
     taken = {v for value in inside.values() for v in value.free_variables}
     var = term.var

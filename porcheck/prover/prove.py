@@ -22,12 +22,14 @@ from porcheck.prover.logic.expansion import Expansion
 from porcheck.prover.logic.reasons import Known, assumed, implied, member_of, without
 from porcheck.prover.proof import NoProof, Proof, within
 from porcheck.runtime.budget import Budget
+from porcheck.runtime.smt import LONGEST_SECONDS
 
 if TYPE_CHECKING:
     from porcheck.prover.engine import Engine
 
 QUICK_WORK = 150
 _WORK_ON_SUMS = 300  # z3, which comes next, can take seconds over the lemmas of a sum that is not linear
+_SECONDS_AFTER_CALCULUS = 1  # ten times what its steps should take; on products it hardly counts them
 _MAX_PLAIN_POWER = 12
 _MAX_BACKGROUND = 40
 
@@ -66,15 +68,11 @@ class Prover:
 
         return Engine(self.budget)
 
-    @cached_property
-    def unassuming(self) -> "Prover":
-        return Prover(replace(self.catalog, assumptions={}), self.budget)
-
-    def decide(self, goal: Goal) -> Proof | NoProof:
-        """By logic and counting alone, which fails fast."""
+    def decide(self, goal: Goal, seconds: float = LONGEST_SECONDS) -> Proof | NoProof:
+        """By logic and counting alone, which fails fast. `seconds` is for each query of z3."""
         if goal not in self._decided:
             facts = self._facts(self.relevant_assumptions(goal)) if self._attained else ()
-            self._decided[goal] = decide(goal, self.catalog, self.budget, facts)
+            self._decided[goal] = decide(goal, self.catalog, self.budget, facts, seconds)
         return self._decided[goal]
 
     def prove(self, goal: Goal, work: int = QUICK_WORK) -> Proof | NoProof:
@@ -90,7 +88,7 @@ class Prover:
         result = self._by_calculus(goal, work)
         if isinstance(result, Proof):
             return result
-        found = self.decide(goal)
+        found = self.decide(goal, _SECONDS_AFTER_CALCULUS)
         return found if isinstance(found, Proof) else NoProof(result.reason, found.model)
 
     def _by_logic_first(self, goal: Goal, work: int) -> Proof | NoProof:

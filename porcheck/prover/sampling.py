@@ -4,12 +4,12 @@ import math
 import zlib
 from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
-from functools import cache
+from functools import cache, lru_cache
 from random import Random
 
 from flint import arb
 
-from porcheck.kernel.ranges import Ball, ball
+from porcheck.kernel.ranges import Ball, Range, ball
 from porcheck.prover.algebra.boxes import Box
 from porcheck.prover.algebra.expr import Atom, Expr, Kind, Rational
 from porcheck.prover.algebra.isolate import likely_roots
@@ -50,8 +50,7 @@ class Sample(Point):
     def _atom(self, a: Atom) -> Ball:
         if a.kind != Kind.SYMBOL:
             return super()._atom(a)
-        value = _guess(Random(zlib.crc32(a.encode()) + self.seed), [], [], 3, a.is_integer)
-        value = Fraction(round(value)) if a.is_integer else value
+        value = _free_value(zlib.crc32(a.encode()) + self.seed, a.is_integer)
         self.assigned[a] = abs(value) if a.is_natural else value
         return ball(self.assigned[a])
 
@@ -84,6 +83,12 @@ class Sample(Point):
         )
 
 
+@lru_cache(maxsize=20_000)
+def _free_value(seed: int, whole: bool) -> Fraction:
+    value = _guess(Random(seed), [], [], 3, whole)
+    return Fraction(round(value)) if whole else value
+
+
 def nearby(value: Ball) -> Fraction | None:
     return fraction(value.mid()) if abs(value) < _FAR and (abs(value) > 1 / _FAR or value == 0) else None
 
@@ -91,6 +96,12 @@ def nearby(value: Ball) -> Fraction | None:
 def _shortened(value: Fraction) -> Fraction | None:
     """Sums of fractions with very long denominators take so long that the time limit would be missed."""
     return value if value.denominator.bit_length() <= _EXACT_BITS else nearby(ball(value))
+
+
+@lru_cache(maxsize=1_000)
+def _finite_ends(values: Range) -> tuple[Fraction, ...]:
+    ends = (_shortened(Fraction(end)) for end in values[:2] if not isinstance(end, float))
+    return tuple(end for end in ends if end is not None)
 
 
 def _offset(rng: Random, reach: int) -> Fraction:
@@ -105,12 +116,13 @@ def _tenths(count: int, power: int) -> Fraction:
 
 
 def _guess(
-    rng: Random, anchors: Sequence[Fraction], others: Sequence[Fraction], reach: int, whole: bool
+    rng: Random, anchors: Sequence[Fraction], others: Sequence[Rational], reach: int, whole: bool
 ) -> Fraction:
     def distance() -> Fraction:
         """Small ones would only bring an integer back to where it was."""
         offset = _offset(rng, reach)
-        return rng.choice((-1, 1)) * (1 / offset if whole and offset < _SMALL else offset)
+        offset = 1 / offset if whole and offset < _SMALL else offset
+        return offset if rng.choice((-1, 1)) > 0 else -offset
 
     kind = rng.random()
     if anchors and kind < 0.17:
@@ -125,8 +137,8 @@ def _guess(
         return first + (second - first) * share
     if anchors and kind < 0.72:
         anchor = rng.choice(anchors)
-        scale = abs(anchor) if anchor and rng.random() < 0.5 else 1
-        return anchor + distance() * scale
+        is_relative = anchor and rng.random() < 0.5
+        return anchor + (distance() * abs(anchor) if is_relative else distance())
     kind = rng.random()
     if kind < 0.4:
         return rng.choice(_SIMPLE)
@@ -153,15 +165,14 @@ def draw(
         active = [f for f in facts if x in f.expr.symbols and f.expr.symbols <= known]
         guides = [f.expr for f in active] + [h for h in hints if x in h.symbols and h.symbols <= known]
         allowed = box.of_atom(x)
-        ends = (_shortened(Fraction(end)) for end in allowed[:2] if not isinstance(end, float))
-        anchors = [end for end in ends if end is not None]
+        anchors = [*_finite_ends(allowed)]
         for root in (root for guide in guides for root in likely_roots(guide, x)):
             exact = point.exactly(root)
             value = nearby(point(root)) if exact is None else _shortened(exact)
             if value is not None and value not in anchors:
                 anchors.append(value)
         pinned = any(f.relation == "==" for f in active)
-        others = [Fraction(v) for v in point.assigned.values()]
+        others = [*point.assigned.values()]
         for _ in range(_TRIES):
             value = (
                 rng.choice(anchors)

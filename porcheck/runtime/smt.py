@@ -20,7 +20,7 @@ from porcheck.runtime.budget import Budget
 
 DEFAULT_STEPS = 300_000  # about a tenth of a second
 # On some products z3 hardly counts its steps. One such query must not use up the time of all the others.
-_LONGEST_SHARE, _LONGEST_SECONDS = 1 / 4, 10
+_LONGEST_SHARE, LONGEST_SECONDS = 1 / 4, 10
 _LONGEST_FOR_A_CORE = 2
 _ALGEBRAIC_DIGITS = 30
 
@@ -110,6 +110,7 @@ def solve(
     steps: int = DEFAULT_STEPS,
     strategy: Strategy = Strategy.CORE,
     for_all: tuple[Var, ...] = (),
+    seconds: float = LONGEST_SECONDS,
 ) -> Outcome:
     """The assertions must hold for every value of the variables `for_all`, none of which is a nat.
 
@@ -122,7 +123,7 @@ def solve(
     # A context of its own keeps the answer from depending on earlier queries.
     context = z3.Context()
     solver = z3_solver(strategy, context)
-    _limit(solver, budget, steps)
+    _limit(solver, budget, steps, seconds)
     if for_all:
         parsed = z3.parse_smt2_string(script.text, ctx=context)
         solver.add(z3.ForAll(_expressions(script, for_all, context), z3.And(*parsed, context)))
@@ -196,6 +197,6 @@ def supremum(script: Script, term: Term, budget: Budget) -> Fraction | float | N
     return None if infinite < 0 else math.inf if infinite else finite
 
 
-def _limit(solver: Any, budget: Budget, steps: int, longest: float = _LONGEST_SECONDS) -> None:
+def _limit(solver: Any, budget: Budget, steps: int, longest: float = LONGEST_SECONDS) -> None:
     seconds = min(max(budget.remaining, 0), budget.seconds * _LONGEST_SHARE, longest)
     solver.set(rlimit=steps, timeout=int(min(seconds * 1000 + 2, 2**31)), ctrl_c=False)

@@ -11,8 +11,8 @@ import math
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from enum import StrEnum
 from fractions import Fraction
-from functools import cached_property
 
+from porcheck.kernel.located import lazy
 from porcheck.kernel.operators import Type
 from porcheck.kernel.terms import Role, Term, Var
 
@@ -20,6 +20,7 @@ Rational = Fraction | int
 _MAX_EXPANDED_POWER = 12
 _MAX_TERMS = 3_000
 _MAX_BITS = 400_000
+_NOUGHT = Fraction(0)
 
 
 class UnsupportedError(Exception):
@@ -57,7 +58,7 @@ class Atom(str):
     def has_range(self) -> bool:
         return self.kind in (Kind.SUM, Kind.INTEGRAL)
 
-    @property
+    @lazy
     def is_integer(self) -> bool:
         if self.kind == Kind.SYMBOL:
             return self.term.type.is_integer
@@ -67,7 +68,7 @@ class Atom(str):
     def is_natural(self) -> bool:
         return self.kind == Kind.SYMBOL and self.term.type == Type.NAT
 
-    @cached_property
+    @lazy
     def expr(self) -> Expr:
         return self.arg if self.kind == Kind.GROUP else Expr({((self, 1),): Fraction(1)})
 
@@ -103,11 +104,11 @@ class Expr:
     def __init__(self, terms: dict[Monomial, Fraction]) -> None:
         self.terms = terms
 
-    @cached_property
+    @lazy
     def ordered(self) -> list[tuple[Monomial, Fraction]]:
         return sorted(self.terms.items())
 
-    @cached_property
+    @lazy
     def key(self) -> str:
         return "+".join(_spelled(c) + "".join(f"*{a}^{_spelled(k)}" for a, k in m) for m, c in self.ordered)
 
@@ -120,52 +121,52 @@ class Expr:
     def __bool__(self) -> bool:
         return bool(self.terms)
 
-    @cached_property
+    @lazy
     def atoms(self) -> list[Atom]:
         """Those at the top, in order."""
         return sorted({a for m in self.terms for a, _ in m})
 
-    @cached_property
+    @lazy
     def all_atoms(self) -> list[Atom]:
         """Inner ones first. It does not look inside the body of a sum or an integral."""
         inner = (b for a in self.atoms for arg in a.args[a.has_range :] for b in arg.all_atoms)
         return list(dict.fromkeys((*inner, *self.atoms)))
 
-    @cached_property
+    @lazy
     def symbols(self) -> frozenset[Atom]:
         return frozenset().union(*(a.symbols for a in self.atoms))
 
-    @cached_property
+    @lazy
     def size(self) -> int:
         return sum(1 + len(m) for m in self.terms) + sum(arg.size for a in self.atoms for arg in a.args)
 
-    @property
+    @lazy
     def rational(self) -> Fraction | None:
         return None if self.atoms else self.constant_term
 
     @property
     def constant_term(self) -> Fraction:
-        return self.terms.get((), Fraction(0))
+        return self.terms.get((), _NOUGHT)
 
     @property
     def lone_atom(self) -> Atom | None:
         return self.atoms[0] if self.atoms and self.terms == {((self.atoms[0], 1),): 1} else None
 
-    @cached_property
+    @lazy
     def is_integer(self) -> bool:
         return all(
             c.denominator == 1 and all(a.is_integer and k.denominator == 1 and k > 0 for a, k in m)
             for m, c in self.terms.items()
         )
 
-    @cached_property
+    @lazy
     def content(self) -> Fraction:
         """The positive number that leaves coprime integer coefficients."""
         values = self.terms.values()
         top = math.gcd(*(c.numerator for c in values)) or 1
         return Fraction(top, math.lcm(*(c.denominator for c in values)))
 
-    @cached_property
+    @lazy
     def primitive(self) -> Expr:
         return self if self.content == 1 else self * (1 / self.content)
 
@@ -184,11 +185,15 @@ class Expr:
         return self.collect(lambda a: x in a.symbols)
 
     def __add__(self, other: Expr | Rational) -> Expr:
-        return total((self, as_expr(other)))
+        return total((self, as_expr(other))) if other else self
 
     __radd__ = __add__
 
     def __neg__(self) -> Expr:
+        return self._negated
+
+    @lazy
+    def _negated(self) -> Expr:
         return Expr({m: -c for m, c in self.terms.items()})
 
     def __sub__(self, other: Expr | Rational) -> Expr:
@@ -199,6 +204,8 @@ class Expr:
 
     def __mul__(self, other: Expr | Rational) -> Expr:
         if not isinstance(other, Expr):
+            if other in (1, -1):
+                return self if other == 1 else -self
             return Expr({m: c * other for m, c in self.terms.items()} if other else {})
         if len(self.terms) * len(other.terms) > _MAX_TERMS:
             raise UnsupportedError("a product has too many terms")

@@ -79,6 +79,8 @@ class Point:
 
     def exactly(self, expr: Expr) -> Fraction | None:
         """The value of a rational function at rational values."""
+        if expr.rational is not None:
+            return expr.rational
         result = Fraction(0)
         for m, part in expr.ordered:
             for a, k in m:
@@ -87,7 +89,7 @@ class Point:
                     return None
                 if not value and k < 0:
                     return None
-                part *= Fraction(value) ** int(k)
+                part *= value if k == 1 else Fraction(value) ** int(k)
             result += part
         return result
 

@@ -66,6 +66,7 @@ def sum_of(parts: Sequence[Term]) -> Term:
     return sum_of(parts[: len(parts) // 2]) + sum_of(parts[len(parts) // 2 :])
 
 
+@lru_cache(maxsize=20_000)
 def scale_of(expr: Expr) -> Fraction:
     """The expression over the difference of the two sides of any `formula` about it."""
     varying = expr - expr.constant_term
@@ -78,6 +79,7 @@ def _sides(expr: Expr) -> tuple[Term, Number]:
     return term_of((expr - constant) * (1 / scale)), Number(-constant / scale)
 
 
+@lru_cache(maxsize=20_000)
 def formula(fact: Fact) -> Term:
     """A term against a number. Multiples of a fact have one formula, and its opposite has the negation."""
     return Op(fact.relation if scale_of(fact.expr) > 0 else _MIRRORED[fact.relation], _sides(fact.expr))
@@ -88,6 +90,7 @@ def formula_with(fact: Fact, values: Mapping[Atom, Term]) -> Term:
     return formula(fact).with_children((term_with(varying, values), _sides(fact.expr)[1]))
 
 
+@lru_cache(maxsize=20_000)
 def bounded(expr: Expr) -> Term:
     """The expression, written so that `combine` reads its sign off the `formula` of a fact about it."""
     return scale_of(expr) * Op("-", _sides(expr))

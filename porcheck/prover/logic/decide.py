@@ -19,7 +19,7 @@ from porcheck.prover.logic.expansion import Expansion
 from porcheck.prover.logic.reasons import solved
 from porcheck.prover.proof import NoProof, Proof, within
 from porcheck.runtime.budget import Budget
-from porcheck.runtime.smt import DEFAULT_STEPS, Outcome, solve, with_core
+from porcheck.runtime.smt import DEFAULT_STEPS, LONGEST_SECONDS, Outcome, solve, with_core
 
 _STEPS = ("by logic and arithmetic (z3)",)
 _ATTEMPTS = ((Strategy.CORE, 1), (Strategy.PORTFOLIO, 2), (Strategy.REALS, 2))
@@ -34,6 +34,7 @@ class Question:
     facts: tuple[Universal, ...]
     catalog: Catalog
     budget: Budget
+    seconds: float = LONGEST_SECONDS  # for each query
 
     @staticmethod
     def against(goal: Goal, catalog: Catalog, budget: Budget, facts: Sequence[Universal] = ()) -> "Question":
@@ -65,13 +66,19 @@ class Question:
         outcome = Outcome(script) if expects_model else with_core(script, self.budget, _QUICK_STEPS)
         for strategy, effort in _ATTEMPTS:
             if not (outcome.impossible or outcome.model):
-                outcome = solve(script, self.budget, effort * DEFAULT_STEPS, strategy)
+                outcome = solve(script, self.budget, effort * DEFAULT_STEPS, strategy, seconds=self.seconds)
         return outcome
 
 
-def decide(goal: Goal, catalog: Catalog, budget: Budget, facts: Sequence[Universal] = ()) -> Proof | NoProof:
+def decide(
+    goal: Goal,
+    catalog: Catalog,
+    budget: Budget,
+    facts: Sequence[Universal] = (),
+    seconds: float = LONGEST_SECONDS,
+) -> Proof | NoProof:
     goal = goal.total
-    question = Question.against(goal, catalog, budget, facts)
+    question = replace(Question.against(goal, catalog, budget, facts), seconds=seconds)
     if folded(contrary := question.formulas[-1]) == FALSE:
         return Proof(
             _STEPS,

@@ -12,7 +12,7 @@ from functools import partial
 from porcheck.kernel import terms
 from porcheck.kernel.operators import Type
 from porcheck.kernel.structure import rewrite, substitute
-from porcheck.kernel.terms import Var, as_term
+from porcheck.kernel.terms import Term, Var, as_term
 from porcheck.kernel.theorem import Theorem
 from porcheck.prover.algebra.calculus import is_elementary
 from porcheck.prover.algebra.expr import Atom
@@ -28,6 +28,10 @@ from porcheck.prover.problem import Problem, Step
 _NEAREST = 16  # from here on, log(log(x)) is above 1
 _FURTHER = (1, 2**4, 2**12, 2**40)
 _GROWING = Var("far", Type.REAL)
+
+
+class _Thresholds(dict[tuple[Term, int], tuple[int, Theorem] | None]):
+    """Of one session, since a comparison comes up again in each part of a split."""
 
 
 def steps(problem: Problem) -> Iterator[Step]:
@@ -53,9 +57,14 @@ def _toward(problem: Problem, x: Atom, side: int, end: Fraction | None, nearest:
         return
     nowhere.session.spend()
     goal = formula_with(problem.fact, {x: position(_GROWING, side, None if end is None else as_term(end))})
-    with suppress(*FAILURES):
-        starts = [nearest * factor for factor in _FURTHER]
-        start, theorem = from_some_point(context, _GROWING, goal, starts)
+    found = nowhere.session.store(_Thresholds)
+    if (goal, nearest) not in found:
+        found[goal, nearest] = None
+        with suppress(*FAILURES):
+            starts = [nearest * factor for factor in _FURTHER]
+            found[goal, nearest] = from_some_point(context, _GROWING, goal, starts)
+    if threshold := found[goal, nearest]:
+        start, theorem = threshold
         cut = start * side if end is None else end - Fraction(side, start)
         stretch = [
             above((x.expr - cut) * side),
