@@ -10,6 +10,7 @@ _LENGTH = re.compile(r"[-+]?(?:[\d.]+(?:pt|ex|em|mm|cm|in|mu|bp)|[\d.]*\\(?:jot|
 _WIDE_LENGTH = re.compile(r"[1-9][\d.]*em|[\d.]+(?:cm|in)|\d\d[\d.]*(?:pt|mm)")
 _IF = re.compile(r"\\text\{(?:if|for|when)(?:\\,)?\}")
 _OTHERWISE = re.compile(r"\\text\{(?:otherwise|else)[.,]?\}[.,]?")
+_JOINS = (*v.RELATIONS, *v.SIGNS, r"\cdot", "/")
 _OPENERS = ("{", "(", "[")
 _INCOMPLETE = v.UNFINISHED | {*v.BRACKETS, *v.SCRIPTS, *v.ARGUMENTS, "{", r"\sqrt"}
 
@@ -47,6 +48,9 @@ class _Tidier:
             elif text not in v.LABELS:
                 stream.put_back([token.spelled(v.ROW)])
         elif text in v.REMARKS:
+            if stream.peek() == "{":
+                stream.argument(token)
+            self._check_ends_row(token)
             if not self._drops_remark():
                 raise token.error(f"`{text}` stands where a term should")
         elif text in v.SIZES:
@@ -176,6 +180,8 @@ class _Tidier:
     def _text(self, token: Token) -> None:
         inside = self._stream.argument(token)
         word = "".join(t.text for t in inside if t.text not in (v.THIN, v.WIDE, ",", "{", "}"))
+        if word.startswith("(") and word.endswith(")"):
+            self._check_ends_row(token)
         if word in ("and", "or"):
             self._kept.append(token.spelled(v.AND if word == "and" else v.OR))
         elif word in ("", "."):
@@ -187,13 +193,21 @@ class _Tidier:
                 )
             self._kept += [token, token.spelled("{"), *inside, token.spelled("}")]
 
+    def _check_ends_row(self, remark: Token) -> None:
+        """A reference, or a remark in brackets, is over. An operator after it belongs to the formula."""
+        while self._stream.peek() in (v.THIN, v.WIDE):
+            self._stream.next()
+        if self._stream.peek() in _JOINS:
+            raise remark.error("the formula goes on after this remark", "move it to the end of the row")
+
     def _is_factor(self, inside: list[Token]) -> bool:
         """`2\\,\\text{OPT}` must not pass for 2 with a remark."""
         before = next((token.text for token in reversed(self._kept) if token.text != v.THIN), "")
         word, has_spaces = text_of(inside), inside[-1].offset - inside[0].offset >= len(inside)
-        is_name = (
-            word.isalnum() and not has_spaces and (word[0].isupper() or self._stream.peek() in v.SCRIPTS)
-        )
+        start, after = inside[0].offset, self._stream.peek()
+        is_tight = inside[0].via or " " not in inside[0].source.text[start - 1 : start + len(word) + 1]
+        is_used = after in v.SCRIPTS or (is_tight and after in (*_JOINS, "(", r"\left"))
+        is_name = word.isalnum() and not has_spaces and (word[0].isupper() or bool(is_used))
         return is_name and before not in (v.WIDE, v.ROW, *v.PUNCTUATION, *_OPENERS)
 
     def _drops_remark(self) -> bool:

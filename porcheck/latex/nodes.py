@@ -15,6 +15,8 @@ _BEFORE_A_SUM = frozenset((*v.RELATIONS, "+", ",", v.ROW, v.AND, v.OR))
 _AFTER_A_SUM = _BEFORE_A_SUM | {"-", *v.PUNCTUATION}
 _SPACES_IN_A_QUAD = 3
 _INFIX = {r"\over": r"\frac", r"\choose": r"\binom"}
+MINUS_COULD_START = "this `-` could subtract from the term before it, or start another statement"
+MINUS_HINT = "end the first statement with a comma, or move the sign closer"
 _CLOSERS = frozenset(("}", *v.BRACKETS.values()))
 
 
@@ -240,6 +242,10 @@ def chains(nodes: Nodes) -> list[Nodes]:
         # After a full stop or a comma, a minus sign starts something new.
         goes_on = row[0].head in carriers and not (is_stopped and row[0].head == "-")
         if found and (goes_on or found[-1][-1].head in carriers):
+            is_left_side = not row[0].gap and any(node.gap and node.head in v.RELATIONS for node in row)
+            is_over = found[-1][-1].head not in carriers and any(n.head in v.RELATIONS for n in found[-1])
+            if row[0].head == "-" and is_left_side and is_over:
+                raise row[0].token.error(MINUS_COULD_START, MINUS_HINT)
             found[-1] += [Node(v.ROW, row[0].token), *row]
         else:
             found.append(list(row))
@@ -253,6 +259,8 @@ def _statements(nodes: Nodes) -> Iterator[Nodes]:
     for place, node in enumerate(nodes):
         after = nodes[place + 1] if place + 1 < len(nodes) else None
         ends_bound = place > 1 and nodes[place - 1].is_number and nodes[place - 2].head in v.RELATIONS
+        if after and after.is_number and len(after.head.partition(".")[0]) == 3 and not after.gap:
+            ends_bound = False  # as in 2,000
         is_apart = after is None or after.gap == v.WIDE or after.head == v.AND
         if (
             node.head in (v.AND, ";")

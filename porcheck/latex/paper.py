@@ -19,6 +19,7 @@ from porcheck.latex.macros import Macros
 from porcheck.latex.marks import Mark, Reading
 from porcheck.latex.names import Names
 from porcheck.latex.nodes import chains, tree
+from porcheck.latex.orientation import not_negative, oriented
 from porcheck.latex.patterns import with_matches
 from porcheck.latex.terms import links
 from porcheck.latex.tokens import Source, Token, text_of, tokens_of
@@ -41,7 +42,9 @@ def load_paper(path: Path) -> Theory:
 def marked_claim(mark: Mark, formula: Formula) -> Claim:
     claim = mark.claim
     names = Names.of(claim.name, claim.parameters, claim.families, claim.lets)
-    found = relations(formula.opener, formula.tokens, formula.macros, names, mark.readings)
+    written = relations(formula.opener, formula.tokens, formula.macros, names, mark.readings)
+    known = tuple(not_negative(claim))
+    found = [oriented(link, known) for link in written]
     steps = (*(line.condition for line in claim.lines if isinstance(line, Have)), *found)
     read_as = tuple(ReadStep(term_text(step), span=step.span) for step in steps)
     return replace(claim, conclusion=_conjunction(found), stepwise=True, read_as=read_as)
@@ -54,7 +57,7 @@ def read_formula(text: str, file: str, names: Names) -> Term:
     tokens = tokens_of(source, *inside.span(1)) if inside else tokens_of(source)
     if comment := re.search(r"(?<!\\)%", source.text):
         raise Token("%", source, comment.start()).error("`%` would hide the rest of the line")
-    return _conjunction(relations(Token("$", source, 0), tokens, Macros(), names))
+    return oriented(_conjunction(relations(Token("$", source, 0), tokens, Macros(), names)))
 
 
 def relations(

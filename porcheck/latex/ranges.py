@@ -85,7 +85,7 @@ def over(operator: Node, bound: Sequence[tuple[Index, Var]], body: Term, names: 
         if low is None or high is None:
             shared = _shared_range(operator, var, body, names)
             low, high = low or shared[0], high or shared[1]
-        if kind in ("min", "max") and index.may_be_real and not _is_integer(var, low, high, body):
+        if kind in ("min", "max") and index.may_be_real and not _is_integer(operator, var, low, high, body):
             message = f"`{var.name}` could run over the integers or over the reals"
             raise operator.token.error(
                 message, r"for the integers, write \in \{a, \dots, b\}; reals are not read"
@@ -100,11 +100,13 @@ def _places(var: Var, body: Term) -> Iterator[tuple[Item, int]]:
             yield from ((item, place) for place, arg in enumerate(item.args) if var in arg.free_variables)
 
 
-def _is_integer(var: Var, low: Term, high: Term, body: Term) -> bool:
+def _is_integer(operator: Node, var: Var, low: Term, high: Term, body: Term) -> bool:
     """By its use or by its letter. An end that has a name must be an integer anyway."""
     has_named_end = any(name != INFINITY for name in (*low.free_variables, *high.free_variables))
     letter = var.name.partition("_")[0]
-    return any(_places(var, body)) or letter in (*"ijklmn", "ell") or (letter in "st" and has_named_end)
+    is_counter = letter in (*"ijklmn", "ell") or (letter in "st" and has_named_end)
+    suggests_an_interval = operator.head in (r"\sup", r"\inf") or (low, high) == (ZERO, ONE)
+    return any(_places(var, body)) or (is_counter and not suggests_an_interval)
 
 
 def _shared_range(operator: Node, var: Var, body: Term, names: Names) -> tuple[Term, Term]:

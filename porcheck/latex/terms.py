@@ -14,7 +14,7 @@ from porcheck.language.term_printer import term_text
 from porcheck.latex import ranges
 from porcheck.latex import vocabulary as v
 from porcheck.latex.names import Letter, Names, bound_among, letter_of, subscript_text
-from porcheck.latex.nodes import Node, Nodes, heads, split
+from porcheck.latex.nodes import MINUS_COULD_START, MINUS_HINT, Node, Nodes, heads, split
 from porcheck.latex.patterns import Match
 
 _ENDS_A_PRODUCT = frozenset((*v.RELATIONS, *v.SIGNS, *v.LATTICE, ""))
@@ -160,6 +160,8 @@ class _Reader:
         least: Node | None = None
         start = self._node
         while not summands or self._head in v.SIGNS:
+            if summands and self._head == "-" and self._node.gap == v.WIDE:
+                raise self._node.token.error(MINUS_COULD_START, MINUS_HINT)
             sign = self._next().head if self._head == "+" or summands else "+"
             if sign == "+" and heads(self._nodes[self._at : self._at + 2]) == [r"\dots", "+"]:
                 self._dots(summands)
@@ -491,7 +493,9 @@ class _Reader:
             raise _ambiguous(slash, term / divisor, value(argument / divisor))
         following = self._node
         is_set_off = following.gap and not isinstance(argument, Number) and function not in _OF_CHANCE
-        is_operator = following.head in v.OPERATOR_NAMES or self._function_of(following)
+        is_operator: object = following.head in v.OPERATOR_NAMES or self._function_of(following)
+        if function in _OF_CHANCE:  # In `\E X \log X` the mean is usually of the product.
+            is_operator = following.head == r"\Pr" or is_operator in (*_OF_CHANCE, "probability")
         if self._starts_factor() and not (is_set_off or is_operator):
             factor = self._factor()
             raise _ambiguous(following, value(argument * factor), term * factor)

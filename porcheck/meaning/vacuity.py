@@ -4,7 +4,7 @@ The givens hold in it, and so do the assumptions that bear on the proof. For a r
 of B's class, of A's regime and of A's learner class, and a run at budget 0 that misses the image of each
 threshold in the regime. That run and its world may depend on the threshold, through the model's `level`.
 
-The goals do not ask that a given is defined: but for a separation, the other goals show that.
+Only a separation's goals ask here that its givens are defined. Any other declaration has shown that.
 """
 
 from collections.abc import Iterable, Iterator, Mapping

@@ -70,6 +70,13 @@ def test_a_pattern_that_would_mislead_is_refused(read, latex, pattern, words):
     assert words in raised.value.message
 
 
+def test_an_integral_changes_sign_with_its_ends(read):
+    assert porcheck.prove(r"\int_1^x \frac{dt}{t} \ge 0", "x > 0").status == "refuted"
+    assert porcheck.prove(r"\int_1^x \frac{dt}{t} = \log x", "x > 0")
+    assert read(r"\int_1^T ds \le a", "given 2 <= T < n") == "integral(1 for s in 1..T) <= a"
+    assert read(r"\int_1^T ds \le a", "given T <= 2").startswith("ite(1 <= T")
+
+
 def test_a_statement_with_a_backslash_is_latex():
     assert porcheck.prove(r"$\sqrt{ab} \le \frac{a+b}{2}$", r"a \ge 0, b \ge 0")
     assert porcheck.prove(r"\frac1n \le \epsilon", ["n >= 1", "eps >= 1"], variables="n: nat")

@@ -11,6 +11,7 @@ import porcheck
 from porcheck.cli import build_app
 from porcheck.language.term_printer import term_text
 from porcheck.latex.names import Names
+from porcheck.latex.orientation import oriented
 from porcheck.latex.paper import read_formula
 from porcheck.render.mathematics import mathematics
 from tests.latex.test_properties import DECLARED, random_term
@@ -64,8 +65,8 @@ def test_a_figure_takes_a_width_and_frames_its_parts(drawing):
 def test_printed_mathematics_reads_back(flat):
     for seed in range(150):
         rng = random.Random(seed)
-        text = f"{term_text(random_term(rng, 3))} <= 0"
-        latex = mathematics(text, flat)
+        term = random_term(rng, 3)
+        latex, text = mathematics(f"{term_text(term)} <= 0", flat), f"{term_text(oriented(term))} <= 0"
         if "binomial" not in latex:
             assert term_text(read_formula(latex, "<it>", Names.of("it", (), DECLARED))) == text, latex
 

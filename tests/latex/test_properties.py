@@ -12,6 +12,7 @@ from porcheck import InputError
 from porcheck.kernel.terms import Call, Item, Op, Over, Var, as_term
 from porcheck.language.parser import parse_list
 from porcheck.latex.names import Names
+from porcheck.latex.orientation import oriented
 from porcheck.latex.paper import read_formula
 from porcheck.latex.suggestions import suggestions
 
@@ -144,7 +145,7 @@ def test_printed_terms_are_read_back():
             latex + rng.choice(("", ".", r"\quad\text{by (3)}")), "<it>", Names.of("it", (), DECLARED)
         )
         links = Op(signs[0], tuple(sides[:2])), Op(signs[1], tuple(sides[1:]))
-        assert read == Op("and", links), (seed, latex)
+        assert read == oriented(Op("and", links)), (seed, latex)
 
 
 def damaged(rng, text, pieces):
