@@ -1,6 +1,6 @@
-"""What certificates cost and save, on all the bundled theories, in CPU time of whole processes.
+"""What certificates cost and save, in CPU time of whole processes, on the bundled theories of the release.
 
-The argument is the folder of a checkout of the release 0.1.0, whose own theories are checked as the baseline.
+The argument is the folder of a checkout of the release 0.1.0, which is the baseline.
 """
 
 import os
@@ -20,10 +20,11 @@ RELEASE, FIRST, SECOND, VERIFY = "`check` in the release", "first `check`", "sec
 
 def one_round(release):
     def cpu(checkout, command, *options):
-        arguments = (command, *bundled_theories(), "--jobs", 1, "--timeout", 120, *options)
+        arguments = (command, *theories, "--jobs", 1, "--timeout", 120, *options)
         with chdir(checkout):  # `-m` looks there first.
             return measure_python("-m", "porcheck", *arguments, PORCHECK_CACHE=f"{scratch}/cache").cpu
 
+    theories = [name for name in bundled_theories() if Path(release, "theories", f"{name}.por").exists()]
     here = Path(__file__).parents[2]
     with TemporaryDirectory() as scratch:
         return {

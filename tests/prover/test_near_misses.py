@@ -7,6 +7,7 @@ from random import Random
 import pytest
 
 from porcheck.check import claims
+from porcheck.check.attempts import Round
 from porcheck.kernel.terms import FALSE
 from porcheck.language.loader import bundled_theories
 from porcheck.models.points.refuter import Effort, Refuter
@@ -20,7 +21,7 @@ from tests.prover.support import objection, points, posed
 @pytest.fixture(autouse=True)
 def one_round(monkeypatch):
     """A count keeps the hard ones short, where a time limit would make the test depend on the machine."""
-    monkeypatch.setattr(claims, "_ROUNDS", ((25, Effort.NEAR),))
+    monkeypatch.setattr(claims, "ROUNDS", (Round(25, Effort.NEAR),))
 
 
 def judged(claim, catalog, tried):
