@@ -7,6 +7,7 @@ from porcheck.kernel.terms import substitute
 from porcheck.language.linear import collected
 from porcheck.meaning.goals import Universal
 from porcheck.prover import prove
+from porcheck.prover.domain import Domain
 from porcheck.prover.logic import background, closed_sums, decide, equations
 from porcheck.runtime.budget import Budget
 from tests.expectations import CASES, catalog_of, verdict_of, verdict_on
@@ -60,3 +61,9 @@ def test_a_divergent_assumption_instantiated(monkeypatch):
     for module in (decide, prove):
         monkeypatch.setattr(module, "as_universal", background.as_requirement)
     assert_refused(verdict_of(CASES / "faults/divergent_assumption.por", "positive"))
+
+
+def test_a_sign_that_the_calculus_only_guesses(monkeypatch):
+    monkeypatch.setattr(Domain, "is_plausible", lambda domain, fact: True)
+    monkeypatch.setattr(Domain, "knows", lambda domain, expr, strict=False: True)
+    assert_refused(verdict_on("claim a(x: real) { prove exp(x) <= 1 + x }"))

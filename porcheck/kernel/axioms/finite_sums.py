@@ -113,7 +113,6 @@ AXIOMS = {
     "mean_below": ("m <= n", "all(f(j) < c for j in (m, n))", f"{_MEAN} < c"),
     "mean_of_squares": (f"{_MEAN}**2 <= mean(f(j)**2 for j in (m, n))",),
     **_laws("product", "*", 1),
-    "product_pairs": (f"product(f(j)*g(j) for j in (m, n)) == {_PRODUCT}*{_OTHER_PRODUCT}",),
     "product_constant": ("m <= n + 1", "product(c for j in (m, n)) == c**(n - m + 1)"),
     "product_positive": ("all(0 < f(j) for j in (m, n))", f"0 < {_PRODUCT}"),
     "product_by_logs": (
@@ -125,11 +124,6 @@ AXIOMS = {
     "product_of_fractions": (
         "all(0 <= f(j) <= 1 for j in (m, n))",
         f"0 <= {_PRODUCT} <= 1 and all({_PRODUCT} <= f(k) for k in (m, n))",
-    ),
-    "product_telescope": (
-        "m <= n + 1",
-        "all(f(j)*g(j - 1) == g(j) for j in (m, n))",
-        f"{_PRODUCT}*g(m - 1) == g(n)",
     ),
     "induction": (
         "P(m)",

@@ -2,13 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from porcheck.kernel.formulas import equal, strictly_between
 from porcheck.kernel.operators import Type
 from porcheck.kernel.structure import assume, rewrite
-from porcheck.kernel.terms import INF, ONE, ZERO, Over, Term, Var, map_children, subterms
+from porcheck.kernel.terms import INF, ZERO, Over, Term, Var, map_children, subterms
 from porcheck.kernel.theorem import Theorem
 from porcheck.prover.algebra import integrals
 from porcheck.prover.algebra.convert import Piece
@@ -23,32 +22,19 @@ from porcheck.prover.certify.derivatives import (
     has_derivative_between,
     is_continuous,
 )
-from porcheck.prover.certify.forms import term_of, variable
+from porcheck.prover.certify.forms import term_of
 from porcheck.prover.certify.limits import limit_of, position
+from porcheck.prover.certify.totals import Totals, Value
 from porcheck.prover.derived import axiom, follows, halves, symmetric, unused
 
-
-class Evaluated(NamedTuple):
-    """That an integral converges, and that it equals a term in normal form, but for the laws of a field."""
-
-    converges: Theorem
-    equation: Theorem
-
-    @property
-    def integral(self) -> Over:
-        found = self.equation.conclusion.children[0]
-        assert isinstance(found, Over)
-        return found
-
-
-_DONE: WeakKeyDictionary[Context, dict[Term, Evaluated]] = WeakKeyDictionary()
+_DONE: WeakKeyDictionary[Context, dict[Term, Value]] = WeakKeyDictionary()
 
 
 def normal_form(context: Context, over: Over, value: Term) -> Theorem:
     return context.combine(equal(over, value), ZERO, (), [evaluated(context, over).equation])
 
 
-def evaluated(context: Context, over: Over) -> Evaluated:
+def evaluated(context: Context, over: Over) -> Value:
     """Of an integral, or of the condition that it converges."""
     over, done = replace(over, op="integral"), _DONE.setdefault(context, {})
     if over.nameless not in done:
@@ -56,13 +42,13 @@ def evaluated(context: Context, over: Over) -> Evaluated:
     return done[over.nameless]
 
 
-def _by_law(context: Context, law: Theorem, parts: Sequence[Evaluated], *premises: Theorem) -> Evaluated:
+def _by_law(context: Context, law: Theorem, parts: Sequence[Value], *premises: Theorem) -> Value:
     """The law gives an integral in terms of the parts."""
     converges, equation = halves(context.settled(law, *(part.converges for part in parts), *premises))
     whole, value = equation.conclusion.children
-    values = {part.integral.nameless: part.equation.conclusion.children[1] for part in parts}
+    values = {part.total.nameless: part.term for part in parts}
     goal = equal(whole, _replaced(value, values))
-    return Evaluated(converges, context.combine(goal, ZERO, (), [*(p.equation for p in parts), equation]))
+    return Value(context.combine(goal, ZERO, (), [*(p.equation for p in parts), equation]), (converges,))
 
 
 def _replaced(term: Term, values: Mapping[Term, Term]) -> Term:
@@ -71,15 +57,15 @@ def _replaced(term: Term, values: Mapping[Term, Term]) -> Term:
     return map_children(term, lambda child: _replaced(child, values))
 
 
-def _normalised(context: Context, found: Evaluated) -> Evaluated:
-    value = found.equation.conclusion.children[1]
-    goal = equal(found.integral, term_of(context.converter.number(value)))
+def _normalised(context: Context, found: Value) -> Value:
+    value = found.term
+    goal = equal(found.total, term_of(context.converter.number(value)))
     return found._replace(
         equation=context.combine(goal, ZERO, (), (*context.equations(value), found.equation))
     )
 
 
-def _mirrored(context: Context, over: Over) -> Evaluated:
+def _mirrored(context: Context, over: Over) -> Value:
     t, f = fresh_variable(context, over.var, over), (over.var, over.body)
     if over.high != INF:
         part = evaluated(context, Over("integral", t, -over.high, INF, over.at(-t)))
@@ -89,7 +75,7 @@ def _mirrored(context: Context, over: Over) -> Evaluated:
     return _by_law(context, axiom("integral_both_ways", f=f, c=c), parts)
 
 
-def _on_range(context: Context, over: Over) -> Evaluated:
+def _on_range(context: Context, over: Over) -> Value:
     pieces = [
         _of_piece(context, over, piece) for piece in replace(context.converter, opaque=False).pieces(over)
     ]
@@ -98,68 +84,55 @@ def _on_range(context: Context, over: Over) -> Evaluated:
         return _by_law(context, axiom("integral_empty", f=f, a=over.low, b=over.high), ())
     found = pieces.pop()
     for piece in reversed(pieces):
-        law = on_range(
-            "integral_split", replace(found.integral, low=piece.integral.low), f=f, c=found.integral.low
-        )
+        law = on_range("integral_split", replace(found.total, low=piece.total.low), f=f, c=found.total.low)
         found = _by_law(context, law, [piece, found])
     mark = unused(Var("mark", Type.REAL), over, *context.hypotheses)
-    found = _with_end(context, found, replace(found.integral, low=mark), mark, over.low, found.integral.low)
-    return _with_end(context, found, replace(found.integral, high=mark), mark, over.high, found.integral.high)
+    found = _with_end(context, found, replace(found.total, low=mark), mark, over.low, found.total.low)
+    return _with_end(context, found, replace(found.total, high=mark), mark, over.high, found.total.high)
 
 
-def _with_end(
-    context: Context, found: Evaluated, marked: Over, mark: Var, end: Term, normal: Term
-) -> Evaluated:
+def _with_end(context: Context, found: Value, marked: Over, mark: Var, end: Term, normal: Term) -> Value:
     """With an end as it was written, in the place of its normal form."""
     if end == normal:
         return found
     same = symmetric(context.equal(end, normal))
-    return Evaluated(
-        rewrite(replace(marked, op="integrable"), mark, same, found.converges),
-        rewrite(equal(marked, found.equation.conclusion.children[1]), mark, same, found.equation),
+    return Value(
+        rewrite(equal(marked, found.term), mark, same, found.equation),
+        (rewrite(replace(marked, op="integrable"), mark, same, found.converges),),
     )
-
-
-def _over(span: Span, body: Term) -> Over:
-    high = INF if span.high is None else term_of(span.high)
-    return Over("integral", variable(span.var), term_of(span.low), high, body)
 
 
 def _inside(context: Context, over: Over) -> Context:
     return context.knowing(*map(assume, strictly_between(over.low, over.var, over.high)))
 
 
-def _of_piece(context: Context, whole: Over, piece: Piece) -> Evaluated:
-    over = _over(piece.span, whole.at(variable(piece.span.var)))
+def _of_piece(context: Context, whole: Over, piece: Piece) -> Value:
+    totals = Totals(context, piece.span)
+    over = totals.over(whole.at(totals.var))
     inner = _inside(context, over)
     for cut in piece.cuts:
         inner = inner.knowing_facts((cut.fact, inner.show(cut.fact)))
     body = replace(inner.converter, opaque=False).number(over.body)
     parts = integrals.parts_of(body, piece.span, context.domain)
-    return _as_sum(context, inner, over, [(c, _of_part(context, part, piece.span)) for c, part in parts])
+    return _as_sum(totals, inner, over, [(c, _of_part(context, part, piece.span)) for c, part in parts])
 
 
-def _as_sum(
-    context: Context, inner: Context, over: Over, parts: Sequence[tuple[Expr, Evaluated]]
-) -> Evaluated:
+def _as_sum(totals: Totals, inner: Context, over: Over, parts: Sequence[tuple[Expr, Value]]) -> Value:
     """Inside the range, the body is this sum of multiples of the parts' bodies."""
-    (weight, whole), *others = [(term_of(c), part) for c, part in parts]
-    t = over.var
-    for c, part in others or [(ZERO, whole)] * (weight != ONE):
-        f, g = ((t, one.integral.at(t)) for one in (whole, part))
-        law = on_range("integral_linear", over, f=f, g=g, x=weight, y=c)
-        weight, whole = ONE, _by_law(context, law, [whole, part])
-    body = whole.integral.at(t)
+    whole = totals.linear([(term_of(c), part) for c, part in parts])
+    context, t = totals.context, over.var
+    body = whole.total.at(t)
     if body.nameless == over.body.nameless:
         return whole
     same = generalized(t, over.low, over.high, inner.equal(over.body, body))
     return _by_law(context, on_range("integral_equal", over, f=(t, over.body), g=(t, body)), [whole], same)
 
 
-def _of_part(context: Context, body: Expr, span: Span) -> Evaluated:
-    over = _over(span, term_of(body))
+def _of_part(context: Context, body: Expr, span: Span) -> Value:
+    totals = Totals(context, span)
+    over = totals.over(term_of(body))
     if (euler := euler_integral(body, span, context.domain)) is not None:
-        return _as_sum(context, _inside(context, over), over, [(euler.scale, _of_euler(context, euler))])
+        return _as_sum(totals, _inside(context, over), over, [(euler.scale, _of_euler(context, euler))])
     if (found := integrals.by_antiderivative(body, span, context.domain)) is not None:
         return _normalised(context, _by_antiderivative(context, over, found[0], span))
     if _is_proper(context, body, span):
@@ -167,7 +140,7 @@ def _of_part(context: Context, body: Expr, span: Span) -> Evaluated:
         converges = context.settled(law, is_continuous(context, over))
     else:
         converges = is_integrable_by_size(context, over)
-    return Evaluated(converges, follows(equal(over, over)))
+    return Value(follows(equal(over, over)), (converges,))
 
 
 def _is_proper(context: Context, body: Expr, span: Span) -> bool:
@@ -175,7 +148,7 @@ def _is_proper(context: Context, body: Expr, span: Span) -> bool:
     return span.high is not None and all(value is not None for value in values)
 
 
-def _by_antiderivative(context: Context, over: Over, primitive: Expr, span: Span) -> Evaluated:
+def _by_antiderivative(context: Context, over: Over, primitive: Expr, span: Span) -> Value:
     whole = replace(over, body=term_of(primitive))
     f, g = (over.var, over.body), (over.var, whole.body)
     slopes = has_derivative_between(context, whole, over.body)
@@ -192,7 +165,7 @@ def _by_antiderivative(context: Context, over: Over, primitive: Expr, span: Span
     return _by_law(context, law, (), slopes, lower, upper)
 
 
-def _of_euler(context: Context, euler: Euler) -> Evaluated:
+def _of_euler(context: Context, euler: Euler) -> Value:
     law = axiom(euler.name, **{name: term_of(value) for name, value in euler.parameters.items()})
     value = law.conclusion.children[1].children[1]
     given = set(subterms(*map(term_of, euler.parameters.values())))
@@ -202,7 +175,7 @@ def _of_euler(context: Context, euler: Euler) -> Evaluated:
     converges, equation = halves(context.settled(law))
     plain = _replaced(value, {g.conclusion.children[0].nameless: g.conclusion.children[1] for g in gammas})
     goal = equal(equation.conclusion.children[0], plain)
-    return _normalised(context, Evaluated(converges, context.combine(goal, ZERO, (), (*gammas, equation))))
+    return _normalised(context, Value(context.combine(goal, ZERO, (), (*gammas, equation)), (converges,)))
 
 
 def _gamma(context: Context, over: Over) -> Theorem:

@@ -49,6 +49,11 @@ class Value(NamedTuple):
         return left
 
     @property
+    def converges(self) -> Theorem:
+        (theorem,) = self.convergence
+        return theorem
+
+    @property
     def term(self) -> Term:
         return self.equation.conclusion.children[1]
 
