@@ -2,7 +2,8 @@
 
 `sum(f(j) for j in (m, n))` is the language's `sum(f(j) for j in m..n)`, and `**` is `^`. A variable's first
 letter gives its type, and so does a function's: `f(j)` is any real term in j, and `P(j)` any condition on it.
-`throughout(P(t) for t in (a, b))` is `all` on the open range.
+`throughout(P(t) for t in (a, b))` is `all` on the open range. `expect`, `has_mean`, `random` and
+`surely` (which is `all`) bind the outcome `o`.
 """
 
 import ast
@@ -10,7 +11,7 @@ from functools import cache
 
 from porcheck.kernel.formulas import conjunction, throughout
 from porcheck.kernel.operators import BINDERS, OPERATORS, Type
-from porcheck.kernel.terms import Call, Op, Over, Role, Term, Var, as_term
+from porcheck.kernel.terms import INF, Call, Op, Over, Role, Term, Var, as_term
 
 _TYPES = {
     **dict.fromkeys("ijkmn", Type.INT),
@@ -19,6 +20,7 @@ _TYPES = {
     **dict.fromkeys("UVW", Type.VECTOR),
     "h": Type.HYPOTHESIS,
     "l": Type.LABEL,
+    "o": Type.OUTCOME,
 }
 _SYMBOLS: dict[type, str] = {
     ast.Add: "+",
@@ -79,6 +81,8 @@ def _term(node: ast.expr) -> Term:
         ) if name in BINDERS or name == "throughout":
             ranged = _variable(var), _term(low), _term(high), _term(body)
             return Over(_prefix(ranged[-1]) + name, *ranged) if name in BINDERS else throughout(*ranged)
+        case ast.Call(ast.Name("expect" | "has_mean" | "random" | "surely" as name), [body]):
+            return Over(name.replace("surely", "all"), _variable("o"), -INF, INF, _term(body))
         case ast.Call(ast.Name(name), args):
             parts = tuple(map(_term, args))
             return Op(name, parts) if name in OPERATORS else Call(name, _variable(name).type, parts)

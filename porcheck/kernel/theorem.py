@@ -129,7 +129,14 @@ def _check_binder(term: Over) -> None:
     check_term(term.body)
     require(binder.variable in (None, term.var.type), f"the variable of `{term.op}` has the wrong type")
     require(_is_alike(term.body.type, binder.body), f"the body of `{term.op}` has the wrong type")
+    require(binder.variable != Type.OUTCOME or _is_borel(term.body, term.var), "a body may not be measurable")
     for end, infinity in ((term.low, -INF), (term.high, INF)):
         if end != infinity:
             check_term(end)
             require(end.type.is_number and term.var.type.is_number, "the end of a range is not a number")
+
+
+def _is_borel(term: Term, outcome: Var) -> bool:
+    countable = not isinstance(term, Over) or term.var.type.is_integer
+    parts = (_is_borel(child, outcome) for child in term.children)
+    return outcome not in term.free_variables or (countable and all(parts))

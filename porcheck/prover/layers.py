@@ -5,6 +5,7 @@ from functools import partial
 from porcheck.kernel.operators import Type
 from porcheck.kernel.terms import Call, Item, Term, subterms
 from porcheck.meaning.goals import Goal
+from porcheck.prover.probability import search as probability
 from porcheck.prover.proof import NoProof, Proof
 from porcheck.prover.prove import QUICK_WORK, Prover
 from porcheck.prover.sequences import search as sequences
@@ -20,6 +21,13 @@ def is_scalar(*terms: Term) -> bool:
 
 
 def prove_in_layers(prover: Prover, goal: Goal, work: int) -> Proof | NoProof:
+    if has_type(Type.OUTCOME, *goal.hypotheses, goal.conclusion):
+        return probability.prove(prover, goal, work, partial(_prove_certain, prover))
+    return _prove_certain(prover, goal, work)
+
+
+def _prove_certain(prover: Prover, goal: Goal, work: int) -> Proof | NoProof:
+    """For a goal that needs no argument about chance."""
     ground, terms = partial(_prove_ground, prover), (*goal.hypotheses, goal.conclusion)
     has_items = any(isinstance(part, Item) for part in subterms(*terms))
     if has_items and sequences.is_about_sequences(*terms):

@@ -13,6 +13,7 @@ from porcheck.kernel.axioms import (
     finite_sums,
     integrals,
     limits,
+    probability,
     series,
     vectors,
     world,
@@ -32,6 +33,7 @@ AXIOMS: dict[str, tuple[str, ...]] = {
     **series.AXIOMS,
     **estimates.AXIOMS,
     **vectors.AXIOMS,
+    **probability.AXIOMS,
     **world.AXIOMS,
 }
 Values = tuple[tuple[str, Term], ...]
