@@ -14,12 +14,12 @@ from porcheck.kernel.terms import Op, as_term
 from porcheck.kernel.theorem import Theorem
 from porcheck.prover.algebra.expr import Kind, Rational
 from porcheck.prover.algebra.factor import factors, is_zero
-from porcheck.prover.algebra.signs import Fact, above
+from porcheck.prover.algebra.signs import CaseSplitError, Fact, above
 from porcheck.prover.certify.bounds import Bounds
 from porcheck.prover.certify.context import FAILURES, Context, UncertifiedError
 from porcheck.prover.certify.forms import bounded, formula, product_of, raised, term_of
 from porcheck.prover.certify.steps import by_factors
-from porcheck.prover.derived import by_contradiction, follows
+from porcheck.prover.derived import by_cases, by_contradiction, follows
 from porcheck.prover.lemmas import constant_sums
 from porcheck.prover.problem import PLAIN, Problem, Step
 from porcheck.prover.search import Search
@@ -128,7 +128,23 @@ def _by_step(context: Context, problem: Problem, step: Step) -> Theorem:
     except FAILURES as error:
         if getattr(error, "tactic", ""):
             raise
+        if isinstance(error, CaseSplitError) and (found := _by_emptiness(context, problem)):
+            return found
         raise UncertifiedError(f"{step.words}: {error}", step.tactic) from error
+
+
+def _by_emptiness(context: Context, problem: Problem) -> Theorem | None:
+    """The search may keep a sum whole where its range can be empty, but then it has no one normal form."""
+    domain = problem.domain
+    for total in (a for a in problem.expr.all_atoms if a.kind == Kind.SUM and a.args[2:]):
+        filled = above(total.args[2] - total.args[1])
+        if not (domain.holds(filled) or domain.holds(filled.opposite)):
+            cases = {fact: problem.where(fact) for fact in (filled, filled.opposite)}
+            with suppress(*FAILURES):
+                if all(Search(case).run(_WORK) for case in cases.values()):
+                    theorems = {formula(f): context.assuming(f).adopt(case) for f, case in cases.items()}
+                    return by_cases(formula(problem.fact), theorems)
+    return None
 
 
 def _supported(context: Context, bounds: Bounds, fact: Fact, known: Fact, ratio: Rational) -> Theorem:
