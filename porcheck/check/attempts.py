@@ -17,6 +17,7 @@ from porcheck.models.nonvacuity import needs_examples
 from porcheck.models.points.order import Order
 from porcheck.models.points.refuter import Effort, Refuter
 from porcheck.models.spaces.examples import Point
+from porcheck.models.spaces.flat import flat, flat_parameters
 from porcheck.prover.convergence import doubtful_parts
 from porcheck.prover.layers import is_scalar, prove_in_layers
 from porcheck.prover.proof import NoProof, Proof
@@ -75,7 +76,10 @@ class Attempts:
         """With the constant of a `<~`."""
         if isinstance(step, Op) and step.op == "<~":
             return self._order(step, goals, rounds)
-        result = self._settle(goals.goal(step), rounds)
+        goal = goals.goal(step)
+        # Small examples cost less than even the first attempt at such a proof.
+        early = needs_examples(step) and self._counterexample(goal, Effort.NEAR)
+        result = early or self._settle(goal, rounds)
         return self._witness(step, result) if isinstance(result, Point) else result, None
 
     def _once(self, key: Hashable, attempt: Callable[[], _Result]) -> _Result:
@@ -108,17 +112,27 @@ class Attempts:
 
     def _search(self, goal: Goal, effort: Effort) -> Point | None:
         terms = (*goal.hypotheses, goal.conclusion)
-        if self.claim.families or needs_examples(*self.claim.parameters, *terms):
-            from porcheck.models.spaces.search import Search  # slow to load
-
-            search = self._once((goal, "examples"), lambda: Search(self.claim, goal, self.prover))
-            if example := next(search.examples(effort), None):
-                return example
-            # The search among numbers knows more of functions and of the world, but nothing of spaces.
-            if not is_scalar(*terms) or (needs_examples(*terms) and search.is_thorough):
-                return None
         numbers = [parameter for parameter in self.claim.parameters if is_scalar(parameter)]
-        return Refuter(self.prover, numbers).counterexample(goal, effort)
+        refuter = Refuter(self.prover, numbers)
+        if not (self.claim.families or needs_examples(*self.claim.parameters, *terms)):
+            return refuter.counterexample(goal, effort)
+        from porcheck.models.spaces.search import Search  # slow to load
+
+        search = self._once((goal, "examples"), lambda: Search(self.claim, goal, self.prover))
+        if example := next(search.examples(effort), None):
+            return example
+        # The search among numbers reaches further, and knows more of functions and of the world.
+        if not needs_examples(*terms):
+            return refuter.counterexample(goal, effort)
+        special = Goal(tuple(map(flat, goal.hypotheses)), flat(goal.conclusion))
+        if effort == Effort.WIDE and (point := refuter.counterexample(special, effort)):
+            fixed = {x: value for x, value in point.values.items() if x in numbers}
+            if example := next(
+                Search(self.claim, goal, self.prover, fixed=fixed).examples(Effort.NEAR), None
+            ):
+                return example
+        is_left = effort > Effort.NEAR and is_scalar(*terms) and not search.is_thorough
+        return refuter.counterexample(goal, effort) if is_left else None
 
     def _settle(self, goal: Goal, rounds: Sequence[Round], alone: bool = False) -> Proof | NoProof | Point:
         for turn in rounds:
@@ -134,8 +148,15 @@ class Attempts:
     def _convergence(self, total: Term, goal: Goal) -> Proof | NoProof | Point:
         helped = replace(goal, hypotheses=(*goal.hypotheses, *self.haves))
         result = self.prover.prove(helped)
-        if result or not is_scalar(*self.claim.parameters, *goal.hypotheses, total):
+        if result:
             return result
+        if self.claim.families or needs_examples(*self.claim.parameters, *goal.hypotheses, total):
+            from porcheck.models.spaces.search import divergence  # slow to load
+
+            if example := divergence(self.claim, total, goal.hypotheses, self.prover):
+                return example
+            if not is_scalar(*self.claim.parameters, *goal.hypotheses, total):
+                return result
         engine, refuter = self.prover.engine, Refuter(self.prover, self.claim.parameters)
         known = self.prover.with_background(goal, self.prover.relevant_assumptions(goal)).hypotheses
         doubtful = [p for p in doubtful_parts(total, known, engine.everywhere) if not engine.is_empty(p)]
@@ -146,6 +167,10 @@ class Attempts:
         order = self._once(
             (given, step), lambda: Order(self.prover, self.claim.parameters, given, small, large)
         )
+        special, is_special = order, bool(self.claim.families) or not is_scalar(*self.claim.parameters)
+        if is_special:
+            parts = flat_parameters(self.claim), tuple(map(flat, given)), flat(small), flat(large)
+            special = self._once((order, "flat"), lambda: Order(self.prover, *parts))
         # At a point where this fails, no positive constant will do.
         some_constant = disjunction(
             less(0, large), less(small, 0), conjunction(at_most(small, 0), at_most(0, large))
@@ -164,6 +189,6 @@ class Attempts:
             if point := self._counterexample(goals.goal(some_constant), min(turn.effort, Effort.WIDE)):
                 return self._witness(step, point), None
             tries = _PATH_TRIES[turn.effort]
-            if is_scalar(*given, step) and (path := self._once((order, turn), partial(order.escape, tries))):
-                return on_path(step, path, self.claim.parameters), None
+            if path := self._once((order, turn), partial(special.escape, tries)):
+                return on_path(step, path, special.parameters, self.claim if is_special else None), None
         return NoProof(self.remaining[0]), None

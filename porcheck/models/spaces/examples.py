@@ -1,12 +1,12 @@
 """Exact values for an unrolling's unknowns: as a model, and in the user's names."""
 
+import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from fractions import Fraction
 from functools import cached_property
 from typing import Any
 
 from porcheck.kernel.operators import Type
-from porcheck.kernel.terms import FALSE, INF, ZERO, Item, Number, Op, Role, Term, Var, as_term, substitute
+from porcheck.kernel.terms import FALSE, ZERO, Item, Number, Op, Role, Term, Var, as_term, substitute
 from porcheck.language.paradigms import Unknown
 from porcheck.language.term_printer import term_text
 from porcheck.language.theory import Catalog
@@ -14,7 +14,7 @@ from porcheck.meaning.goals import total
 from porcheck.meaning.model import Model
 from porcheck.meaning.spaces import outcome
 from porcheck.models.points.tables import Interpretation
-from porcheck.models.spaces.unrolling import Index, Unrolling, worked_out
+from porcheck.models.spaces.unrolling import PLACE, Index, Unrolling, worked_out
 
 _MAX_DENOMINATOR = 100  # from here on, a decimal reads better
 
@@ -54,14 +54,14 @@ class Example:
     def _tables(self, family: Unknown) -> Iterator[object]:
         unrolling, name = self._unrolling, family.name
         count = {Type.VECTOR: self._layout.dimension, Type.RANDOM: len(unrolling.weights)}.get(family.type)
-        variables = tuple(Var(f"x{n}", Type.INT) for n in range(len(family.shape)))
+        variables = (PLACE, Var("second", Type.INT))[: len(family.shape)]
         for number in range(count or 1):
             head = Item(f"{name}#{number}", Type.REAL) if count else Item(name, family.type)
             rows = tuple(
                 (tuple(map(as_term, index)), total(self._value(unrolling.member_at(name, index, number))))
                 for index in unrolling.indices(name)
             )
-            tail = total(self._value(unrolling.member_at(name, None, number)))
+            tail = total(self._value(unrolling.member_at(name, None, number), variables))
             yield Item(head.name, head.type, variables, Role.PARAMETER), rows, tail
 
     @cached_property
@@ -70,6 +70,10 @@ class Example:
 
     def closed(self, term: Term) -> Term:
         return self._checked.term(at_first_outcome(term))
+
+    def vector_text(self, vector: Term) -> str:
+        parts = self._checked.space.coordinates(vector)
+        return f"({', '.join(self._text(self.closed(part)) for part in parts)})"
 
     @property
     def first_outcome(self) -> str:
@@ -103,10 +107,17 @@ class Example:
             return self._member(family, index)
         places = self._unrolling.ranges[family.name][len(index)]
         texts = [self._listing(family, (*index, place)) for place in places]
-        if family.shape[len(index)][1] == INF:
+        last = self._unrolling.whole_ranges[family.name][len(index)][1]
+        if places.stop <= last:
             tail = self._member(family, None)
             tail = tail if len(index) + 1 == len(family.shape) else f"all {tail}"
-            texts += [tail, tail, "..."]
+            formula = self._value(self._unrolling.member(family.name, None, 0), [PLACE])
+            if formula.free_variables:
+                first = (substitute(formula, {PLACE: as_term(places.stop + n)}) for n in range(2))
+                general = term_text(substitute(formula, {PLACE: Var("index")}))
+                texts += [*map(self._text, first), "...", general, "..."]
+            else:
+                texts += [tail, tail, "..."] if last == math.inf else [tail, "...", tail]
         return f"[{', '.join(texts)}]"
 
     def _member(self, family: Unknown, index: Index | None) -> str:
@@ -128,7 +139,7 @@ class Example:
 
     def _text(self, term: Term) -> str:
         value = self._value(term)
-        is_short = isinstance(value, Number) and Fraction(value.value).denominator <= _MAX_DENOMINATOR
+        is_short = isinstance(value, Number) and value.value.denominator <= _MAX_DENOMINATOR
         return str(value.value) if is_short and isinstance(value, Number) else term_text(value)
 
 

@@ -13,7 +13,7 @@ import numpy as np
 
 from porcheck.kernel.formulas import conjuncts
 from porcheck.kernel.operators import Type
-from porcheck.kernel.terms import Number, Op, Term, Truth, Var
+from porcheck.kernel.terms import ZERO, Number, Op, Term, Truth, Var
 from porcheck.models.spaces.forwards import Plan
 from porcheck.prover.algebra.expr import UnsupportedError
 
@@ -21,6 +21,7 @@ Array = Any
 _BATCH, _PARENTS = 384, 24
 _TIE, _SMALL = 1e-9, 1e-3  # sides are equal within _TIE of their size, which counts as at least _SMALL
 _CLEAR = 1e-6
+_ROUNDING = 60_000  # the most work to spend on it
 _ROUND = (0, 1, -1, 2, 1 / 2, -2, 3, -1 / 2, 1 / 4, 3 / 4, 3 / 2, 4, 1 / 3, 2 / 3, 5, -3, 10, 1 / 10, 9 / 10)
 _PALETTES = ((0, 1), (-1, 1), (-1, 0, 1), (0, 1, 1, 2, 1 / 2), _ROUND, (*_ROUND, 0.01, 0.99, 100, -10, 1e-3))
 
@@ -80,40 +81,40 @@ _OPERATIONS: dict[str, Callable[..., Array]] = {
 }
 
 
-def _solved(ops: Sequence[str], kind: Type, wish: Array, *parts: Array) -> Array:
-    """The wish, unless an equation or a bound overrules it. A bound that may be reached is then reached."""
+def _root(kind: Type, wish: Array, rest: Array, slope: Array, curve: Array | None = None) -> Array:
+    """Of two roots, the one on the side of the wish. With none, it comes as close as it can."""
+    root = -rest / slope
+    if curve is not None:
+        middle = -slope / (2 * curve)
+        square = middle**2 - rest / curve
+        reach = np.sqrt(np.where(square > _TIE * _SMALL, square, 0))
+        root = np.where(curve == 0, root, np.where(wish < middle, middle - reach, middle + reach))
+    root = np.where(np.isfinite(root), root, wish)
+    return np.rint(root) if kind.is_integer else root
+
+
+def _bounded(ops: Sequence[str], kind: Type, wish: Array, *parts: Array) -> Array:
+    """The wish, unless a bound overrules it. A bound that may be reached is then reached."""
     if kind == Type.BOOL:
         return np.where(wish > 0, 1.0, -1.0)
-    value = np.rint(wish) if kind.is_integer else wish
+    rows = list(zip(ops, parts[::2], parts[1::2], strict=True))
     low: Array = -np.inf
     high: Array = np.inf
-    is_broken = np.False_
-    for op, slope, rest in zip(ops, parts[::2], parts[1::2], strict=True):
+    for op, rest, slope in rows:
         root = -rest / slope
-        if op == "==":
-            return np.where(np.isfinite(root), np.rint(root) if kind.is_integer else root, value)
         if kind.is_integer:
             margin = -_TIE if op == "<" else _TIE
             root = np.where(slope > 0, np.floor(root + margin), np.ceil(root - margin))
-        low, high = (
-            np.where(slope < 0, np.fmax(low, root), low),
-            np.where(slope > 0, np.fmin(high, root), high),
-        )
-    if not ops:
+        low = np.where(slope < 0, np.fmax(low, root), low)
+        high = np.where(slope > 0, np.fmin(high, root), high)
+    value = np.minimum(np.maximum(np.rint(wish) if kind.is_integer else wish, low), high)
+    if kind.is_integer or "<" not in ops:
         return value
-    value = np.minimum(np.maximum(value, low), high)
-    strict = [place for place, op in enumerate(ops) if op == "<" and not kind.is_integer]
-    for place in strict:
-        is_broken = is_broken | (
-            parts[2 * place] * value + parts[2 * place + 1] > -_TIE * abs(value) - 1e-300
-        )
-    if not strict:
-        return value
+    broken = (_gap(slope * value, -rest) < _TIE for op, rest, slope in rows if op == "<")
     step = np.where(wish == 0, 1, abs(wish))
     one_sided = np.where(np.isfinite(low), low + step, high - step)
-    return np.where(
-        is_broken, np.where(np.isfinite(high - low), low + (high - low) / (1 + step), one_sided), value
-    )
+    inside = np.where(np.isfinite(high - low), low + (high - low) / (1 + step), one_sided)
+    return np.where(reduce(np.logical_or, broken), inside, value)
 
 
 class Guesser:
@@ -125,14 +126,16 @@ class Guesser:
         self._places: dict[Term, int] = {}
         self.size = 40 + 3 * len(order)
         for number, (x, rows) in enumerate(order.items()):
-            parts = [self._place(part) for row in rows for part in (row.slope, row.rest)]
-            self._places[x] = self._add(partial(_solved, [row.op for row in rows], x.type), [number, *parts])
+            parts = [part for row in rows for part in (row.rest, row.slope)]
+            parts += [row.curve for row in rows if row.curve != ZERO]
+            ops = [row.op for row in rows]
+            solve = partial(_root, x.type) if ops == ["=="] else partial(_bounded, ops, x.type)
+            self._places[x] = self._add(solve, [number, *map(self._place, parts)])
             self.size += 8 * len(rows)
         self._conditions, self._aim = list(map(self._place, conjuncts(*conditions))), self._place(aim)
         self.size += len(self._tape) + 4 * len(self._conditions)
         self._rng = np.random.default_rng(0)
         self._parents = np.empty((len(order), 0))
-        self.is_inhabited = False
 
     def _add(self, operation: Callable[..., Array], places: Sequence[int]) -> int:
         self._tape.append((operation, places))
@@ -170,7 +173,6 @@ class Guesser:
             fresh = self._fresh(_BATCH // 4 if self._parents.size else _BATCH)
             wishes = np.hstack([fresh, self._parents, self._children()]) if self._parents.size else fresh
             values, miss, slack = self._run(wishes)
-            self.is_inhabited |= bool((miss == 0).any())
             hits = np.flatnonzero((miss == 0) & (slack > 0))
             if hits.size:
                 sizes = (values[:, hits] * 12 % 1 != 0).sum(0) + np.log1p(abs(values[:, hits])).sum(0) / 4
@@ -189,7 +191,8 @@ class Guesser:
         ]
         spread = [np.exp(width * rng.normal(size=shape)) for width in (1, 3)]
         signed = [rng.normal(size=shape), spread[1][::-1] * rng.choice((1, 1, -1), shape)]
-        return np.hstack([*round_ones, *spread, *signed])
+        level = np.repeat(rng.choice(_ROUND, (1, 8)), shape[0], axis=0)
+        return np.hstack([level, *round_ones, *spread, *signed])
 
     def _children(self) -> Array:
         rng, parents = self._rng, self._parents
@@ -203,7 +206,7 @@ class Guesser:
     def _rounded(self, wishes: Array, least: float) -> Array:
         """Each value in turn becomes the roundest that still does."""
         values = self._run(wishes[:, None])[0][:, 0]
-        for number in list(range(len(wishes))) * (2 if len(wishes) < 16 else 1):
+        for number in (2 * list(range(len(wishes))))[: _ROUNDING // self.size]:
             if options := _rounder(float(values[number])):
                 tries = np.repeat(wishes[:, None], len(options), axis=1)
                 tries[number] = options

@@ -1,8 +1,10 @@
 """A claim's terms at fixed lengths and in a fixed space: formulas in finitely many unknown numbers."""
 
+import math
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from enum import Enum, auto
 from fractions import Fraction
 from functools import reduce
 from itertools import product
@@ -36,8 +38,9 @@ from porcheck.prover.algebra.expr import UnsupportedError
 Index = tuple[int, ...]
 Member = tuple[str, Index]
 UNDEFINED = Op("/", (ZERO, ZERO))
-_MAX_MEMBERS, _MAX_STEPS, _MAX_OUTCOMES = 1_100, 60_000, 32
-_PAST_THE_LIST, _SUMMED, _FAR = 3, 40, 1_000
+PLACE = Var("#place", Type.INT, Role.INDEX)  # the index in the formula of a tail
+_MAX_MEMBERS, _MAX_STEPS, _MAX_OUTCOMES = 130, 6_000, 32
+_PAST_THE_LIST, _SUMMED, _FAR = 3, 40, 20
 
 
 class UnpinnedError(Exception):
@@ -47,11 +50,21 @@ class UnpinnedError(Exception):
         self.unknown = unknown
 
 
+class Tail(Enum):
+    """All but the first two apply only to a sequence of numbers with one index."""
+
+    ZERO = auto()
+    CONSTANT = auto()
+    LINEAR = auto()
+    GEOMETRIC = auto()
+    HARMONIC = auto()
+
+
 @dataclass(frozen=True)
 class Layout:
     """`values` is the number of outcomes or, if the variables are `apart`, of each variable's values.
 
-    An endless sequence has `listed` members and then a constant tail. A function is a polynomial of `degree`.
+    An endless sequence has `listed` members and then a `tail`. A function is a polynomial of `degree`.
     """
 
     dimension: int = 1
@@ -59,22 +72,33 @@ class Layout:
     apart: bool = False
     uniform: bool = False
     listed: int = 0
-    zero_tail: bool = False
+    tail: Tail = Tail.CONSTANT
     degree: int = 0
 
 
 class Unrolling:
-    """Raises UnpinnedError or UnsupportedError."""
+    """Raises UnpinnedError or UnsupportedError. A very long sequence is all tail.
 
-    def __init__(self, families: Sequence[Unknown], pins: Mapping[Var, Term], layout: Layout) -> None:
+    `formulas` are tails that the givens state.
+    """
+
+    def __init__(
+        self,
+        families: Sequence[Unknown],
+        pins: Mapping[Var, Term],
+        layout: Layout,
+        formulas: Mapping[str, Term],
+    ) -> None:
         self.families, self.pins, self.layout = {family.name: family for family in families}, pins, layout
-        self.steps = 0
+        self.steps, self._formulas = 0, formulas
+        self.whole_ranges: dict[str, list[tuple[int, float]]] = {}
         self.functions: dict[str, tuple[Call, Term]] = {}  # each at some variables, and its formula
         self.ranges: dict[str, list[range]] = {}
         self._known: dict[tuple[Term, tuple[Term | None, ...]], Term] = {}
         self._plain = Space(layout.dimension, [ONE])
         for family in families:
-            self.ranges[family.name] = [self._listed(*ends) for ends in family.shape]
+            ends = self.whole_ranges[family.name] = [self._ends(*pair) for pair in family.shape]
+            self.ranges[family.name] = [self._listed(family.name, *pair) for pair in ends]
         random = [(f.name, i) for f in families if f.type == Type.RANDOM for i in self.indices(f.name)]
         # Each source of randomness has a law. An outcome picks a value for each source.
         self._sources = {member: place * layout.apart for place, member in enumerate(random)}
@@ -96,14 +120,14 @@ class Unrolling:
         masses: list[Term] = [Var(f"#mass {source} {k}", Type.REAL) for k in range(count - 1)]
         return [*masses, ONE - _joined("+", masses, ZERO)]
 
-    def _listed(self, low: Term, high: Term) -> range:
+    def _ends(self, low: Term, high: Term) -> tuple[int, float]:
         first = self._whole(self._plain.written_out(low), {})
-        last = (
-            first + self.layout.listed - 1 if high == INF else self._whole(self._plain.written_out(high), {})
-        )
-        if last - first > _MAX_MEMBERS:
-            raise UnsupportedError("a sequence is too long")
-        return range(first, last + 1)
+        return first, math.inf if high == INF else self._whole(self._plain.written_out(high), {})
+
+    def _listed(self, name: str, first: int, last: float) -> range:
+        if last - first < _MAX_MEMBERS:
+            return range(first, int(last) + 1)
+        return range(first, first + self.layout.listed * (last == math.inf and name not in self._formulas))
 
     def indices(self, name: str) -> list[Index]:
         return list(product(*self.ranges[name]))
@@ -112,12 +136,23 @@ class Unrolling:
         return self.laws[self._sources[member]]
 
     def member(self, name: str, index: Index | None, part: int) -> Term:
-        """With no index, the tail. `part` is the number of a coordinate or of a random variable's value."""
-        kind = self.families[name].type
-        if index is None and self.layout.zero_tail:
+        """With no index, the tail at `PLACE`. `part` numbers a coordinate, or a random variable's value."""
+        family, tail = self.families[name], self.layout.tail
+        kind = Type.REAL if family.type in (Type.VECTOR, Type.RANDOM) else family.type
+        first, second = (self.ground(Var(f"{name} {index} {part} {n}", kind)) for n in range(2))
+        if index is not None:
+            return first
+        if name in self._formulas:
+            return self.ground(self._formulas[name])
+        if tail == Tail.ZERO:
             return FALSE if kind == Type.BOOL else ZERO
-        kind = Type.REAL if kind in (Type.VECTOR, Type.RANDOM) else kind
-        return self.ground(Var(f"{name} {index} {part}", kind))
+        if not (family.type.is_number and len(family.shape) == 1) or tail == Tail.CONSTANT:
+            return first
+        if tail == Tail.LINEAR or kind.is_integer:
+            return first + second * PLACE
+        start = as_term(self.ranges[name][0].start)
+        since = worked_out("-", PLACE, start)
+        return first * second**since if tail == Tail.GEOMETRIC else first / (since + second)
 
     def member_at(self, name: str, index: Index | None, number: int) -> Term:
         """At the coordinate or the outcome with that number."""
@@ -170,25 +205,27 @@ class Unrolling:
 
     def _item(self, written: str, index: Index) -> Term:
         name, _, number = written.partition("#")
-        sides = list(zip(index, self.ranges[name], self.families[name].shape, strict=True))
-        if any(i < listed.start or (i >= listed.stop and high != INF) for i, listed, (_, high) in sides):
+        if not all(low <= i <= high for i, (low, high) in zip(index, self.whole_ranges[name], strict=True)):
             return FALSE if self.families[name].type == Type.BOOL else UNDEFINED
-        is_listed = all(i in listed for i, listed, _ in sides)
-        return self.member_at(name, index if is_listed else None, int(number or 0))
+        if all(i in listed for i, listed in zip(index, self.ranges[name], strict=True)):
+            return self.member_at(name, index, int(number or 0))
+        return self.ground(self.member_at(name, None, int(number or 0)), {PLACE: as_term(index[0])})
 
     def _function(self, call: Call) -> tuple[Call, Term]:
         if call.name not in self.functions:
             kinds = (Type.REAL if arg.type.is_number else arg.type for arg in call.args)
             variables = tuple(Var(f"x{n + 1}", kind, Role.INDEX) for n, kind in enumerate(kinds))
             numbers = [x for x in variables if x.type.is_number and call.type == Type.REAL]
-            powers = [x if n == 1 else x**n for n in range(1, self.layout.degree + 1) for x in numbers]
+            # A vector is as a rule a gradient, of one degree less.
+            degree = min(self.layout.degree, 1 if "#" in call.name else 2)
+            powers = [x if n == 1 else x**n for n in range(1, degree + 1) for x in numbers]
             terms = [Var(f"#{call.name} {n}", Type.REAL) * x for n, x in enumerate(powers)]
             formula = _joined("+", [Var(f"#{call.name}", call.type), *terms], ZERO)
             self.functions[call.name] = replace(call, args=variables), formula
         return self.functions[call.name]
 
     def _over(self, term: Over, bound: Mapping[Var, Term]) -> Term:
-        """An endless range is cut short, which is good enough for a search."""
+        """An endless range is cut short and a long one is sampled, which is good enough for a search."""
         if not term.var.type.is_integer or term.op not in ("all", "sum", "mean", "product", "min", "max"):
             raise UnsupportedError("a range cannot be unrolled")
         low = -_PAST_THE_LIST if term.low == -INF else self._whole(term.low, bound)
@@ -198,16 +235,21 @@ class Unrolling:
             places = [*range(low, max(low, 1) + self.layout.listed + _PAST_THE_LIST), low + _FAR]
         else:
             places = range(low, low + _SUMMED)
-        if places[_MAX_MEMBERS:]:
-            raise UnsupportedError("a range is too long")
+        count = max(0, places.stop - places.start) if isinstance(places, range) else len(places)
+        places = (places[0], places[1], places[-1]) if count > _MAX_MEMBERS else places
         each = [self.ground(term.body, {**bound, term.var: as_term(place)}) for place in places]
         match term.op:
             case "all":
                 return conjunction(*each)
-            case "product":
-                return _joined("*", each, ONE)
             case "min" | "max":
                 return _joined(term.op, each, UNDEFINED)
+            case _ if count > len(each):
+                if len({*each}) > 1:
+                    raise UnsupportedError("a range is too long")
+                repeated = {"sum": "*", "product": "^"}.get(term.op)
+                return worked_out(repeated, each[0], as_term(count)) if repeated else each[0]
+            case "product":
+                return _joined("*", each, ONE)
         whole = _joined("+", each, ZERO)
         return worked_out("/", whole, as_term(len(each))) if term.op == "mean" else whole
 
@@ -234,8 +276,10 @@ def worked_out(op: str, *args: Term) -> Term:
             return ite(condition, then, otherwise)
         case ("+" | "-", (x, Number(0))) | ("+", (Number(0), x)) | ("*" | "/" | "^", (x, Number(1))):
             return x
-        case "*", (Number(1), x):
+        case ("*", (Number(1), x)) | ("neg", (Op("neg", (x,)),)):
             return x
+        case "-", (Number(0), x):
+            return worked_out("neg", x)
         case "*", (Number(0), _) | (_, Number(0)):
             return ZERO
     term = Op(op, args)
