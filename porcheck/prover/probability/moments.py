@@ -174,6 +174,14 @@ def by_cauchy_schwarz(context: Context, bodies: Sequence[Term]) -> Facts:
             yield cite(context, "expect_constant", {"c": ONE})
 
 
+def by_root_of_square(context: Context, bodies: Sequence[Term]) -> Facts:
+    """Cauchy-Schwarz against a square that the goal does not mention."""
+    for body in bodies:
+        if isinstance(body, Op) and body.op == "abs" and finite(context, square := body.args[0] ** 2):
+            yield from by_cauchy_schwarz(context, [body, square])
+            yield from plain_facts(context, [square])
+
+
 def by_second_moment(context: Context, bodies: Sequence[Term]) -> Facts:
     """A mean above 0 comes from where the body is, so by Cauchy-Schwarz that is not too rare."""
     for chance in bodies:

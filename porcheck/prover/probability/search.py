@@ -149,14 +149,17 @@ def _stages(
     monomials = forms.distinct((*bodies, *(p for b in bodies for p in forms.expanded(b) if p != ONE)))
     member = totals.plainly if is_nested else partial(_prove, is_nested=True)
     yield from tail_bounds(informed, bodies)
+    yield "the maximum is at most the sum, and Jensen's inequality", totals.by_soft_maximum(informed, bodies)
     for bounded, over, facts in () if is_nested else totals.unions(context, bodies):
+        if not facts:
+            continue
         yield "the union bound", facts
         yield "the union bound", (*facts, *totals.term_by_term(context, [over, *sums], member))
         for gap in forms.gaps_of(stated[0]):
             limit = forms.expanded(gap + bounded, forms.has_expectation)
             if set(limit) == {ONE}:
                 yield "the union bound", (*facts, *totals.shared_out(context, over, limit[ONE], member))
-    yield "the maximum is at most the sum, and Jensen's inequality", totals.by_soft_maximum(informed, bodies)
+
     yield "Hoeffding's lemma", moments.by_hoeffding_lemma(context, bodies)
     yield "Jensen's inequality, by the tangent at the mean", moments.by_jensen(informed, monomials)
     yield "take the mean of an inequality at each outcome", moments.by_multipliers(informed, stated)
@@ -164,6 +167,7 @@ def _stages(
     yield "Chebyshev's inequality", moments.by_chebyshev(context, bodies)
     yield "Cauchy-Schwarz, on the event", moments.by_second_moment(context, bodies)
     yield "Cauchy-Schwarz", moments.by_cauchy_schwarz(context, monomials)
+    yield "Cauchy-Schwarz", moments.by_root_of_square(context, bodies)
     yield "monotonicity of expectation", moments.by_comparison(context, bodies)
     yield "bound a function by its chord", moments.by_chord(context, monomials)
     yield "compare the totals term by term", totals.term_by_term(context, sums, member)

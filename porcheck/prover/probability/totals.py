@@ -164,12 +164,13 @@ def _summed(context: Context, body: Term, each: Over, sign: Term = ONE) -> list[
 
 
 def unions(context: Context, bodies: Sequence[Term]) -> Iterator[tuple[Term, Over, list[Known]]]:
-    """For an event with a binder in it: what is bounded, the sum of means that bounds it, and the facts."""
+    """For a mean with a binder in it: what is bounded, the sum of means that bounds it, and the facts."""
     for body in bodies:
         for over in forms.random_parts(body):
             if isinstance(over, Over) and over.op in ("all", "min", "max") and is_finite(over):
                 each = member_wise(context, body, over)
                 if not (event := forms.event_of(each.body)):
+                    yield expect(body), replace(each, body=expect(each.body)), _summed(context, body, each)
                     continue
                 for sign, bounded, rare in (
                     (ONE, expect(body), event),
