@@ -111,9 +111,9 @@ class Ground:
             if not laws:
                 return
             for place, fact in enumerate(self.known):
-                if not _is_universal(fact.formula) and (equation := _rewritten(fact.formula, laws)):
+                if not _is_universal(fact.formula) and (equation := rewritten(fact.formula, laws)):
                     self.known[place] = implied(equation.formula.children[1], fact, equation)
-            if equation := _rewritten(self.conclusion, laws):
+            if equation := rewritten(self.conclusion, laws):
                 self._equations.append(equation)
                 self.conclusion = equation.formula.children[1]
 
@@ -207,7 +207,7 @@ def _plain_laws(terms: Sequence[Term]) -> Iterator[Known]:
             yield from (implied(equal(i, collected(i))) for i in indices if collected(i) != i)
 
 
-def _rewritten(term: Term, laws: Sequence[Known]) -> Known | None:
+def rewritten(term: Term, laws: Sequence[Known]) -> Known | None:
     present = set(subterms(term))
     used = {fact.formula.children[0]: fact for fact in laws if fact.formula.children[0] in present}
     result = replaced(term, {old: fact.formula.children[1] for old, fact in used.items()})

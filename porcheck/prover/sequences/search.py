@@ -17,7 +17,8 @@ from porcheck.prover.proof import NoProof, Proof, within
 from porcheck.prover.prove import Prover
 from porcheck.prover.sequences import induction, summing, termwise
 from porcheck.prover.sequences.context import Context, Search, is_about_indices, lazily
-from porcheck.prover.sequences.ground import Ground, by_members, law, totals_in
+from porcheck.prover.sequences.ground import Ground, by_members, law, rewritten, totals_in
+from porcheck.prover.vectors.bilinear import has_vector
 
 _MEMORIES: WeakKeyDictionary[Prover, dict[Hashable, Known | None]] = WeakKeyDictionary()
 _DEEP_WORK = 400
@@ -112,8 +113,15 @@ def _prove(context: Context, conclusion: Term, may_induct: bool = True) -> Known
             if not found and may_induct and (found := induction.on_the_range(context, over, simply)):
                 context.steps.append(f"induction on {over.var.name}")
             return found or (context.for_each(over, _prove) if may_induct else None)
-    is_identity = getattr(conclusion, "op", "") == "==" and _has_mean(conclusion)
-    found = None if is_identity else by_members(context, conclusion)
+    closed = list(summing.closed_forms(context, termwise.sums_in(conclusion))) if may_induct else []
+    if (equation := rewritten(conclusion, closed)) and (
+        found := simply(context, equation.formula.children[1])
+    ):
+        context.steps.append("telescope")
+        return implied(conclusion, found, equation)
+    # Of such a sum little is known yet, and a solver is slow to give up.
+    is_loose = has_vector(conclusion) and _has_new_sum(context, conclusion)
+    found = None if is_loose else by_members(context, conclusion)
     is_deep = context.work >= _DEEP_WORK
     may_induct_first = may_induct and not _has_constraint(context) and not _has_mean(conclusion)
     if may_induct_first:
@@ -122,7 +130,12 @@ def _prove(context: Context, conclusion: Term, may_induct: bool = True) -> Known
     found = found or _by_sums(context, conclusion, is_deep or may_induct)
     if may_induct and (is_deep or not may_induct_first):
         found = found or induction.on_a_length(context, conclusion, simply, False)
-    return found
+    return found or by_members(context, conclusion)
+
+
+def _has_new_sum(context: Context, conclusion: Term) -> bool:
+    known = {replace(over, high=over.low).nameless for over in termwise.sums_in(*context.formulas)}
+    return any(replace(over, high=over.low).nameless not in known for over in termwise.sums_in(conclusion))
 
 
 def _has_constraint(context: Context) -> bool:

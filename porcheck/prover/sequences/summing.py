@@ -19,6 +19,7 @@ from porcheck.prover.vectors.bilinear import dot, expanded, expansion
 
 Monomial = tuple[Term, ...]
 _MAX_POWER = 4
+_LAST = Var("#last", Type.INT)
 
 
 def polynomial(term: Term, var: Var) -> dict[Monomial, Term]:
@@ -98,7 +99,13 @@ def added_up(context: Context) -> Iterator[Known]:
                         yield found
 
 
-_LAST = Var("#last", Type.INT)
+def closed_forms(context: Context, sums: Sequence[Over]) -> Iterator[Known]:
+    """Each sum that telescopes in part, as its ends and the sums that remain."""
+    for over in sums:
+        if total := _telescoped(over):
+            claim, start = equal(replace(over, high=_LAST), total), collected(over.low - 1)
+            if found := induct(context.only(is_about_indices), _LAST, claim, start, over.high, by_members):
+                yield found
 
 
 def _telescoped(over: Over) -> Term | None:
