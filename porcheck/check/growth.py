@@ -5,10 +5,10 @@ from collections.abc import Iterable
 from porcheck.check.algebra import boundaries
 from porcheck.check.side_conditions import Reasoner, Shown
 from porcheck.kernel.formulas import equal, less
-from porcheck.kernel.terms import INF, ONE, ZERO, Call, Item, Op, Over, Term, Var, as_term, subterms
+from porcheck.kernel.terms import INF, ONE, ZERO, Call, Item, Number, Op, Over, Term, Var, as_term, subterms
 from porcheck.meaning.goals import Goal
 
-_LARGE = as_term(1000)
+_LARGE = 1000
 
 
 def _is_fixed(term: Term) -> bool:
@@ -16,11 +16,15 @@ def _is_fixed(term: Term) -> bool:
     return not term.free_variables and not any(isinstance(part, Item) for part in subterms(term))
 
 
+def _is_small(term: Term) -> bool:
+    return isinstance(term, Number) and term.value <= _LARGE
+
+
 def large(reasoner: Reasoner, index: Var, world: tuple[Term, ...], given: Iterable[Term]) -> tuple[Term, ...]:
     """Hypotheses that hold at all large indices: being past each fixed value that `given` compares to."""
-    fixed = filter(_is_fixed, boundaries(index, given))
+    fixed = (end for end in boundaries(index, given) if _is_fixed(end) and not _is_small(end))
     ends = (end for end in fixed if (p := reasoner.proof(world, equal(end, end))) and not p.assumptions)
-    return (*world, *(less(end, index) for end in dict.fromkeys((_LARGE, *ends))))
+    return (*world, *(less(end, index) for end in dict.fromkeys((as_term(_LARGE), *ends))))
 
 
 def outgrows(

@@ -43,7 +43,9 @@ class Sample(Point):
         self.seed = seed
 
     def moved(self, x: Atom, value: Rational | Ball) -> "Sample":
-        result = Sample({**self.assigned, x: value}, self.seed)
+        result = Sample({x: value}, self.seed)
+        result.assigned = result.values = {**self.assigned, x: value}
+        result._atoms.update({a: known for a, known in self._atoms.items() if x not in a.symbols})
         result.is_approximate = self.is_approximate
         return result
 

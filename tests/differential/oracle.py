@@ -26,7 +26,7 @@ from porcheck.language.values import Hint
 from porcheck.models import worlds as evidence
 from porcheck.models.worlds.landmarks import Landmarks, terms_in
 from porcheck.models.worlds.sampling import Sample, world_for
-from porcheck.runtime.budget import Budget
+from porcheck.runtime.budget import Budget, OutOfTimeError
 from porcheck.verdicts import Status
 from tests.differential.cases import Case
 from tests.expectations import PATIENT
@@ -95,8 +95,13 @@ def _compare(catalog, seconds, outcome):
         _test_whole_runs(Question(reduction, catalog, TRANSFER), random, outcome)
     if OVERHEAD in verdict.failed:
         for paradigm in catalog.paradigms.values():
-            if check_paradigm(paradigm, catalog, Budget(seconds)).status == Status.PROVED:
+            if _is_well_formed(paradigm, catalog, seconds):
                 _test_proof(Question(paradigm, catalog, WELL_FORMED), random, budgets, outcome)
+
+
+def _is_well_formed(paradigm, catalog, seconds):
+    with suppress(OutOfTimeError):
+        return check_paradigm(paradigm, catalog, Budget(seconds)).status == Status.PROVED
 
 
 def _breaches_scope(reduction, obligation):
