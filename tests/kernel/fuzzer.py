@@ -29,7 +29,7 @@ from porcheck.runtime.budget import Budget
 from tests.expectations import CASES, catalog_of, verdict_of
 from tests.kernel.semantics import counterexample
 
-CORPUS = CASES / "claims" / "certified.por"
+CORPUS = CASES / "examples" / "certified.por"
 _POINTS = 24
 _WHOLE_FILES = 1 / 25
 _SECONDS = 0.2  # for each query
