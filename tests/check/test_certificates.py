@@ -337,3 +337,9 @@ def test_a_proof_that_verify_would_refuse_is_unknown(limit, monkeypatch):
     (verdict,) = porcheck.check(porcheck.parse(CLAIM), cache=False, **PATIENT)
     assert verdict.status == "unknown"
     assert "would refuse its certificate" in verdict.reason
+
+
+def test_stored_certificates_of_format_1_are_accepted():
+    folder = Path(__file__).with_name("format_1")
+    report = porcheck.verify(folder / "stored.por", certificates=folder, jobs=1)
+    assert [(verdict.status, verdict.holes) for verdict in report] == [("proved", ())] * 7
