@@ -70,7 +70,9 @@ def sum_of(parts: Sequence[Term]) -> Term:
 def scale_of(expr: Expr) -> Fraction:
     """The expression over the difference of the two sides of any `formula` about it."""
     varying = expr - expr.constant_term
-    return varying.content * (1 if varying.ordered[-1][1] > 0 else -1) if varying else Fraction(1)
+    if not varying:
+        return expr.constant_term or Fraction(1)
+    return varying.content * (1 if varying.ordered[-1][1] > 0 else -1)
 
 
 @lru_cache(maxsize=20_000)

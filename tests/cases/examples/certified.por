@@ -1,6 +1,6 @@
 # Short proofs that use every rule of the kernel between them. tests/kernel/fuzzer.py mutates their certificates.
+# It evaluates them with arbitrary functions, so none may rest on an assumption.
 function weight(n: int): real
-assume weight_is_positive(n: nat): weight(n) > 0
 
 # expect: proved
 claim quotient(x: real, y: real) { given x > 0, y > 0; prove x/y + y/x >= 2 }
@@ -17,7 +17,7 @@ claim fixed(x: real, y: real) { given x > 0, x*y == 1; prove log(x) + log(y) == 
 # expect: proved
 claim rounded(n: nat) { given n >= 2; prove n*2^(-ceil(log2(n))) <= 1 }
 # expect: proved
-claim members(n: nat) { prove all(weight(j) + j > 1 for j in 1..n) }
+claim members(n: nat) { given all(weight(j) > 0 for j in 0..n); prove all(weight(j) + j > 1 for j in 1..n) }
 # expect: proved
 claim geometric(n: nat) { prove sum(2^(-j) for j in 1..n) == 1 - 2^(-n) }
 # expect: proved

@@ -17,7 +17,7 @@ reduction low_peak: Open <= Sup { threshold eps = max(eps, 999/1000 - (eps - 1/7
 # expect: vacuous
 reduction high_peak: Open <= Sup { threshold eps = max(eps, 1 - (eps - 1/7)^2) }
 # It is trivial only at sqrt(1/7).
-# expect: undecided
+# expect: vacuous
 reduction irrational_peak: Open <= Sup { threshold eps = max(eps, 1 - (eps^2 - 1/7)^2) }
 
 # Only some parameters will do, or none.
