@@ -197,7 +197,7 @@ class Context(ABC):
     def absurd(self) -> Theorem:
         """`false`, for an empty domain."""
         return follows(
-            FALSE, self.show(above(-ONE)), combine(contrary(formula(above(-ONE))), as_term(-1), (), ())
+            FALSE, self.show(above(-ONE)), combine(contrary(formula(above(-ONE))), as_term(1), (), ())
         )
 
     def settled(self, theorem: Theorem, *lemmas: Theorem, kept: Sequence[Term] = ()) -> Theorem:
