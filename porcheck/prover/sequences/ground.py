@@ -21,6 +21,7 @@ from porcheck.prover.logic.reasons import Argument, Known, argued, by_axiom, imp
 from porcheck.prover.proof import NoProof, Proof
 from porcheck.prover.prove import ground_terms
 from porcheck.prover.sequences.context import Context, is_about_indices, lazily, parts, resting_on
+from porcheck.prover.vectors import search as vectors
 from porcheck.prover.vectors.bilinear import has_vector
 
 _PEELED = ("sum", "product", "vector sum")
@@ -303,8 +304,7 @@ def _in_variables(
     wanted, *given = (replaced(term, names) for term in terms)
     hypotheses = tuple(dict.fromkeys(_bearing_on(wanted, given)))
     goal = Goal(hypotheses, wanted)
-    is_plain = not has_vector(wanted, *hypotheses)
-    found = _by_z3(context, goal) if quick and is_plain else _where_defined(context, goal)
+    found = _by_z3(context, goal) if quick else _where_defined(context, goal)
     if found is None:
         return None
     values = tuple({var: term for term, var in names.items() if isinstance(var, Var)}.items())
@@ -331,7 +331,11 @@ def _bearing_on(conclusion: Term, hypotheses: Sequence[Term]) -> list[Term]:
 
 
 def _by_z3(context: Context, goal: Goal) -> Known | None:
-    proof = context.prover.decide(goal)
+    prover = context.prover
+    if has_vector(goal.conclusion, *goal.hypotheses):
+        proof = vectors.prove(prover, goal, context.work, lambda plain, _: prover.decide(plain), quick=True)
+    else:
+        proof = prover.decide(goal)
     return lazily(goal.conclusion, lambda: proof.theorem) if isinstance(proof, Proof) else None
 
 

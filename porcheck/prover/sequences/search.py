@@ -113,7 +113,9 @@ def _prove(context: Context, conclusion: Term, may_induct: bool = True) -> Known
             if not found and may_induct and (found := induction.on_the_range(context, over, simply)):
                 context.steps.append(f"induction on {over.var.name}")
             return found or (context.for_each(over, _prove) if may_induct else None)
-    closed = list(summing.closed_forms(context, termwise.sums_in(conclusion))) if may_induct else []
+    # An identity needs no stronger claim, so induction settles it as it stands.
+    may_close = may_induct and getattr(conclusion, "op", "") != "=="
+    closed = list(summing.closed_forms(context, termwise.sums_in(conclusion))) if may_close else []
     if (equation := rewritten(conclusion, closed)) and (
         found := simply(context, equation.formula.children[1])
     ):

@@ -21,8 +21,8 @@ from porcheck.prover.vectors.bilinear import expanded, expansion, has_vector, is
 Search = Callable[[Goal, int], Proof | NoProof]
 
 
-def prove(prover: Prover, goal: Goal, work: int, inner: Search) -> Proof | NoProof:
-    """`inner` gets goals about numbers."""
+def prove(prover: Prover, goal: Goal, work: int, inner: Search, quick: bool = False) -> Proof | NoProof:
+    """`inner` gets goals about numbers. With `quick`, it gets no minors of the Gram matrix."""
     goal = goal.total
     assumptions = prover.relevant_assumptions(goal)
     stated = [*map(assumed, goal.hypotheses), *prover.background(goal, assumptions)]
@@ -34,7 +34,8 @@ def prove(prover: Prover, goal: Goal, work: int, inner: Search) -> Proof | NoPro
     lemmas = [frame.fact(assumed(lemma)) for lemma in goal.lemmas]
     stages = gram.stages([conclusion, *(fact.formula for fact in known)])
     first = next(stages)
-    for more in ([], *stages):
+    tries: list[list[Known]] = [[]] if quick else [[], *stages]
+    for more in tries:
         found = _in_numbers(prover, [*known, *first, *more], lemmas, conclusion, work, inner)
         if isinstance(found, Proof):
             break
