@@ -1,7 +1,7 @@
 """Which of the mark's names a letter stands for, with its font, accent, subscript and star."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import permutations, product
 
 from porcheck.kernel.operators import Type
@@ -9,7 +9,7 @@ from porcheck.kernel.terms import Call, Item, Op, Over, Term, Var
 from porcheck.language.paradigms import Assignment, Unknown
 from porcheck.language.spelling import plain_name
 from porcheck.latex import vocabulary as v
-from porcheck.latex.nodes import Node, Nodes, leaves
+from porcheck.latex.nodes import Node, Nodes, heads, leaves
 
 _OTHER_NAMES = {"epsilon": ("eps", "epsilon", "varepsilon"), "ell": ("ell", "l")}
 _SAME_LETTER = (r"\mathbf", r"\mathrm")
@@ -43,6 +43,21 @@ def letter_of(node: Node) -> Letter | None:
         return None
     is_variant = node.head in v.GREEK and stem.startswith("var")
     return Letter((stem, stem[3:]) if is_variant else _OTHER_NAMES.get(stem, (stem,)))
+
+
+def is_letter(nodes: Nodes, stem: str) -> bool:
+    letter = letter_of(nodes[0]) if len(nodes) == 1 else None
+    return letter is not None and letter.stems == (stem,) and not letter.marks
+
+
+def index_name(nodes: Nodes, binder: Node) -> str:
+    letter = letter_of(nodes[0]) if nodes else None
+    if letter and heads(nodes[1:]) == ["^"] and heads(nodes[1].parts[0]) == [r"\prime"]:
+        return next(replace(letter, marks=(*letter.marks, "prime")).names())
+    subscript = subscript_text(nodes[1].parts[0]) if heads(nodes[1:]) == ["_"] else None
+    if not letter or (nodes[1:] and not subscript):
+        raise binder.token.error(f"the index of this `{binder.head}` is not a letter")
+    return next(letter.names(subscript or ""))
 
 
 def subscript_text(nodes: Nodes) -> str | None:

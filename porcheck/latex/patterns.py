@@ -130,3 +130,8 @@ def _is_set_off(pattern: Nodes, at: int) -> bool:
     """Whether the argument lies between separators, as in `KL(#1 \\| #2)`."""
     around = (*pattern[max(at - 1, 0) : at], *pattern[at + 1 : at + 2])
     return all(node.head in (",", ";", ":", r"\mid", r"\|") for node in around)
+
+
+def starts_factor(node: Node) -> bool:
+    is_single = node.is_number or node.is_letter or node.head in v.OPERATOR_NAMES or isinstance(node, Match)
+    return is_single or bool(node.parts and node.head not in v.SCRIPTS)

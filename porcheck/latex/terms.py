@@ -3,27 +3,25 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
 from dataclasses import replace
 from fractions import Fraction
 
 from porcheck.kernel.terms import ONE, ZERO, Call, Item, Number, Op, Over, Term, Var, substitute
-from porcheck.language.errors import InputError, likely_spelling
+from porcheck.language.errors import InputError
 from porcheck.language.limits import MAX_DEPTH, check_term
 from porcheck.language.term_printer import term_text
 from porcheck.latex import ranges
 from porcheck.latex import vocabulary as v
-from porcheck.latex.names import Letter, Names, bound_among, letter_of, subscript_text
+from porcheck.latex.integrals import integrand
+from porcheck.latex.names import Letter, Names, bound_among, index_name, is_letter, letter_of
 from porcheck.latex.nodes import MINUS_COULD_START, MINUS_HINT, Node, Nodes, heads, split
-from porcheck.latex.patterns import Match
+from porcheck.latex.patterns import Match, starts_factor
+from porcheck.latex.scope import READ_HINT, Scope
 
-_ENDS_A_PRODUCT = frozenset((*v.RELATIONS, *v.SIGNS, *v.LATTICE, ""))
 _FENCES = {r"\lvert": "abs", r"\lVert": "norm", r"\lceil": "ceil", r"\lfloor": "floor"}
-_LETTER_FUNCTIONS = {"E": "expect", "P": "probability", "V": "variance", "I": "indicator"}
 _CLEAR_WITH_A_POWER = ("exp", "Gamma", "erf", "probability", "variance", "covariance", "indicator")
 _OF_CHANCE = ("expect", "variance")
 _STARS = {"*": "star", r"\prime": "prime"}
-_READ_HINT = "tie it to a term with `% read PATTERN as TERM`"
 
 
 def _call(name: str, *args: Term) -> Term:
@@ -40,20 +38,18 @@ def _ambiguous(node: Node, first: Term | str, second: Term | str) -> InputError:
 
 def links(nodes: Nodes, names: Names) -> list[Term]:
     """The relations of a chain, each at the place of its sign."""
-    return _Reader(nodes, nodes[0], names, {}).chain(is_claimed=True)
+    return _Reader(nodes, nodes[0], Scope(names)).chain(is_claimed=True)
 
 
 class _Reader:
-    """Reads one run of nodes. `bound` has the indices around it, and `near` is where an empty run is."""
+    """Reads one run of nodes. `near` is where an empty run is."""
 
-    def __init__(
-        self, nodes: Nodes, near: Node, names: Names, bound: Mapping[str, Var], depth: int = 0
-    ) -> None:
+    def __init__(self, nodes: Nodes, near: Node, scope: Scope, depth: int = 0) -> None:
         self._nodes, self._at, self._near = nodes, 0, near
-        self._names, self._bound, self._depth = names, bound, depth
+        self._scope, self._names, self._depth = scope, scope.names, depth
 
     def _inner(self, nodes: Nodes, near: Node) -> _Reader:
-        return _Reader(nodes, near, self._names, self._bound, self._depth + 1)
+        return _Reader(nodes, near, self._scope, self._depth + 1)
 
     @property
     def _head(self) -> str:
@@ -80,9 +76,9 @@ class _Reader:
         if head in (v.AND, v.OR):
             return token.error("`and` or `or` is not read here")
         if head[0] == "\\" and head[1:].isalpha() and head not in v.BUILT_IN:
-            return token.error(f"`{head}` is neither built in nor defined in this paper", _READ_HINT)
+            return token.error(f"`{head}` is neither built in nor defined in this paper", READ_HINT)
         hint = r"put \quad or \text{and} between two statements" if head == "," else ""
-        return token.error(f"unexpected `{token.text}`", _READ_HINT if head in v.SCRIPTS else hint)
+        return token.error(f"unexpected `{token.text}`", READ_HINT if head in v.SCRIPTS else hint)
 
     def _term(self, nodes: Nodes, near: Node) -> Term:
         reader = self._inner(nodes, near)
@@ -125,13 +121,7 @@ class _Reader:
         """Whether `O(...)` is the whole of the side that starts here."""
         ahead = self._nodes[at : at + 3]
         is_whole = len(ahead) == 2 or (len(ahead) == 3 and ahead[2].head in v.RELATIONS)
-        return is_whole and ahead[1].head in v.GROUPS and self._is_big_o(ahead[0])
-
-    def _is_big_o(self, node: Node) -> bool:
-        letter = letter_of(node)
-        if not letter or letter.stems != ("O",) or letter.marks:
-            return False
-        return letter.font == r"\mathcal" or not self._is_known("O")
+        return is_whole and ahead[1].head in v.GROUPS and self._scope.is_big_o(ahead[0])
 
     def _event(self, nodes: Nodes, near: Node) -> Term:
         """A comma means `and`."""
@@ -181,7 +171,7 @@ class _Reader:
     def _dots(self, summands: list[tuple[str, Term]]) -> None:
         dots, _ = self._next(), self._next()
         before = [term if sign == "+" else -term for sign, term in summands]
-        count, total = ranges.dotted(dots, before, self._product(), self._fresh("i"))
+        count, total = ranges.dotted(dots, before, self._product(), self._scope.fresh("i"))
         summands[-count:] = [("+", total)]
 
     def _check_length(self, length: int) -> None:
@@ -245,19 +235,14 @@ class _Reader:
             self._names.is_open
             and is_argument
             and isinstance(last, Var | Item)
-            and not self._is_known(last.name)
+            and not self._scope.knows(last.name)
         ):
             raise node.token.error(
                 f"`{last.name}` could be a function or a factor", r"write \cdot for a product"
             )
 
     def _starts_factor(self) -> bool:
-        if not self._head:
-            return False
-        node = self._node
-        return bool(node.parts and node.head not in v.SCRIPTS) or (
-            node.is_number or node.is_letter or node.head in v.OPERATOR_NAMES or isinstance(node, Match)
-        )
+        return bool(self._head) and starts_factor(self._node)
 
     def _signed(self) -> Term:
         return (
@@ -279,7 +264,7 @@ class _Reader:
             return self._binder(node)
         if node.head == r"\int":
             return self._integral(node)
-        if function := self._function_of(node):
+        if function := self._scope.function_of(node, self._head in v.GROUPS):
             return self._applied(node, function)
         if letter := letter_of(node):
             return self._named(node, letter)
@@ -297,7 +282,7 @@ class _Reader:
         if node.head == r"\langle":
             return _call("dot", *self._arguments(node, 2))
         if node.head in v.ACCENTS or node.head in v.FONTS:
-            raise node.token.error(f"`{node.token.text}` is read only on a letter", _READ_HINT)
+            raise node.token.error(f"`{node.token.text}` is read only on a letter", READ_HINT)
         if node.head == v.CASES:
             value, condition, rest = node.parts
             return _call("ite", self._event(condition, node), self._term(value, node), self._term(rest, node))
@@ -309,7 +294,7 @@ class _Reader:
         if node.head == r"\sqrt":
             return first ** (ONE / others[0]) if others else _call("sqrt", first)
         if node.head == r"\lVert" and self._head == "_" and heads(self._next().parts[0]) != ["2"]:
-            raise node.token.error("only the Euclidean norm is read", _READ_HINT)
+            raise node.token.error("only the Euclidean norm is read", READ_HINT)
         if node.head in v.GROUPS and self._head in v.SCRIPTS and heads(self._node.parts[0]) == ["+"]:
             self._next()
             return _call("max", first, ZERO)
@@ -323,8 +308,8 @@ class _Reader:
 
     def _matched(self, node: Match) -> Term:
         assert node.term
-        spelled = bound_among(node.spelled, self._bound)
-        captured = (var.name for var in node.term.free_variables if var in self._bound.values())
+        spelled = bound_among(node.spelled, self._scope.bound)
+        captured = (var.name for var in node.term.free_variables if var in self._scope.bound.values())
         if index := spelled or next(captured, None):
             hint = "put #1 in its place, and read it as a member of a sequence"
             raise node.token.error(f"the `read` for this spells out `{index}`, which the formula binds", hint)
@@ -344,19 +329,16 @@ class _Reader:
         elif not power and not (power := self._script("^")):
             return term
         if power := power or self._script("^"):
-            if heads(power) == [r"\top"] or (self._names.is_vector(term) and _is_letter(power, "T")):
+            if heads(power) == [r"\top"] or (self._names.is_vector(term) and is_letter(power, "T")):
                 return _call("dot", term, self._factor())
             if heads(power) == ["("] and len(power[0].parts[0]) == 1 and isinstance(term, Var | Item):
-                raise power[0].token.error("this could be a power or an index", _READ_HINT)
+                raise power[0].token.error("this could be a power or an index", READ_HINT)
             term = term ** self._term(power, node)
         if self._head == "!":
             raise self._node.token.error("this `!` could apply to more than one term", "use brackets")
         return term
 
     # Names
-
-    def _is_known(self, name: str) -> bool:
-        return name in self._bound or name in self._names.declared
 
     def _named(self, node: Node, letter: Letter) -> Term:
         below = self._script("_")
@@ -371,7 +353,7 @@ class _Reader:
             letter, power = replace(letter, marks=(*letter.marks, _STARS[star.head])), tuple(rest)
         declared = self._names.declared
         family = next((name for name in letter.names() if name in declared and declared[name].shape), None)
-        is_new_family = self._names.is_open and bound_among(below, self._bound)
+        is_new_family = self._names.is_open and bound_among(below, self._scope.bound)
         if below and (family or is_new_family):
             name, places = family or next(letter.names()), split(below, ",")
             if family and len(declared[family].shape) == len(below) == 2 and len(places) == 1:
@@ -379,82 +361,21 @@ class _Reader:
             self._names.note_spelling(name, letter, node)
             return self._with_powers(Item(name, args=tuple(self._term(p, node) for p in places)), node, power)
         is_e = not below and not letter.marks and letter.stems == ("e",)
-        if is_e and (letter.font == r"\mathrm" or not (letter.font or self._is_known("e"))):
+        if is_e and (letter.font == r"\mathrm" or not (letter.font or self._scope.knows("e"))):
             exponent = self._script("^")
             return _call("exp", self._term(exponent, node) if exponent else ONE)
-        name = self._name(node, letter, below)
+        name = self._scope.name_of(node, letter, below, self._head in v.GROUPS)
         self._names.note_spelling(name, letter, node)
-        return self._with_powers(self._bound.get(name, Var(name)), node, power)
-
-    def _name(self, node: Node, letter: Letter, below: Nodes) -> str:
-        subscript = subscript_text(below)
-        usual = next(letter.names(subscript or ""))
-        known = [name for name in letter.names(subscript or "") if self._is_known(name)]
-        index = bound_among(below, self._bound)
-        if subscript is None or (index and not (known and known[0] in self._bound)):
-            base = next(letter.names())
-            hint = f"declare it with a range, as in {base}[1..T]: real, or {_READ_HINT}"
-            raise node.token.error(
-                f"`{base}` has an index here, but is no sequence of `{self._names.owner}`", hint
-            )
-        if known and known[0] not in self._bound and self._names.declared[known[0]].shape:
-            raise node.token.error(f"the sequence `{known[0]}` needs a subscript", _READ_HINT)
-        if known:
-            return known[0]
-        if letter.stems[0] in ("O", "o", "Omega", "Theta") and self._head in v.GROUPS:
-            raise node.token.error(f"`{usual}(...)` is not read here", "only a whole side can be `= O(...)`")
-        if self._names.is_open or (usual == "pi" and not letter.font):
-            return usual
-        message = (
-            f"`{usual}` is neither a parameter of `{self._names.owner}` nor an index that the formula binds"
-        )
-        raise node.token.error(message, likely_spelling(usual, self._names.declared) or "add it to the mark")
-
-    def _index_name(self, nodes: Nodes, near: Node) -> str:
-        letter = letter_of(nodes[0]) if nodes else None
-        if letter and heads(nodes[1:]) == ["^"] and heads(nodes[1].parts[0]) == [r"\prime"]:
-            return next(replace(letter, marks=(*letter.marks, "prime")).names())
-        subscript = subscript_text(nodes[1].parts[0]) if heads(nodes[1:]) == ["_"] else None
-        if not letter or (nodes[1:] and not subscript):
-            raise near.token.error(f"the index of this `{near.head}` is not a letter")
-        return next(letter.names(subscript or ""))
-
-    def _fresh(self, name: str) -> Var:
-        """An index may have the letter of a parameter or of another index, which it then hides."""
-        taken = {
-            *self._names.declared,
-            *(var.name for var in self._bound.values()),
-            *self._bound,
-            "pi",
-            "inf",
-        }
-        while name in taken:
-            name += "_"
-        return Var(name)
+        return self._with_powers(self._scope.bound.get(name, Var(name)), node, power)
 
     # Functions
-
-    def _function_of(self, node: Node) -> str | None:
-        if node.head in v.OPERATOR_NAMES:
-            return v.FUNCTIONS[node.head]
-        if node.head in v.FONTS and heads(node.parts[0]) == ["1"]:
-            return "indicator"
-        letter = letter_of(node)
-        if not letter or letter.marks:
-            return None
-        stem, is_free = letter.stems[0], not self._is_known(letter.stems[0])
-        if stem in _LETTER_FUNCTIONS and (letter.font == r"\mathbb" or (letter.font and is_free)):
-            return _LETTER_FUNCTIONS[stem]
-        if stem == "Gamma" and is_free and self._head in v.GROUPS:
-            return "Gamma"
-        return v.WORDS.get(stem) if is_free else None
 
     def _applied(self, node: Node, function: str) -> Term:
         below, power = self._script("_"), self._script("^")
         if function == "indicator" and below and not power:
             return _call("ite", self._event(below, node), ONE, ZERO)
         if below and function != "log":
-            hint = "only the whole expectation, probability or variance is; " + _READ_HINT
+            hint = "only the whole expectation, probability or variance is; " + READ_HINT
             raise node.token.error(f"a subscript on `{function}` is not read", hint)
         if power and power[0].head in ("-", "(", *_STARS):
             raise power[0].token.error(
@@ -493,7 +414,7 @@ class _Reader:
             raise _ambiguous(slash, term / divisor, value(argument / divisor))
         following = self._node
         is_set_off = following.gap and not isinstance(argument, Number) and function not in _OF_CHANCE
-        is_operator: object = following.head in v.OPERATOR_NAMES or self._function_of(following)
+        is_operator: object = following.head in v.OPERATOR_NAMES or self._scope.function_of(following, False)
         if function in _OF_CHANCE:  # In `\E X \log X` the mean is usually of the product.
             is_operator = following.head == r"\Pr" or is_operator in (*_OF_CHANCE, "probability")
         if self._starts_factor() and not (is_set_off or is_operator):
@@ -512,7 +433,7 @@ class _Reader:
         if not rest:
             return _call(function, subject)
         if len(rest) > 1 or not set(heads(rest[0])) & set(v.RELATIONS):
-            raise bracket.token.error(r"only an event can follow `\mid`", _READ_HINT)
+            raise bracket.token.error(r"only an event can follow `\mid`", READ_HINT)
         event = self._event(rest[0], bracket)
         joint = _call("ite", event, subject, ZERO) if function == "expect" else Op("and", (subject, event))
         return _call(function, joint) / _call("probability", event)
@@ -523,15 +444,15 @@ class _Reader:
         below, above, kind = self._script("_"), self._script("^"), v.BINDERS[node.head]
         if not below and not above and kind in ("min", "max") and self._head in v.GROUPS:
             return self._with_powers(_call(kind, *self._arguments(self._next())), node)
-        outer, bound = self._bound, []
+        outer, bound = self._scope, []
         for index in ranges.indices(node, below, above, lambda nodes: self._end(nodes, node)):
-            name = self._index_name(index.letter, node)
-            if self._is_known(name) and index.may_be_real and len(split(below, *v.RELATIONS)) == 2:
+            name = index_name(index.letter, node)
+            if self._scope.knows(name) and index.may_be_real and len(split(below, *v.RELATIONS)) == 2:
                 raise node.token.error(f"`{name}` is already in use, so it is not clear what this runs over")
-            bound.append((index, self._fresh(name)))
-            self._bound = {**self._bound, name: bound[-1][1]}
+            self._scope = self._scope.binding(name)
+            bound.append((index, self._scope.bound[name]))
         body, _ = self._lattice()
-        self._bound = outer
+        self._scope = outer
         return ranges.over(node, bound, body, self._names)
 
     def _integral(self, node: Node) -> Term:
@@ -539,63 +460,12 @@ class _Reader:
         if not below or not above:
             raise node.token.error("this integral needs both of its ends")
         low, high = self._end(below, node), self._end(above, node)
-        integrand, name = self._integrand(node)
-        outer, var = self._bound, self._fresh(name)
-        self._bound = {**outer, name: var}
-        body = self._term(integrand, node)
-        self._bound = outer
+        inside, name, length = integrand(node, self._nodes[self._at :], self._scope)
+        self._at += length
+        outer, self._scope = self._scope, self._scope.binding(name)
+        var, body = self._scope.bound[name], self._term(inside, node)
+        self._scope = outer
         return Over("integral", var, low, high, body)
-
-    def _integrand(self, node: Node) -> tuple[Nodes, str]:
-        """Takes all up to the differential, and gives it without that."""
-        nodes, start, inner = self._nodes, self._at, 0
-        one = (Node("1", node.token),)
-        for at in range(start, len(nodes)):
-            if nodes[at].head in v.RELATIONS:
-                break
-            inner += nodes[at].head == r"\int"
-            top = nodes[at].parts[0] if nodes[at].head == r"\frac" else ()
-            may_have_ours = len(top) > 1 and r"\int" not in heads(top)
-            in_numerator = self._differential(top, len(top) - 2) if may_have_ours else None
-            if not (name := in_numerator or self._differential(nodes, at)):
-                continue
-            if inner:
-                inner -= 1
-            elif in_numerator:
-                self._at = at + 1
-                if self._starts_factor() and self._head != r"\int":
-                    raise nodes[at].token.error("the differential must come last in the integrand")
-                return (
-                    *nodes[start:at],
-                    replace(nodes[at], parts=(top[:-2] or one, nodes[at].parts[1])),
-                ), name
-            else:
-                self._at = at + 2
-                if self._head == "/" and at == start:
-                    while self._head not in _ENDS_A_PRODUCT:
-                        self._next()
-                elif at == start and self._starts_factor():
-                    raise nodes[at].token.error("the differential must come last in the integrand")
-                return (*(nodes[start:at] or one), *nodes[at + 2 : self._at]), name
-        raise node.token.error("this integral has no differential", "end the integrand with dx")
-
-    def _differential(self, nodes: Nodes, at: int) -> str | None:
-        variable = letter_of(nodes[at + 1]) if at + 1 < len(nodes) else None
-        after = nodes[at + 2].head if at + 2 < len(nodes) else ""
-        if not variable or not _is_letter(nodes[at : at + 1], "d") or after in v.SCRIPTS:
-            return None
-        name = next(variable.names())
-        is_factor = nodes[at].head == "d" and self._is_known("d")
-        return (
-            None
-            if is_factor and (after not in (*_ENDS_A_PRODUCT, r"\cdot", r"\int") or self._is_known(name))
-            else name
-        )
-
-
-def _is_letter(nodes: Nodes, stem: str) -> bool:
-    letter = letter_of(nodes[0]) if len(nodes) == 1 else None
-    return letter is not None and letter.stems == (stem,) and not letter.marks
 
 
 def _negated(term: Term, sign: Node) -> Term:
