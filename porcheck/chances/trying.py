@@ -9,7 +9,6 @@ from porcheck.kernel.terms import TRUE, Term, subterms
 from porcheck.kernel.theorem import RejectedError
 from porcheck.meaning.goals import Goal
 from porcheck.meaning.labels import Labelled, is_of_a_run
-from porcheck.prover import screening
 from porcheck.prover.logic.blind_spots import has_transcendental
 from porcheck.prover.logic.reasons import Known, assumed, implied, without
 from porcheck.prover.proof import NoProof, Proof, within
@@ -59,7 +58,11 @@ class Trials:
         answer: Proof | NoProof = NoProof("it fails at some values")
         if not has_transcendental(goal.conclusion):
             answer = self._prover.decide(goal)
-        if not answer and screening.looks_true(self._analyst, plain):
+        if answer:
+            return answer
+        from porcheck.prover import screening  # It loads NumPy.
+
+        if screening.looks_true(self._analyst, plain):
             answer = self._analyst.prove(plain, _WORK)
             if isinstance(found := answer, Proof):
                 return replace(

@@ -263,3 +263,11 @@ def test_the_import_is_light():
     script = f"import sys, porcheck; print(*{heavy} & set(sys.modules)); porcheck.load('canonical'); "
     script += f"print(*{heavy} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "\nlark\n"
+
+
+@pytest.mark.long
+def test_plain_reductions_are_checked_without_heavy_libraries():
+    command = [sys.executable, "-X", "importtime", "-m", "porcheck", "check", "canonical", "--no-cache"]
+    log = subprocess.run(command, capture_output=True, text=True, check=True).stderr
+    loaded = {line.rpartition("|")[2].strip().partition(".")[0] for line in log.splitlines()}
+    assert loaded & {"z3", "sympy", "networkx", "numpy"} == {"z3"}
