@@ -8,6 +8,7 @@ taken at a tighter threshold and a smaller delta, since N* can only be larger th
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import lru_cache
 from itertools import product
 
 from porcheck.check.algebra import as_scalars, boundaries, constant, fresh, variables_of
@@ -140,11 +141,16 @@ class _Pair:
 
 
 def _estimate(term: Term, point: _Point) -> float | bool | None:
+    return _estimate_at(term, tuple((var, point[var]) for var in term.free_variables if var in point))
+
+
+@lru_cache(maxsize=10_000)  # A sweep moves one variable at a time, and a bound is in many pairs.
+def _estimate_at(term: Term, values: tuple[tuple[Var, Fraction | bool], ...]) -> float | bool | None:
     def typical(part: Term, _: tuple[Result, ...]) -> Result:
         return True if part.type == Type.BOOL else _TYPICAL_CONSTANT
 
     try:
-        value = evaluate(term, point, typical)
+        value = evaluate(term, dict(values), typical)
         return value if isinstance(value, bool) else float(value)
     except (UndefinedError, UndecidedError, OverflowError):
         return None
