@@ -18,12 +18,12 @@ from porcheck.check.settings import Settings
 from porcheck.check.theory import check_selections
 from porcheck.language.complexity import Bound
 from porcheck.language.errors import InputError
-from porcheck.language.hiding_errors import check_hiding, hiders
+from porcheck.language.hiding_errors import check_hiding
 from porcheck.language.loader import is_bundled
 from porcheck.language.paradigms import Paradigm, Use
 from porcheck.language.printer import use_text
 from porcheck.language.reductions import Reduction
-from porcheck.language.resolve import resolve, with_bundled_names_hidden
+from porcheck.language.resolve import hiders, resolve, with_bundled_names_hidden
 from porcheck.language.term_printer import terms_text
 from porcheck.language.theory import Catalog, Checkable, Theory, key_of
 from porcheck.preorder import comparison, hasse
@@ -181,7 +181,7 @@ class Inquiry:
             hidden = {key for closure in closures for key in hiders(closure)}
             alike = ((d, key_of(d) in hidden and is_bundled(d.span)) for each in closures for d in each)
             everything = [d for d, _ in dict.fromkeys(alike)]
-            check_hiding((part for theory in theories for part in theory.closure()), everything)
+            check_hiding((part for theory in theories for part in theory.closure()), hiders(everything))
             catalog = resolve(Theory(tuple(everything)))
             own = {(type(d), d.name) for theory in theories for d in theory}
             catalog.own[:] = [d for d in catalog.own if (type(d), d.name) in own]

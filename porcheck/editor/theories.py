@@ -20,7 +20,7 @@ from porcheck.language.errors import InputError, likely_spelling
 from porcheck.language.hiding_errors import captures
 from porcheck.language.limits import MAX_DEPTH, MAX_FILE_BYTES
 from porcheck.language.loader import BUNDLED_FOLDER, load_theory, parse_theory
-from porcheck.language.resolve import resolve
+from porcheck.language.resolve import hiders, resolve
 from porcheck.language.theory import Checkable, Declaration, Import, Theory
 
 VALUES = ("function", "attribute", "schedule", "task")
@@ -105,7 +105,8 @@ class TheoryReader:
     def _find_faults(self) -> None:
         entries, earlier = self._reading.entries, self._resolved
         self._faults.update({entry: entry.error for entry in entries if entry.error})
-        errors = {id(d): error for d, error in captures(self._done.values(), _declarations(entries))}
+        hiding = hiders(list(_declarations(entries)))
+        errors = {id(d): error for d, error in captures(self._done.values(), hiding)}
         self._faults.update({e: errors[id(e.declaration)] for e in entries if id(e.declaration) in errors})
         self._resolved = {}
         found: dict[Entry, InputError] = {}

@@ -1,6 +1,6 @@
 """Refuses a name that is a bundled one in its own file, but that another file's declaration would capture."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import fields
 
 from porcheck.kernel.located import Located
@@ -13,21 +13,14 @@ from porcheck.language.theory import Declaration, Theory, key_of
 _Key = tuple[str, str]
 
 
-def hiders(declarations: Sequence[Declaration]) -> dict[_Key, Declaration]:
-    """The user's declarations that have the name of a bundled one."""
-    bundled = {key_of(d) for d in declarations if is_bundled(d.span)}
-    return {key_of(d): d for d in declarations if key_of(d) in bundled and not is_bundled(d.span)}
-
-
-def check_hiding(parts: Iterable[Theory], everything: Sequence[Declaration]) -> None:
-    for _, error in captures(parts, everything):
+def check_hiding(parts: Iterable[Theory], hiding: Mapping[_Key, Declaration]) -> None:
+    for _, error in captures(parts, hiding):
         raise error
 
 
 def captures(
-    parts: Iterable[Theory], everything: Sequence[Declaration]
+    parts: Iterable[Theory], hiding: Mapping[_Key, Declaration]
 ) -> Iterator[tuple[Declaration, InputError]]:
-    hiding = hiders(everything)
     for part in parts if hiding else ():
         if not (own := [d for d in part if not is_bundled(d.span)]):
             continue

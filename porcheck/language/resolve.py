@@ -29,7 +29,7 @@ _Statement = TypeVar("_Statement", bound=Checkable)
 
 def resolve(theory: Theory) -> Catalog:
     make_room_for_depth()
-    check_hiding(theory.closure(), everything := [d for part in theory.closure() for d in part])
+    check_hiding(theory.closure(), hiders(everything := [d for part in theory.closure() for d in part]))
     written = with_bundled_names_hidden(everything)
     _check_names(written)
     catalog = Catalog()
@@ -75,11 +75,15 @@ def resolve_statement(statement: _Statement, catalog: Catalog) -> _Statement:
     return cast(_Statement, resolved)
 
 
+def hiders(written: list[Declaration]) -> dict[tuple[str, str], Declaration]:
+    growing = (d for d in written if d.span and is_bundled(d.span) and Path(d.span.file).stem != "canonical")
+    keys = set(map(key_of, growing))
+    return {key_of(d): d for d in written if key_of(d) in keys and not is_bundled(d.span)}
+
+
 def with_bundled_names_hidden(written: list[Declaration]) -> list[Declaration]:
     """Bundled theories grow, so a name that the user declares too becomes `bundled_NAME` in all of them."""
-    own = {key_of(d) for d in written if not is_bundled(d.span)}
-    clashes = (d for d in written if key_of(d) in own and d.span and is_bundled(d.span))
-    hidden = {key_of(d) for d in clashes if d.span and Path(d.span.file).stem != "canonical"}
+    hidden = set(hiders(written))
 
     def renamed(part: Any) -> Any:
         if isinstance(part, Located):
