@@ -100,7 +100,8 @@ class Cursor:
         before = self._before()
         if re.search(r"\bimport\s+\Z", before):
             found = (*self._path.parent.glob("*.por"), *BUNDLED_FOLDER.glob("*.por"))
-            return [Completion(name, "import") for name in sorted({p.stem for p in found if p != self._path})]
+            names = {p.stem for p in found if p != self._path and re.fullmatch(NAME, p.stem)}
+            return [Completion(name, "import") for name in sorted(names)]
         keywords, takes_a_name = _expected(before) if self._file else (_MARK_KEYWORDS, True)
         offers = [Completion(word, "keyword", GLOSSARY.get(word, "")) for word in keywords]
         if takes_a_name:

@@ -180,15 +180,22 @@ def _line(reading: Reading, path: Path, number: int) -> str:
 def _markup(hover: Hover, formats: Sequence[types.MarkupKind]) -> types.MarkupContent:
     if types.MarkupKind.Markdown not in formats:
         return types.MarkupContent(types.MarkupKind.PlainText, _joined((*hover.paragraphs, hover.source)))
-    fence = "`" * max((3, *(len(run) + 1 for run in re.findall("`+", hover.source))))
-    source = hover.source and f"{fence}por\n{hover.source}\n{fence}"
+    source = hover.source and _fenced(hover.source, "por")
     return types.MarkupContent(types.MarkupKind.Markdown, _joined((*map(_inert, hover.paragraphs), source)))
 
 
 def _inert(text: str) -> str:
-    """Markdown that shows this text. Only code in backticks keeps its meaning."""
-    escaped = re.sub(r"(`[^`\n]+`(?!`))|[\\`*_\[\]<>&#|~$]", lambda found: found[1] or f"\\{found[0]}", text)
-    return escaped.replace("\n", "  \n")
+    """Markdown that shows this text. Only code in backticks keeps its meaning.
+
+    Nothing is escaped, since Neovim would show the backslashes.
+    """
+    prose = re.sub(r"`[^`\n]+`(?!`)|(?<=[^\W_])_(?=[^\W_])", "", text)
+    return _fenced(text, "text") if re.search(r"[\\`*_\[\]<>&#|~$]", prose) else text.replace("\n", "  \n")
+
+
+def _fenced(text: str, language: str) -> str:
+    fence = "`" * max((3, *(len(run) + 1 for run in re.findall("`+", text))))
+    return f"{fence}{language}\n{text}\n{fence}"
 
 
 def _joined(parts: Iterable[str]) -> str:

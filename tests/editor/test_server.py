@@ -133,9 +133,8 @@ async def test_hover_definition_and_completion(editor, tmp_path):
         "claim half(𝑥: re, width: real) { prove 𝑥 < wid }\nparadigm Q extends Pl {\n  obj\n}",
     )
     await editor.verdicts(path)
-    assert "Learning from labelled \\*examples\\*.\n\n```por\nparadigm Plain {" in await editor.hover(
-        path, "<= Pl§ain"
-    )
+    shown = await editor.hover(path, "<= Pl§ain")
+    assert "```text\nLearning from labelled *examples*.\n```\n\n```por\nparadigm Plain {" in shown
     assert (await editor.hover(path, "reduction §r")).startswith("The same again.\n\nproved")
     assert "no earlier `next`" in await editor.hover(path, "ne§xt")
     assert await editor.hover(path, "The sa§me") is None
@@ -149,7 +148,10 @@ async def test_hover_definition_and_completion(editor, tmp_path):
         assert (Path(to_fs_path(found.uri)), found.range.start.line) == (file, line)
         assert editor.text_at(file, found.range) == text
     assert await editor.completions(path, "extends Pl§") == {"Plain", "Q"}
-    assert {"base", "canonical"} <= await editor.completions(path, "import §")
+    (tmp_path / ".#top.por").touch()  # Emacs's lock on a file that is being edited
+    theories = await editor.completions(path, "import §")
+    assert {"base", "canonical"} <= theories
+    assert ".#top" not in theories
     assert {"real", "nat"} <= await editor.completions(path, "𝑥: re§,")
     assert {"width", "sqrt"} <= await editor.completions(path, "< wid§ }")
     clauses = await editor.completions(path, "  obj§")
