@@ -182,6 +182,48 @@ def test_the_whole_map_is_on_screen_and_can_be_zoomed_panned_and_fitted(page):
     assert page.box("#map svg > rect") == whole
 
 
+@pytest.fixture(scope="module")
+def large(folder):
+    leaves = "".join(
+        f"paradigm Leaf{n}(n: nat) extends Sup\n"
+        f"reduction to_{n}(n: nat): Sup <= Leaf{n}(n) {{ given n >= 1000000 + {n}; overhead (2, 0) }}\n"
+        for n in range(14)
+    )
+    loop = "reduction loop(n: nat, m: nat): Leaf0(n) <= Leaf0(m) { given n <= m }"
+    (folder / "large.por").write_text(SUP + leaves + loop)
+    diagram(folder / "large.por").save(folder / "large.html")
+    return (folder / "large.html").as_uri()
+
+
+@pytest.mark.long
+def test_a_large_map_opens_with_legible_names_and_has_its_labels_a_click_away(browser, large):
+    def letter_size():
+        return browser.read("11 * document.querySelector('.node text').getScreenCTM().a")
+
+    browser.open(large, *SIZES["narrow"])
+    assert is_within(browser.box("#map svg > rect"), browser.box("#map"))
+    assert letter_size() >= 9
+    assert len(names(browser, ".node")) == 15
+    assert not names(browser, ".edge:has(text)")
+    assert browser.box("#omitted")["height"]
+    browser.click(along(browser, "to_3", 0.9))
+    assert title(browser) == "to_3"
+
+    browser.click("#labels")
+    assert not browser.box("#omitted")["height"]
+    assert names(browser, ".chosen:has(text)") == ["to_3"]
+    assert is_within(browser.box(".chosen"), browser.box("#map"))
+    browser.click("#fit")
+    assert letter_size() < 9
+    browser.open(f"{large}#edge:loop", *SIZES["narrow"])  # which is only a label
+    assert is_within(browser.box(".chosen"), browser.box("#map"))
+
+    browser.open(large, 390, 800)
+    assert browser.box("#map")["height"] > 350
+    assert is_within(browser.box("#controls"), browser.box("main"))
+    assert not browser.errors
+
+
 def test_a_click_reaches_what_it_is_aimed_at(page):
     for name, expected in [("Level", "Level(n)"), ("Top_é", "Top_é"), ("One", "One")]:
         page.click(box_of(name))

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from textwrap import wrap
 
@@ -139,6 +139,16 @@ def figure(hasse: Hasse) -> Figure:
         (bool(hasse.given), symbols(f"{_ALL_GIVEN} {conditions_text(hasse.given)}.")),
     ]
     return Figure(tuple(map(_box, hasse.nodes)), lines, tuple(remark for used, remark in remarks if used))
+
+
+def names_only(whole: Figure) -> Figure:
+    """Without parameters, labels, or the lines that are no more than a label."""
+    boxes = (
+        replace(box, lines=tuple(re.sub(r"\([^≡≈]*\)", "", line) for line in box.lines), notes=())
+        for box in whole.boxes
+    )
+    lines = (replace(line, label=()) for line in whole.lines if line.source != line.target)
+    return Figure(tuple(boxes), tuple(lines), whole.remarks)
 
 
 def _box(node: Node) -> Box:

@@ -7,7 +7,7 @@ from porcheck.language.errors import InputError
 from porcheck.preorder.graph import Preorder
 from porcheck.preorder.hasse import Hasse
 from porcheck.render.diagrams import sources
-from porcheck.render.diagrams.figure import figure
+from porcheck.render.diagrams.figure import figure, names_only
 from porcheck.render.diagrams.svg import svg
 from porcheck.render.diagrams.tikz import tikz
 
@@ -54,7 +54,11 @@ def rendered(extension: str, preorder: Preorder, hasse: Hasse, title: str, fit: 
         from porcheck.render.diagrams.explorer.page import page
 
         scene = layout(drawn, fit.width or _SCREEN_WIDTH, with_legend=False)
-        return page(preorder, hasse, scene, drawn if fit.legend else None, title).encode()
+        is_large = max(scene.width, scene.height) > _SCREEN_WIDTH
+        outline = (
+            layout(names_only(drawn), _SCREEN_WIDTH, with_legend=False, tight=True) if is_large else None
+        )
+        return page(preorder, hasse, scene, outline, drawn if fit.legend else None, title).encode()
     scene = layout(drawn, fit.width or (_ARTICLE_WIDTH if fit.fragment else PAGE_WIDTH), fit.legend)
     scene = scene.within(fit.width) if fit.width else scene
     if extension in ("png", "pdf"):

@@ -40,19 +40,22 @@ _SAMPLE, _HEAD = 34.0, 7.0  # the lengths of a line in the legend, and of its he
 _MANY_LINES = 150  # past this, Graphviz is told not to polish
 _SHORTEST_ROW = 30  # letters, in the legend
 _POINTS_IN_AN_INCH = 72
+_SCREEN_SHAPE = 1.3  # width over height
 
 
-def layout(figure: Figure, page: float = PAGE_WIDTH, with_legend: bool = True) -> Scene:
+def layout(figure: Figure, page: float = PAGE_WIDTH, with_legend: bool = True, tight: bool = False) -> Scene:
     """A line from a box to itself is written inside the box, where no other line can cross it.
 
     `page` is the width to aim for. A part that is wider is not cut.
+    A `tight` layout bends lines to come near that width.
     """
     lines = [line for line in figure.lines if line.source != line.target]
     loops = [line for line in figure.lines if line.source == line.target]
     cells = [_Cell(box, tuple(loop for loop in loops if loop.source == box.name)) for box in figure.boxes]
     graph = nx.Graph((line.source, line.target) for line in lines)
+    arranged = _squeezed if tight else _compact
     parts = [
-        _compact(
+        arranged(
             [c for c in cells if c.box.name in part], [line for line in lines if line.source in part], page
         )
         for part in nx.connected_components(graph)
@@ -167,12 +170,20 @@ def _compact(cells: list[_Cell], lines: list[Line], page: float) -> Scene:
     return min(tries, key=lambda scene: max(scene.width, scene.height))
 
 
-def _placed(cells: list[_Cell], lines: list[Line], levels: int) -> Scene:
+def _squeezed(cells: list[_Cell], lines: list[Line], page: float) -> Scene:
+    """The layout that is largest when it is fitted to a screen."""
+    spreads = (1, 2, 3, 4) if _WIDE_FAN < len(lines) <= _MANY_LINES else (1,)
+    tries = (_placed(cells, lines, levels, page) for levels in spreads)
+    return min(tries, key=lambda scene: max(scene.width, _SCREEN_SHAPE * scene.height))
+
+
+def _placed(cells: list[_Cell], lines: list[Line], levels: int, squeeze_to: float | None = None) -> Scene:
     bundles = _bundled(lines)
     drawn = [
         replace(bundle[0], label=tuple(row for line in bundle for row in line.label)) for bundle in bundles
     ]
-    result = json.loads(AGraph(string=_skeleton(cells, drawn, levels)).draw(format="json0", prog="dot"))
+    skeleton = _skeleton(cells, drawn, levels, squeeze_to)
+    result = json.loads(AGraph(string=skeleton).draw(format="json0", prog="dot"))
     centres = {int(node["name"]): _point(node["pos"]) for node in result["objects"]}
     routes = {int(edge["id"]): edge for edge in result["edges"]}
     edges = (group for number, bundle in enumerate(bundles) for group in _edges(bundle, routes[number]))
@@ -190,11 +201,14 @@ def _bundled(lines: list[Line]) -> list[list[Line]]:
     return list(bundles.values())
 
 
-def _skeleton(cells: list[_Cell], lines: list[Line], levels: int) -> str:
+def _skeleton(cells: list[_Cell], lines: list[Line], levels: int, squeeze_to: float | None) -> str:
     number = {cell.box.name: place for place, cell in enumerate(cells)}
     many = len(lines) > _MANY_LINES
     effort = "nslimit=0.5 nslimit1=2 mclimit=0.1 splines=line" if many else "mclimit=4"
     text = [f"graph [rankdir=BT nodesep=0.2 ranksep=0.3 {effort}]"]
+    if squeeze_to:
+        inches = squeeze_to / _POINTS_IN_AN_INCH
+        text.append(f'graph [ratio=compress size="{inches:.2f},{inches:.2f}" nodesep=0.1 ranksep=0.38]')
     text.append('node [shape=box fixedsize=true label=""] edge [arrowsize=0.6]')
     for place, cell in enumerate(cells):
         width, height = (side / _POINTS_IN_AN_INCH for side in cell.size)
@@ -205,10 +219,10 @@ def _skeleton(cells: list[_Cell], lines: list[Line], levels: int) -> str:
     ]
     pairs, fans, seen = Counter(ends), Counter(tail for tail, _ in ends), Counter[int]()
     for place, (line, (tail, head)) in enumerate(zip(lines, ends, strict=True)):
-        length = 1 + seen[tail] % levels if fans[tail] > _WIDE_FAN else 1
+        length = 1 + seen[tail] % levels if squeeze_to or fans[tail] > _WIDE_FAN else 1
         seen[tail] += 1
         # Room for a label keeps parallel lines apart, and the levels of all parts equally far apart.
-        roomy = line.label or (not many and (place == 0 or pairs[tail, head] > 1))
+        roomy = line.label or (not (many or squeeze_to) and (place == 0 or pairs[tail, head] > 1))
         label = _blank_label(line.label) if roomy else ""
         direction = "forward" if line.upward else "back"
         text.append(f"{tail} -> {head} [id={place} dir={direction} minlen={length} {label}]")

@@ -6,27 +6,54 @@ class HardnessMap {
   static MOST_AT_FIT = 2; // pixels to a unit
   static MOST = 8;
   static LEGIBLE = 1.1;
+  static ILLEGIBLE = 0.8; // Below this, the map opens without labels.
+  static TINY = 0.6; // Below this, a click on a box also zooms to it.
   static STEP = 1.5;
 
   // `onChoose` gets a shape's key or null, the word under the pointer, and whether a pointer chose it.
-  constructor(room, onChoose) {
+  // The map is drawn on one of two sheets: the labelled one, or a smaller `outline` with names only.
+  constructor(room, outline, onChoose) {
     this.room = room;
-    this.picture = room.querySelector("svg");
-    const { x, y, width, height } = this.picture.viewBox.baseVal;
-    this.whole = { x, y, width, height };
-    this.shapes = new Map();
-    for (const shape of this.picture.querySelectorAll("g.node, g.edge")) this.add(shape, onChoose);
-    for (const title of this.picture.querySelectorAll("title")) title.remove();
+    this.labelled = this.read(room.querySelector("svg"), onChoose);
+    this.outline = outline && this.read(outline, onChoose);
     this.followPointers(onChoose);
     this.followKeys();
-    this.fit();
+    this.turnTo(this.labelled);
+    const button = document.getElementById("labels");
+    button.hidden = !outline;
+    button.addEventListener("click", () => this.toggleLabels());
+    if (outline && this.fitScale < HardnessMap.ILLEGIBLE) this.turnTo(this.outline);
     new ResizeObserver(() => (this.isFitted ? this.fit() : this.look(this.centre, this.scale))).observe(room);
   }
 
-  add(shape, onChoose) {
+  read(picture, onChoose) {
+    this.room.replaceChildren(picture); // Only what is on the page can be measured.
+    for (const title of picture.querySelectorAll("title")) title.remove();
+    const { x, y, width, height } = picture.viewBox.baseVal, shapes = new Map();
+    for (const shape of picture.querySelectorAll("g.node, g.edge")) {
+      if (shape.childElementCount) this.add(shapes, shape, onChoose);
+    }
+    return { picture, shapes, whole: { x, y, width, height } };
+  }
+
+  turnTo(sheet) {
+    Object.assign(this, sheet);
+    this.room.replaceChildren(sheet.picture);
+    document.getElementById("labels").setAttribute("aria-pressed", sheet === this.labelled);
+    document.getElementById("omitted").hidden = sheet === this.labelled;
+    this.fit();
+  }
+
+  toggleLabels() {
+    this.turnTo(this.picture === this.labelled.picture ? this.outline : this.labelled);
+    const chosen = [...this.shapes.values()].find(({ shape }) => shape.classList.contains("chosen"));
+    if (chosen) this.reveal(chosen.key);
+  }
+
+  add(shapes, shape, onChoose) {
     const key = `${shape.classList[0]}:${shape.dataset.name}`, line = shape.querySelector("path");
     const labels = [...shape.querySelectorAll("text")], box = shape.querySelector("rect");
-    this.shapes.set(key, { key, shape, labels, box: box?.getBBox(), points: line ? pointsAlong(line) : [] });
+    shapes.set(key, { key, shape, labels, box: box?.getBBox(), points: line ? pointsAlong(line) : [] });
     if (line) shape.insertBefore(line.cloneNode(), line).classList.add("halo");
     shape.setAttribute("tabindex", "0");
     shape.setAttribute("role", "button");
@@ -42,7 +69,9 @@ class HardnessMap {
   }
 
   mark(className, isMarked) {
-    for (const { key, shape } of this.shapes.values()) shape.classList.toggle(className, isMarked(key));
+    for (const { shapes } of [this.labelled, this.outline].filter(Boolean)) {
+      for (const { key, shape } of shapes.values()) shape.classList.toggle(className, isMarked(key));
+    }
   }
 
   get fitScale() {
@@ -78,6 +107,7 @@ class HardnessMap {
 
   // Brings a shape on screen, at a size that can be read if it fits so.
   reveal(key) {
+    if (!this.shapes.has(key) && this.labelled.shapes.has(key)) this.turnTo(this.labelled);
     const box = this.shapes.get(key)?.shape.getBBox();
     if (!box) return;
     const fits = 0.9 * Math.min(this.room.clientWidth / box.width, this.room.clientHeight / box.height);
@@ -130,6 +160,7 @@ class HardnessMap {
       const point = this.pointAt(event), aimed = this.aimedAt(point);
       this.lastClick = point;
       onChoose(aimed?.key ?? null, aimed?.box && wordAt(aimed.labels, point), true);
+      if (aimed?.box && this.scale < HardnessMap.TINY) this.reveal(aimed.key);
     });
     room.addEventListener("wheel", (event) => {
       event.preventDefault();

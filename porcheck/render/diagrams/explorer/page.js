@@ -3,7 +3,9 @@ const byId = (id) => document.getElementById(id);
 const panels = new Map(Object.entries(JSON.parse(byId("panels").textContent)));
 const [panel, search, matches, count] = ["panel", "search", "matches", "count"].map(byId);
 const pageTitle = document.title;
-const map = new HardnessMap(byId("map"), chooseShape);
+// On a phone, the legend would take a third of the map's room.
+if (matchMedia("(max-width: 30rem)").matches) byId("legend")?.removeAttribute("open");
+const map = new HardnessMap(byId("map"), byId("outline").content.querySelector("svg"), chooseShape);
 let shown;
 
 function element(tag, className, ...children) {

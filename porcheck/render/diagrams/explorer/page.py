@@ -16,14 +16,20 @@ from porcheck.render.phrases import conditions_text
 from porcheck.render.terminal import printable
 
 
-def page(preorder: Preorder, hasse: Hasse, scene: Scene, key: Figure | None, title: str) -> str:
-    """`key` is the figure whose legend to show. That stands under the map, and is not zoomed with it."""
+def page(
+    preorder: Preorder, hasse: Hasse, scene: Scene, outline: Scene | None, key: Figure | None, title: str
+) -> str:
+    """`outline` is the map with names only, for a screen on which the fitted `scene` could not be read.
+
+    `key` is the figure whose legend to show. That stands under the map, and is not zoomed with it.
+    """
     with preorder.side_cache.kept(f"the page of {title}, given {conditions_text(hasse.given)}"):
         panels = Panels(preorder, hasse).everything()
     return Template(_text("page.html")).substitute(
         title=escape(printable(title)),
         style=_text("page.css"),
         picture=svg(scene),
+        outline=svg(outline) if outline else "",
         legend=_legend(key) if key else "",
         # Inside a script element, `<` could begin its end tag or a comment.
         data=json.dumps(panels, separators=(",", ":")).replace("<", "\\u003c"),

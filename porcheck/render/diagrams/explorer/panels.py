@@ -157,7 +157,7 @@ class Panels:
         if self._goes_far:
             return _section("Bounds", entries, note)
         return _section(
-            "Bounds, cited at most one edge away", entries, f"{note} `porcheck bounds` lists all."
+            "Bounds, cited at most one edge away", entries, f"{note} `porcheck bounds` looks further."
         )
 
     def _least_budget(self, use: Use) -> str:
