@@ -6,7 +6,7 @@ A rule has a pattern for the error's message, and one for its line, in which `§
 import re
 
 from porcheck.kernel.located import Span
-from porcheck.language import first_slips
+from porcheck.language import claim_slips, first_slips
 from porcheck.language.first_slips import SYNTAX
 
 _REACH = 200  # characters on each side of the caret
@@ -33,8 +33,11 @@ _INDICES = "a handler names each index of the solver's step; with `runs`, the ru
 _TASK = "a task has `given`, draws, coins and lets, and ends with `yield INPUT, LABEL`"
 _EXPECT = "write expect(e for x, y from D) for a mean over a task, and mean(e for j in a..b) over a range"
 _EXPECTED = "write `objective expected TERM <= eps`; a `for ...:` comes before `expected`"
+_DELTA = (
+    "an objective is met with probability 1 - delta without saying so: write `objective risk(h, D) <= eps`"
+)
 _PRIVATE = r"(neighbou?r(s|ing)?|adjacent|priva(cy|te)|stab(le|ility)|replicab(le|ility))\b"
-_START = r"(^|[{;])\s*"
+_START = r"(^|[{};])\s*"
 
 _RULES = (
     # What the language leaves out
@@ -87,13 +90,37 @@ _RULES = (
     ),
     (f"({SYNTAX}).*`fails`", r"§($|[;}]|(with|by|for|except|likely|threshold|confidence)\b)", _LIKELY),
     (SYNTAX, _START + r"likely\b\s*(\w+\s*)?§|\bfails\s+(with|at|w\.p)\b", _LIKELY),
+    (SYNTAX, r"\bfails\s*§[<=≤]|\bfails\b[^;]*§(using|via)\b", _LIKELY),
+    (
+        "unknown hint `(chebyshev|cantelli)",
+        "",
+        "use `markov` on the square, or leave `by` out",
+    ),
     ("unknown hint `(azuma|mcdiarmid)", "", "hoeffding(lo, hi) covers martingale differences too"),
     ("`hoeffding` takes", "", "write hoeffding(lo, hi) with the range of each term, or leave `by` out"),
+    ("expected .*`overhead`", r"§repeat\b", "write `runs r in 1..k`"),
+    ("expected .*`overhead`", _START + r"§(probability|failure)\b", _CONFIDENCE),
+    (
+        "unknown name `[cg]`",
+        r"\blikely\b.*\b(risk|loss|predict)\(§",
+        "fix a hypothesis to compare with, as in `against c`",
+    ),
+    (
+        "unknown name `[a-z]`",
+        r"\b(overhead\s*\([^()]*|runs\s[^;]*)§",
+        "declare it as a parameter of type `nat`",
+    ),
+    ("unknown step .* `return`", "", "write `output HYPOTHESIS`"),
+    (
+        SYNTAX,
+        r"\bnext\s*(§\(|\w+§\[)",
+        "write `next STEP` for the first instance not yet taken, or STEP[e] for one by index",
+    ),
     (SYNTAX, _START + r"runs\b\s*(\w+\s*)?§", "write `runs r in 1..k`"),
     ("takes .* ind(ex|ices), not", _START + r"§\w+(\[[^]]*\])?\s*(from|when|\{)", _INDICES),
     ("`h` takes 1 index", "", "with `runs`, the output of run r is h[r]"),
     (SYNTAX, r"\bagainst\s+\w+\s*§[:,]", "write `against c`: it fixes one hypothesis, and needs no type"),
-    (f"{SYNTAX}|unknown step .* `take`", _START + r"(§take\s+\w|take\s+\w[^;{}]*§)", _TAKE),
+    (f"{SYNTAX}|unknown step .* `take`", _START + r"(§take\s+\w|take\s+[^;{}]*§)", _TAKE),
     (
         SYNTAX,
         r"\blet\s+\w+\s*(§:|\[[^\]]*(§|\]\s*§=))",
@@ -102,6 +129,21 @@ _RULES = (
     ("the binding `.*` takes one index", "", "a member of a block reads s[i].x"),
     ("expected `=`", r"\bpick\s+\w+\s*§:", "a handler plays the adversary's move: write `pick NAME = TERM`"),
     # Paradigms and terms
+    (SYNTAX, r"\bobjective\b[^;]*§(with|w\.p)\b", _DELTA),
+    ("unknown (name|function)|only a claim", r"\bobjective\s+§?(probability|Pr?)[\[(]", _DELTA),
+    (
+        "an objective reads",
+        r"<=\s*best\(\w+\)\s*\+",
+        "move the rest to the left: `objective risk(h, D) - best(D) <= eps`",
+    ),
+    ("expected .*`charge`", r"§adversary\b", "an adversary's move is `pick x: input`"),
+    (SYNTAX, r"\bchoose\s+\w+\s*§", "write `choose y: label`, or `choose k in 1..n`"),
+    (SYNTAX, r"\bcoin\s+\w+\s*§", "write `coin c with 1/2`, or `coin j in 1..n`"),
+    (
+        "type label, .* is number|different types: (label and nat|nat and label)",
+        "",
+        "a label is not a number: compare it with another label, or use flip(y) given `binary`",
+    ),
     (SYNTAX, r"\bpick\s+\w+\s*§", "write `pick x: input, y: label where C`: each name has its type"),
     ("expected .*`where`", r"§(such|with|if|s\.t)\b", "write `where CONDITION`"),
     (
@@ -135,7 +177,7 @@ def advice(message: str, span: Span | None) -> str:
     marked = f"{line[max(0, caret - _REACH) : caret]}§{line[caret : caret + _REACH]}"
     found = (
         hint
-        for said, written, hint in (*_RULES, *first_slips.RULES)
+        for said, written, hint in (*_RULES, *claim_slips.RULES, *first_slips.RULES)
         if re.search(said, message) and re.search(written, marked)
     )
     return next(found, "")

@@ -23,6 +23,10 @@ def prove(statement):
     return claim(f"prove {statement}")
 
 
+def about(lines):
+    return f"claim c(X: random, u: vector, n: nat, a[1..n]: real) {{ {lines} }}"
+
+
 def paradigm(clauses):
     return f"paradigm Q extends P {{ {clauses} }}"
 
@@ -128,6 +132,61 @@ SLIPS = [
     (prove("§[x + 1]*2 > 0"), "round brackets"),
     (prove("§True"), "lower case"),
     (prove("§x + 1"), "a condition"),
+    (about("prove §E[X] <= 1"), "expect(X)"),
+    (about("prove §P(X > 1) <= 1"), "probability(C)"),
+    (about("prove §Var(X) >= 0"), "variance(X)"),
+    (about("prove §cov(X, X) >= 0"), "expect(X*Y)"),
+    (about("prove §mean(X) >= 0"), "expect(X)"),
+    (about("prove expect(§X > 0) >= 0"), "probability(C)"),
+    (about("prove expect(§indicator(X > 0)) >= 0"), "ite(C, 1, 0)"),
+    (about("prove probability(§X) >= 0"), "an event"),
+    (about("prove probability(X > 1 §| X > 0) >= 0"), "no conditioning"),
+    (about("given X §~ Bernoulli(1/2); prove true"), "no named distributions"),
+    (about("given X, Y §are independent; prove true"), "independent(X, Y)"),
+    ("claim c(X: random §variable) { prove true }", "`random` alone"),
+    (about("prove ||§u|| >= 0"), "norm(u)"),
+    (about("prove §‖u‖ >= 0"), "norm(u)"),
+    (about("prove §<u, u> >= 0"), "dot(u, v)"),
+    (about("prove §inner(u, u) >= 0"), "dot(u, v)"),
+    (about("prove §norm(u, 1) >= 0"), "Euclidean"),
+    ("claim c(u: vector§[3]) { prove true }", "any dimension"),
+    ("claim c(n: nat, a: real§[n]) { prove true }", "`a[1..n]: real`"),
+    ("claim c(n: nat, a[i §in 1..n]: real) { prove true }", "`a[1..n]: real`"),
+    ("claim c(A: §matrix) { prove true }", "its entries"),
+    (about("prove sum(§a(i) for i in 1..n) >= 0"), "a[i]"),
+    (about("prove sum(§a_i for i in 1..n) >= 0"), "a[i]"),
+    (about("given a[§i] >= 0; prove true"), "all(C for"),
+    (about("given §a >= 0; prove true"), "all(C for"),
+    (about("given a[i] >= 0 §for i in 1..n; prove true"), "all(C for"),
+    (about("prove §max(a) >= 0"), "max(a[i] for"),
+    (about("prove sum(a[i]*a[j] for i in 1..n §for j in 1..n) >= 0"), "sum(sum("),
+    (about("prove sum(a[i] for i in 1..n §if a[i] > 0) >= 0"), "no filter"),
+    (prove("sum(1/2^j for j in 1..§infinity) <= 1"), "`inf`"),
+    (prove("§lim(1/n) == 0"), "no limits"),
+    (prove("§diff(x^2, x) <= 2"), "derivative"),
+    (prove("§sign(x) <= 2"), "ite("),
+    (prove("x > 0 §where x > 1"), "`given CONDITION`"),
+    (prove("n >= 0 §by induction"), "`have`"),
+    (claim("have first§: x > 0; prove x > 0"), "no name"),
+    (claim("let f§(t) = t^2; prove true"), "`function f"),
+    (claim("§show x > 0"), "`prove CONDITION`"),
+    (reduction("compile { } confidence §1 - delta"), "`confidence delta = TERM`"),
+    (reduction("§probability delta"), "`confidence delta = TERM`"),
+    (reduction("likely fine: true fails §<= 1/2"), "fails P by HINT"),
+    (reduction("likely fine: true fails 1/2 by §chebyshev"), "`markov`"),
+    (reduction("likely fine: risk(§c, D) <= 1 fails 0"), "`against c`"),
+    (reduction("§repeat 3"), "`runs r in 1..k`"),
+    (reduction("overhead (§k, 0)"), "`nat`"),
+    (reduction("compile { take §5 sample }"), "`take s"),
+    (reduction("compile { §return h }"), "`output"),
+    (reduction("compile { sample[i] from next sample§[i] }"), "`next STEP`"),
+    (paradigm("objective risk(h, D) <= eps §with probability 1 - delta"), "without saying so"),
+    (paradigm("objective probability(risk(h, D) > §eps) <= delta"), "without saying so"),
+    (paradigm("objective §risk(h, D) <= best(D) + eps"), "- best(D) <= eps"),
+    (step("§adversary x: input"), "`pick x: input`"),
+    (step("choose y §from labels"), "`choose y: label`"),
+    (step("coin c §~ Bernoulli(1/2)"), "`coin c with 1/2`"),
+    (step("draw x, y from D; show z = 1 - §y"), "flip(y)"),
 ]
 
 
