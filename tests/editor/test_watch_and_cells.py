@@ -60,6 +60,7 @@ def test_cells_give_reports_and_import_each_other(shell):
     report = shell.run_cell_magic("por", "top --timeout 60", cell)
     assert [str(verdict.status) for verdict in report] == ["proved", "refuted"]
     assert "refuted" in report._repr_html_()
+    assert shell.display_formatter.format(report)[0]["text/plain"] == str(report)
     assert shell.user_ns["top"]["k"].name == "k"
     assert len(shell.run_cell_magic("por", "--only c", cell)) == 1
     for line, cell, said in [
