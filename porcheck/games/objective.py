@@ -5,11 +5,12 @@ rounds costs one running total, not M guesses and M labels.
 """
 
 from collections.abc import Hashable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from porcheck.finite.protocol import Instance, Protocol, Tables, look_up
 from porcheck.games.regions import Place
+from porcheck.kernel.formulas import equal, ite
 from porcheck.kernel.terms import (
     OUTPUT,
     Item,
@@ -32,7 +33,7 @@ from porcheck.language.values import Value
 Slot = Hashable  # (instance, name) for a draw, coin or choice, and a Var for a tally
 Store = Mapping[Slot, Result]
 _START = -1
-_JOINS = {"sum": "+", "mean": "+", "product": "*", "all": "and", "min": "min", "max": "max"}
+_JOINS = {"sum": "+", "mean": "+", "product": "*", "min": "min", "max": "max"}
 
 
 @dataclass(frozen=True)
@@ -136,6 +137,8 @@ class StagedObjective:
         return self._joined(term, [self._staged(child) for child in term.children])
 
     def _staged_range(self, term: Over) -> tuple[Term, int]:
+        if term.op == "all":  # Unlike `and`, it evaluates every member, and a later one may have no value.
+            return self._staged(equal(replace(term, op="product", body=ite(term.body, 1, 0)), 1))
         low, high = self._constant(term.low), self._constant(term.high)
         if low is None or high is None or high < low or term.op not in _JOINS:
             return term, self._time(term)

@@ -100,7 +100,7 @@ class Region:
         if isinstance(constant, Fraction | bool):
             return as_term(constant)
         if constant is not None and not isinstance(constant, Element):
-            name = Var(f"irrational[{len(self._irrationals)}]", Type.REAL)
+            name = Var(f"#irrational {len(self._irrationals)}", Type.REAL)
             self._irrationals[name] = constant
             return name
         if isinstance(term, Over) and term.op in ("argmin", "average"):

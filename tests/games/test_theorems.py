@@ -12,12 +12,13 @@ from porcheck.finite.compiler import Compilation
 from porcheck.finite.declared import build_world
 from porcheck.finite.effort import Effort
 from porcheck.finite.scenario import ExcludedError, Heading, Scenario
-from porcheck.games.problem import Problem, _not_covered, all_terms, tables_of
+from porcheck.games.problem import Problem, all_terms, tables_of
 from porcheck.games.risks import TabulatedMeaning
 from porcheck.games.search import Search
 from porcheck.games.solve import Solver
 from porcheck.kernel.operators import Type
-from porcheck.kernel.terms import Call, Op, subterms
+from porcheck.kernel.terms import Op, subterms
+from porcheck.language.evaluation import UndecidedError
 from porcheck.language.loader import bundled_theories
 from porcheck.language.reductions import Reduction
 from porcheck.runtime.budget import Budget
@@ -28,16 +29,17 @@ REALS = [Fraction(text) for text in ("0", "1/8", "1/5", "1/4", "1/3", "2/5", "9/
 
 
 def has_a_game(reduction):
-    """A world gives no meaning to `learners` or to a function, and `exp` leaves the fractions."""
+    """The theorem keeps delta, and `exp` leaves the fractions."""
+    world = build_world(catalog_of(random_world(Random(0)), imports=None).worlds["W"])
+    meaning = TabulatedMeaning(world, dict.fromkeys(LIBRARY.schedules), tasks=LIBRARY.tasks)
     paradigms = [LIBRARY.paradigms[use.name] for use in (reduction.reduced, reduction.solver)]
-    if reduction.confidence or any(any(_not_covered(paradigm)) for paradigm in paradigms):
-        return False  # The theorem keeps delta, and knows no adversary or expectation.
-    return not any(paradigm.learners for paradigm in paradigms) and not any(
-        (isinstance(term, Call) and term.name in LIBRARY.functions)
-        or (isinstance(term, Op) and term.op == "exp")
-        for paradigm in paradigms
-        for term in subterms(*all_terms(paradigm))
-    )
+    try:
+        for paradigm in paradigms:
+            Problem(paradigm, (), meaning).check_playable()
+    except UndecidedError:
+        return False
+    terms = subterms(*(term for paradigm in paradigms for term in all_terms(paradigm)))
+    return not reduction.confidence and not any(isinstance(term, Op) and term.op == "exp" for term in terms)
 
 
 # That all of them are proved is tested with the bundled theories.

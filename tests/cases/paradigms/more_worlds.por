@@ -455,3 +455,23 @@ obstruction no_overhead: All(2) <= One in Bits(2) at delta = 1/8 overhead (0, 0)
 
 # expect: undecided
 obstruction ill_formed_solver: Sup <= Spendthrift in Bits(2) at delta = 1/8 overhead (1, 0)
+
+# The second member takes the mean of an empty range at M = 1, though the first already decides `any`.
+paradigm LateEmptyMean {
+  protocol { step toss[i in 1..M] { coin c with 1/2 } }
+  objective ite(any(mean(ite(toss[i].c, 1, 0) for i in 1..M - j) <= 1/3 for j in 0..1), 0, 1) <= eps
+}
+
+# expect: proved 0
+minimax every_member_counts: LateEmptyMean in Bits(1) at eps = 0, M = 1
+
+# At most one head in three, which holds too if the first two tosses have none.
+# expect: proved 1/2
+minimax some_member_holds: LateEmptyMean in Bits(1) at eps = 0, M = 3
+
+paradigm Trivial { objective 0 <= eps; regime eps == 0 }
+paradigm OddlyNamed { objective for j in 0..0: 1 <= irrational[j]; regime irrational[0] >= sqrt(1/2) }
+
+# The threshold may be 1. It is not the constant that it is compared with, whatever its name.
+# expect: undecided
+obstruction names_are_kept_apart: OddlyNamed <= Trivial in Bits(1) at delta = 1/8 overhead (1, 0)
