@@ -29,6 +29,7 @@ from porcheck.verdicts import Witness
 
 def confidence_violation(compilation: Compilation) -> Witness | None:
     """A confidence of 1 or more claims nothing, so nothing is held against it."""
+    compilation.check_class()
     check_regime(compilation)
     reduction = compilation.reduction
     if reduction.confidence is None:
@@ -80,7 +81,7 @@ def chance_violation(compilation: Compilation) -> Witness | None:
         return found
     for claim, _ in (pair for pair in stated if not is_total(pair[0].line.condition)):
         for fixed in comparators(compilation, claim.line.condition):
-            if found := find_fault(compilation, CHANCE, partial(holds, claim=claim, fixed=fixed), most=8):
+            if found := find_fault(compilation, CHANCE, partial(_evaluated, claim, fixed), most=8):
                 return found
     return None
 
@@ -153,6 +154,11 @@ def _stated(compilation: Compilation, claim: Claim) -> Result:
 def _fixed(compilation: Compilation, obligation: str, place: str, term: Term, scope: Scope) -> Result:
     thresholds, scope = compilation.scenario.thresholds, {**compilation.values, **scope}
     return blamed(obligation, place, lambda: compilation.solver.value_with(term, thresholds, scope))
+
+
+def _evaluated(claim: Claim, fixed: Scope, run: CompiledRun) -> None:
+    run.check_promise_can_hold()
+    holds(run, claim, fixed)
 
 
 def _fails(claim: Claim, fixed: Scope, run: CompiledRun) -> Result:

@@ -22,7 +22,7 @@ from porcheck.finite.paths import HANDLER, MAX_PATHS, REDUCED, SOLVER, Path, pat
 from porcheck.finite.players import Players, Solver, has_where, introducer, key_of, member
 from porcheck.finite.protocol import Instance, Run, RunIndex, Scope, Tables, indexed, look_up
 from porcheck.finite.routes import OUTSIDE, Route
-from porcheck.finite.scenario import has_type
+from porcheck.finite.scenario import ExcludedError, has_type
 from porcheck.finite.world import Outcomes, ends_text, outcomes, value_text, whole
 from porcheck.kernel.terms import (
     OUTPUT,
@@ -130,6 +130,14 @@ class CompiledRun:
         if index not in self._served:
             self._served[index] = _ServedRun(self._compilation, self, index)
         return self._served[index]
+
+    def check_promise_can_hold(self) -> None:
+        """No solver meets an expected objective that takes the mean of an empty range on some run."""
+        solver = self._compilation.solver
+        if solver.paradigm.is_expected and solver.may_take_an_empty_mean:
+            values = (value for index in solver.runs for *_, value in self.solver_run(index).coordinates())
+            if of_paradigm(lambda: any(value is None for value in values)):
+                raise ExcludedError("the solver's objective has no mean")
 
     def solver_choice(self, instance: Instance, name: str) -> Value:
         run = self.solver_run(self._compilation.solver.run_of(instance))

@@ -147,6 +147,7 @@ def _in_vain(compilation: Compilation, likely: Callable[[CompiledRun], bool] | N
             return None
         if (likely and not likely(run)) or of_paradigm(lambda: any(any(illegal_picks(r)) for r in runs)):
             return None
+        run.check_promise_can_hold()
         return f"{opening}{compilation.reduced.paradigm.name}'s objective is not met: {missed[0]}", missed[1]
 
     return _first(compilation, failure)

@@ -21,7 +21,7 @@ from porcheck.finite.world import (
     value_text,
     whole,
 )
-from porcheck.kernel.terms import BUDGET, Item, Role, StepValue, Term, Var
+from porcheck.kernel.terms import BUDGET, Item, Over, Role, StepValue, Term, Var, subterms
 from porcheck.language.evaluation import (
     EmptyMeanError,
     Meaning,
@@ -177,6 +177,20 @@ class Protocol:
     def coordinates(self) -> list[Coordinate]:
         """Of the objective."""
         return [(o, index) for o in self.paradigm.objectives for index in self._indices_over(o.range)]
+
+    @cached_property
+    def may_take_an_empty_mean(self) -> bool:
+        """False only if the objective takes none on any run."""
+        terms = (*(objective.term for objective in self.paradigm.objectives), *self.let_terms)
+        means = (part for part in subterms(*terms) if isinstance(part, Over) and part.op == "mean")
+        try:
+            return not all(self.members(mean.low, mean.high) for mean in means)
+        except (UndecidedError, UndefinedError):
+            return True
+
+    @property
+    def let_terms(self) -> list[Term]:
+        return [line.value for s in self.paradigm.steps.values() for line in s.body if isinstance(line, Let)]
 
     def _indices_over(self, over: Range | None) -> Sequence[tuple[Value, ...]]:
         if over and not over.var.type.is_number:

@@ -13,11 +13,13 @@ from itertools import islice
 from porcheck.finite.compiler import Compilation, FaultError
 from porcheck.finite.paths import SOLVER, Path, paths
 from porcheck.finite.players import Players, Policy, Solver
-from porcheck.finite.protocol import Coordinate, Run, RunIndex, threshold_of
+from porcheck.finite.protocol import Coordinate, Protocol, Run, RunIndex, threshold_of
 from porcheck.finite.wording import decided, tables_text
 from porcheck.finite.world import value_text
 from porcheck.finite.worst import worst_mean
+from porcheck.kernel.terms import TRUE, Item, Role, Var, subterms
 from porcheck.language.evaluation import Result, UndecidedError, UndefinedError, arithmetic
+from porcheck.language.paradigms import where_of
 from porcheck.verdicts import Witness
 
 _POLICIES = 12  # that are tried as the one that keeps the promise, and as the other
@@ -29,6 +31,14 @@ def mean_payoff(run: Run, coordinate: Coordinate) -> Result:
     if (value := run.coordinate(*coordinate)) is None:
         raise UndecidedError("an objective takes the mean of an empty range")
     return value
+
+
+def _has_where_on_unknowns(protocol: Protocol) -> bool:
+    """If any `let` reads an unknown, a `where` may do so through it."""
+    lines = (line for step in protocol.paradigm.steps.values() for line in step.body)
+    wheres = [where for where in map(where_of, lines) if where != TRUE]
+    parts = subterms(*wheres, *protocol.let_terms) if wheres else ()
+    return any(isinstance(part, Var | Item) and part.role == Role.UNKNOWN for part in parts)
 
 
 class Promise:
@@ -65,6 +75,8 @@ class Promise:
         return f"a solver that fails with probability at most {value_text(self._compilation.delta)}{at}"
 
     def _kept(self, policy: Policy) -> Solver | None:
+        if len(self._environments) > 1 and _has_where_on_unknowns(self._compilation.solver):
+            raise UndecidedError("one solver serves all runs, and cannot tell what a `where` allows in each")
         slacks = self._slacks(policy)
         if all(slack >= 0 for slack in slacks):
             return Solver(policy)

@@ -94,6 +94,39 @@ def test_nothing_is_held_against_a_line_where_no_solver_keeps_its_promise():
     assert line("false", "0", eps="1/8") is None
 
 
+@pytest.mark.parametrize("kind", [CHANCE, TRANSFER])
+def test_nothing_is_held_against_a_budget_at_which_an_expected_objective_has_no_mean(kind):
+    losses = "loss(h, a[i].x, a[i].y) for i in 1..M"
+    condition = f"mean({losses}) <= 1/(M - 1)^2" if kind == CHANCE else "true"
+    text = f"""{LEARN} paradigm A extends Learn {{ objective expected mean({losses}) <= eps }}
+    reduction r: Learn <= A {{ likely it: {condition} fails 1; threshold eps = 0; confidence delta = 1/2 }}"""
+    assert violation(text, kind, M=0, D=SKEWED, eps=1) is None
+    assert violation(text, kind, M=1, D=SKEWED, eps=1)
+
+
+@pytest.mark.parametrize(("limit", "is_false"), [("3 - r", False), ("2", True)])
+def test_one_solver_obeys_its_where_in_the_environment_of_every_run(limit, is_false):
+    text = f"""{LEARN} paradigm A {{
+      environment limit: int
+      protocol {{ step s {{ choose k in 1..2 where k <= limit }} }}
+      objective s.k/2 <= eps
+    }}
+    reduction r: Learn <= A {{
+      runs r in 1..2
+      embed limit = {limit}
+      compile {{ output h[1] }}
+      likely it: s[2].k == 1 fails 0
+    }}"""
+    assert bool(violation(text, CHANCE, D=SKEWED, eps=1, delta="1/4")) == is_false
+
+
+@pytest.mark.parametrize(("nu", "is_false"), [("1/8", False), ("1/4", True)])
+def test_the_confidence_is_owed_only_where_the_class_has_a_member(nu, is_false):
+    text = f"""{LEARN} paradigm B(nu: real) extends Learn {{ require best(D) <= nu }}
+    reduction r(nu: real): B(nu) <= Learn {{ confidence delta = delta/2 }}"""
+    assert bool(violation(text, CONFIDENCE, D=SKEWED, eps=1, delta="1/4", nu=nu)) == is_false
+
+
 def adversary(body, chance):
     text = f"""{LEARN} paradigm B extends Learn {{ protocol {{ step s {{ {body} }} }} }}
     paradigm A extends Learn {{ protocol {{ step idle {{ charge 0 }} }} }}

@@ -106,7 +106,7 @@ class WorldFitting:
             sides.append((paradigm, {**values, BUDGET: own[BUDGET]}))
             yield from (ground(condition, values) for condition in paradigm.given)
         paradigm, bindings = sides[question.side]
-        if question.kind not in (REGIME, CONFIDENCE):
+        if question.kind != REGIME:
             for unknown in paradigm.environment:
                 self._kinds[unknown.name] = unknown.type
                 grid = self._grid(unknown.shape, bindings)

@@ -140,7 +140,7 @@ class Sample:
             for (paradigm, _), values in zip(question.heading.uses, arguments, strict=True)
         ]
         solver = protocols[question.solver_side]
-        if question.kind not in (REGIME, CONFIDENCE):
+        if question.kind != REGIME:
             scenario = replace(scenario, environment=self._environment(protocols[question.side]))
         if question.kind in (REGIME, TRANSFER, WELL_FORMED, LEGAL, CHANCE, CONFIDENCE, STATEMENT):
             tight = self._tight(scenario, arguments) if question.kind == TRANSFER else None
