@@ -88,11 +88,8 @@ def _markov(means: Means, term: Any, level: Any, most: Any, parts: Any) -> Event
         means.goal("need", at_most(0, term)),
         means.goal("mean", at_most(left, most)),
     ]
-    return (
-        disjunction(less(term, level), at_most(term, 0)),
-        formulas.ite(less(0, level), most / level, 0),
-        needs,
-    )
+    is_small = disjunction(less(term, level), at_most(term, 0))
+    return is_small, formulas.ite(less(0, level), most / level, 0), needs
 
 
 def _of_runs(means: Means, is_any: bool, low: Any, high: Any) -> Event:
@@ -100,11 +97,8 @@ def _of_runs(means: Means, is_any: bool, low: Any, high: Any) -> Event:
     if runs is None or means.success.is_in_mean:
         raise RejectedError("there are no runs that may fail")
     low, high = (steady(end, means.variables, Type.INT) for end in (low, high))
-    needs = [
-        means.constant_goal(
-            "need", conjunction(formulas.between(runs.low, low, high), at_most(high, runs.high))
-        )
-    ]
+    are_runs = conjunction(formulas.between(runs.low, low, high), at_most(high, runs.high))
+    needs = [means.constant_goal("need", are_runs)]
     if not is_any:
         return Over("all", index, low, high, succeeds(index)), (high - low + 1) * DELTA, needs
     needs.append(replace(means, guard=TRUE).goal("independent", runs_are_apart(means.success.coupling)))

@@ -22,6 +22,7 @@ from porcheck.kernel.terms import (
     Term,
     Var,
     substitute,
+    subterms,
     unused,
 )
 from porcheck.language.paradigms import Choose, Coin, Statement, Task, Uniform, introduced, terms_of
@@ -76,7 +77,10 @@ def conditions(term: Term, extra: Extra | None = None, guards: tuple[Term, ...] 
             yield from conditions(term.high, extra, guards)
             if term.op in ("expect", "random"):
                 guards = tuple(guard for guard in formulas.conjuncts(*guards) if not is_random(guard))
-            var = unused(term.var, term, *guards)
+            # After an illegal pick, a low end that was a natural as written may be negative.
+            is_cast = any(isinstance(part, Op) and part.op == "nat" for part in subterms(term.low))
+            is_wider = term.var.type == Type.NAT and (is_cast or term.low.type == Type.INT)
+            var = unused(replace(term.var, sort=Type.INT) if is_wider else term.var, term, *guards)
             for inner in conditions(term.at(var), extra, (*guards, *formulas.inside(term, var))):
                 yield replace(inner, bound=(var, *inner.bound))
         case _:

@@ -228,12 +228,12 @@ class Routing:
         return (*facts, *(fact for stream in self.streams for fact in self._ranked(stream)))
 
     def _reads_only_choices(self, line: Statement) -> bool:
-        """After an illegal pick, a solver may not know what a `where` on the unknowns allows."""
-        if self.solver.played and Role.UNKNOWN in (getattr(p, "role", 0) for p in subterms(where_of(line))):
-            return False
-        lines = (s for step in self.solver.paradigm.steps.values() for s in step.body)
+        """After an illegal pick a solver may not know its unknowns, even those embedded as constants."""
+        lines = [s for step in self.setting.solver.paradigm.steps.values() for s in step.body]
+        declared = (where_of(s) for s in lines if self.solver.played and introduced(s) == introduced(line))
+        is_known = Role.UNKNOWN not in (getattr(part, "role", None) for part in subterms(*declared))
         others = {var.name for s in lines if not isinstance(s, Choose) for var in introduced(s)}
-        return isinstance(line, Choose) and others.isdisjoint(_read_by(line))
+        return isinstance(line, Choose) and is_known and others.isdisjoint(_read_by(line))
 
     @cached_property
     def answer_facts(self) -> tuple[Universal, ...]:

@@ -28,7 +28,10 @@ class Setting:
         self.runs, self.embed = reduction.runs, reduction.embed
         if runs := reduction.runs:  # Its name is set aside, since an index of A may have the same.
             self.runs = replace(runs, var=(run := replace(runs.var, name=runs.var.name + "#run")))
-            self.embed = tuple(replace(e, value=substitute(e.value, {runs.var: run})) for e in self.embed)
+            self.embed = tuple(
+                e if runs.var in e.indices else replace(e, value=substitute(e.value, {runs.var: run}))
+                for e in self.embed
+            )
         self.solver = Transparent(Party.SOLVER, a, reduction.solver.args, BUDGET, {Role.UNKNOWN: self.embed})
         self.reduced = Transparent(Party.REDUCED, b, reduction.reduced.args, self.cap, maps)
         self.idle = Transparent(Party.REDUCED, b, reduction.reduced.args, ZERO, maps)

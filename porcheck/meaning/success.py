@@ -60,8 +60,8 @@ class Success:
         return self._obeying(terms, self.routing.solver.wheres(lambda s: is_legal and isinstance(s, Choose)))
 
     def while_legal(self, *terms: Term, is_legal: bool = False) -> Context:
-        """B's picks are legal. An expected objective that is met is never empty."""
-        promised = self.premises if self.is_in_mean else ()
+        """B's picks are legal. An expected objective is almost never empty, at any one hypothesis."""
+        promised = [replace(c, term=self.one_mean(c, None).term) for c in self.premises if self.is_in_mean]
         filled = (c.for_all(c.has_no_empty_mean) for c in promised if c.has_no_empty_mean != TRUE)
         context = self.always(*terms, is_legal=is_legal).where(facts=self.routing.reduced.wheres(_is_pick))
         return context.where(*(over_range("all", self.setting.runs, condition) for condition in filled))

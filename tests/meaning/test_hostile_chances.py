@@ -39,6 +39,13 @@ paradigm Copied extends Blind { protocol { step move { pick k: nat; let v = k } 
 paradigm Looped extends Blind {
   protocol { step move { pick fair: bool where fair; let v = ite(fair, 0, move.v + 1) } }
 }
+paradigm Summed extends Blind {
+  protocol { step move { pick k: nat; let v = sum(ite(j < 0, move.v + 1, 0) for j in k..k) } }
+}
+function below(n: nat, v: real): real = sum(ite(j < 0, v + 1, 0) for j in n..n)
+paradigm Cast extends Blind {
+  protocol { step move { pick k: int where k >= 0; let v = below(k, move.v) } }
+}
 paradigm Liar extends Blind {
   protocol { step move { pick fair: bool where fair; coin c with ite(fair, 1/2, ite(move.c, 0, 1)) } }
 }
@@ -54,6 +61,8 @@ paradigm Averaged extends Blind {
 }
 reduction negative_let: Blind <= Copied { compile { move { pick k = -1 } }; threshold eps = eps/2 }
 reduction looped_let: Blind <= Looped { compile { move { pick fair = false } }; threshold eps = eps/2 }
+reduction looped_sum: Blind <= Summed { compile { move { pick k = -1 } }; threshold eps = eps/2 }
+reduction looped_cast: Blind <= Cast { compile { move { pick k = -1 } }; threshold eps = eps/2 }
 reduction looped_coin: Blind <= Liar { compile { move { pick fair = false } }; threshold eps = eps/2 }
 reduction looped_answer: Trapped <= Blind { compile { take s = move; answer s.p = true } }
 reduction cornered: Blind <= Capped { compile { move { show v = -1 } }; threshold eps = eps/2 }
@@ -177,6 +186,8 @@ def audit(name, **changes):
     [
         ("negative_let", "legal"),
         ("looped_let", "legal"),
+        ("looped_sum", "legal"),
+        ("looped_cast", "legal"),
         ("looped_coin", "legal"),
         ("looped_answer", "answer"),
         ("cornered", "legal"),
@@ -258,6 +269,9 @@ def test_a_task_that_reads_its_own_seed_has_no_law():
     ("name", "obligation"),
     [
         ("captured", "threshold.transfer"),
+        ("captured_by_default", "threshold.transfer"),
+        ("embedded_constant", "threshold.transfer"),
+        ("dodges_each", "threshold.transfer"),
         ("holds_one", "compiler.admissibility"),
         ("one_coin_for_all", "chance"),
     ],

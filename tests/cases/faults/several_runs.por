@@ -16,6 +16,25 @@ reduction captured(k: nat): Many(k) <= Many(k) {
   compile { take d = deliver; answer d.g = deliver[1].g; deliver[r] { } }
 }
 
+paradigm Last(k: nat) {
+  given k >= 1
+  environment D[1..k]: task
+  objective risk(h, D[k]) - best(D[k]) <= eps
+  regime 0 < eps < 1
+}
+paradigm First(k: nat) extends Last(k) { objective risk(h, D[1]) - best(D[1]) <= eps }
+
+# Nor is the index of the default embedding, `D[j] = D[j]`.
+# expect: undecided refuted
+reduction captured_by_default(k: nat, r: int): First(k) <= Last(k) {
+  given r == 1
+  runs j in r..r
+  compile { output h[r] }
+}
+
+# expect: proved
+reduction embedded_by_default(k: nat, r: int): Last(k) <= Last(k) { runs j in r..r; compile { output h[r] } }
+
 function likes(g: hypothesis): bool
 function tagged(g: hypothesis, x: input): hypothesis
 assume tag_is_harmless(g: hypothesis, x: input, E: task): risk(tagged(g, x), E) == risk(g, E)
@@ -121,3 +140,32 @@ reduction trusts_a_rumour: Rumoured <= Tipped {
   likely honest: ite(tip.s.lie, 1, 0) < 1 fails 1/100 by markov
   confidence delta = delta + 1/100
 }
+
+paradigm Informed {
+  environment u: real
+  protocol { step tip { pick v: real where v == u; show v; choose p: real where p == u } }
+  objective 0 <= eps
+  regime 0 < eps < 1
+}
+paradigm Misled {
+  protocol { step tip { coin lie with 1/100; show v = ite(lie, 1, 0); choose p: real } }
+  objective expected tip.p <= eps
+  regime 0 < eps < 1
+}
+
+# The solver does not know what is embedded. It repeats what it is shown, and so the mean is 1/100.
+# expect: undecided refuted
+reduction embedded_constant: Misled <= Informed {
+  embed u = 0
+  compile { tip from s = tip }
+  likely honest: ite(tip.s.lie, 1, 0) < 1 fails 1/100 by markov
+}
+
+paradigm MeanBlind extends Blind { objective expected risk(h, D) - best(D) <= eps }
+paradigm Dodging extends Blind {
+  objective for c: hypothesis: expected mean(0 for j in 1..ite(risk(c, D) == risk(h, D), 0, 1)) <= eps
+}
+
+# An output whose risk has a density almost never ties with any one hypothesis, but always ties with itself.
+# expect: undecided
+reduction dodges_each: MeanBlind <= Dodging
