@@ -88,6 +88,8 @@ def between(low: Operand, term: Operand, high: Operand) -> Term:
 
 def inside(over: Over, member: Term) -> tuple[Term, ...]:
     """That `member` is in the range. An integral may be improper at an end, so its range is open."""
+    if over.op in ("average", "derivative", "vanishes", "bounded"):  # Their ends do not limit the variable.
+        return ()
     order = less if over.op in ("integral", "integrable") else at_most
     low = () if over.low == -INF else (order(over.low, member),)
     return low if over.high == INF else (*low, order(member, over.high))

@@ -60,9 +60,8 @@ def picks_look_back(coupling: Coupling) -> Iterator[Labelled]:
             clashes = [conjunction(r.guard, routing.earlier(now, r.time)) for r in read if r.time]
             for claim in _claims(coupling, "#late"):
                 later = routing.earlier(now, claim.time) if claim.is_timed else TRUE
-                clashes += [
-                    conjunction(claim.there, claim.guard, later, is_seed(r, claim.seed)) for r in read
-                ]
+                is_to_come = conjunction(claim.there, claim.guard, later)
+                clashes += [conjunction(is_to_come, is_seed(r, claim.seed)) for r in read]
             wanted = negation(disjunction(*clashes))
             yield routing.running(served).goal("pick", wanted, served.handler, served.instance, name)
 
@@ -86,10 +85,9 @@ def runs_are_apart(coupling: Coupling) -> Term:
     clashes, others = [], list(made_of("#other"))
     for run, read in made_of("#one"):
         if read.seed:
-            shared = ((other, is_seed(theirs, read.seed)) for other, theirs in others)
-            clashes += [
-                conjunction(read.guard, both, negation(same([run], [other]))) for other, both in shared
-            ]
+            for other, theirs in others:
+                is_shared = is_seed(theirs, read.seed)
+                clashes.append(conjunction(read.guard, is_shared, negation(same([run], [other]))))
         else:
             own = same([run], [read.time[1]]) if isinstance(read.time[1], Term) else FALSE
             clashes.append(conjunction(read.guard, negation(own)))

@@ -79,8 +79,9 @@ def conditions(term: Term, extra: Extra | None = None, guards: tuple[Term, ...] 
                 guards = tuple(guard for guard in formulas.conjuncts(*guards) if not is_random(guard))
             # After an illegal pick, a low end that was a natural as written may be negative.
             is_cast = any(isinstance(part, Op) and part.op == "nat" for part in subterms(term.low))
-            is_wider = term.var.type == Type.NAT and (is_cast or term.low.type == Type.INT)
-            var = unused(replace(term.var, sort=Type.INT) if is_wider else term.var, term, *guards)
+            may_be_negative = term.low != -INF and (is_cast or term.low.type != Type.NAT)
+            sort = Type.INT if may_be_negative and term.var.type == Type.NAT else term.var.type
+            var = unused(replace(term.var, sort=sort), term, *guards)
             for inner in conditions(term.at(var), extra, (*guards, *formulas.inside(term, var))):
                 yield replace(inner, bound=(var, *inner.bound))
         case _:

@@ -110,8 +110,7 @@ class Success:
         if slack is None:
             return part
         factor, task = steady(slack[0]), steady(slack[1], kind=Type.TASK)
-        names = (*factor.free_variables, *task.free_variables)
-        require(self.against not in names, "the slack need not vanish")
+        require(self.against not in subterms(factor, task), "the slack need not vanish")
         excess = Op("risk", (self.against, task)) - Op("best", (task,))
         return replace(part, term=part.term - factor * excess)
 

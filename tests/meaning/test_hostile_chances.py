@@ -92,6 +92,10 @@ reduction taken: Offers <= Vague { compile { take s = next offer; output s.g } }
 paradigm Hidden extends Blind { protocol { step toss { coin c with 1/2 } } }
 paradigm Die extends Blind { protocol { step roll { coin k in 1..2 } } }
 reduction marked: Die <= Hidden { runs r in 1..2; compile { output h[1] }; confidence delta = 2*delta }
+reduction always_tails: Hidden <= Blind {
+  likely tails: not toss.c fails exp(-32)
+  confidence delta = delta + exp(-32)
+}
 
 paradigm Offset extends Blind {
   protocol { step toss { coin c with 1/2; show c } }
@@ -219,6 +223,28 @@ def test_nor_does_it_narrow_the_range_of_a_term():
     event = "hoeffding_below", ONE, ONE, ite(heads, 0, 10), [heads], ZERO, ONE, as_term(4)
     with pytest.raises(RejectedError, match="transfer: the goal `statement`"):
         audit("never_tails", events=[(TRUE, [event])])
+
+
+@pytest.mark.parametrize("op", ["vanishes", "bounded", "derivative", "average"])
+def test_a_guard_cannot_hide_a_fresh_coin_between_ends_that_are_no_range(op):
+    """The kernel can show such a guard to hold just on heads, where the term is always 10."""
+    heads = Instance(Party.REDUCED, "toss", ()).value(Var("c", Type.BOOL))
+    t = Var("t", Type.REAL, Role.BOUND)
+    over = Over(op, t, ONE, ZERO, ite(heads, 0, 1) * t)
+    guard = less(over, 1) if op == "average" else over
+    event = "hoeffding_above", ONE, ONE, ite(heads, 10, 0), [heads], as_term(10), as_term(11), as_term(4)
+    with pytest.raises(RejectedError, match="`fresh`"):
+        audit("always_tails", events=[(guard, [event])])
+
+
+@pytest.mark.parametrize("low", [-ONE, -ONE / ONE])
+def test_nor_below_zero_in_a_range_of_naturals(low):
+    heads = Instance(Party.REDUCED, "toss", ()).value(Var("c", Type.BOOL))
+    j = Var("j", Type.NAT, Role.BOUND)
+    guard = Over("all", j, low, ZERO, ite(less(j, 0), heads, TRUE))
+    event = "hoeffding_above", ONE, ONE, ite(heads, 10, 0), [heads], as_term(10), as_term(11), as_term(4)
+    with pytest.raises(RejectedError, match="`fresh`"):
+        audit("always_tails", events=[(guard, [event])])
 
 
 def test_a_part_of_a_mixture_need_not_be_defined_where_it_is_not_chosen():
