@@ -10,6 +10,7 @@ from porcheck.chances.terms import (
     constants_in,
     fresh_in,
     is_random,
+    partnered,
     range_of,
     ranges_of,
     tidy,
@@ -37,7 +38,7 @@ _MAX_GUESSES, _MAX_ATTEMPTS = 8, 16
 
 def prove_line(success: Success, line: Likely, trials: Trials) -> tuple[object, Result] | None:
     """The guard and the events, with the proofs. A hint that leads nowhere does not stop the other rules."""
-    condition = with_bound_names(success.routing.top().term(line.condition))
+    condition = with_bound_names(partnered(success.coupling, success.routing.top().term(line.condition)))
     means, hinted = chance.means_of(success, line), [line.hint.name] if line.hint else []
     for rule in dict.fromkeys((*hinted, *HINTS)):
         # The verdict speaks of the rule that the line names, if it applies at all.
@@ -79,27 +80,52 @@ def _sides(condition: Term) -> Iterator[Term]:
         match ordered(part):
             case (Op("abs", (inner,)), bound) if getattr(part, "op", "") != "==":
                 yield from (Op("<=", (inner, bound)), Op("<=", (-inner, bound)))
+            case (Over("max") as over, bound) if getattr(part, "op", "") != "==":
+                yield from _sides(replace(over, op="all", body=at_most(over.body, bound)))
+            case (bound, Over("min") as over) if getattr(part, "op", "") != "==":
+                yield from _sides(replace(over, op="all", body=at_most(bound, over.body)))
+            case _ if isinstance(part, Over) and part.op == "all":
+                yield from (replace(part, body=side) for side in _sides(part.body))
             case _:
                 yield part
+
+
+def _is_unknown(term: Term) -> bool:
+    return is_random(term) or any(symbol_of(part) and part.children for part in subterms(term))
 
 
 class _Events:
     def __init__(self, means: Means, line: Likely, rule: str, trials: Trials) -> None:
         self._means, self._rule, self._trials, self._chance = means, rule, trials, total(line.chance)
+        self._line = line
         self._hint = (
             tuple(map(with_bound_names, line.hint.args)) if line.hint and line.hint.name == rule else ()
         )
 
-    def events(self, condition: Term, count: int) -> Iterator[Event]:
+    def events(self, condition: Term, count: Term | int) -> Iterator[Event]:
         """Guesses at an event that implies the condition, which is one of `count`."""
         if any(map(is_success, subterms(condition))):
             yield from self._of_runs(condition)
         elif self._rule == "markov":
             yield from self._markov(condition, tidy(self._chance / count))
+        elif isinstance(condition, Over) and condition.op == "all":
+            yield from self._each(condition, count)
         elif self._rule == "misses":
             yield from self._misses(condition)
         elif self._rule in ("hoeffding", "bernstein", "chernoff") and (sides := ordered(condition)):
-            yield from self._deviations(sides[0] - sides[1], tidy(self._chance / count))
+            yield from self._deviations(*sides, tidy(self._chance / count))
+
+    def _each(self, over: Over, count: Term | int) -> Iterator[Event]:
+        """The members share the chance equally."""
+        ends = over.low, over.high
+        if (
+            over.var.type.is_integer
+            and chance.EACH not in self._means.variables
+            and not any(map(is_random, ends))
+        ):
+            search = _Events(self._means.at_any(chance.EACH, *ends), self._line, self._rule, self._trials)
+            members = search.events(over.at(chance.EACH), tidy(count * (over.high - over.low + 1)))
+            yield from (("each", *ends, event) for event in members)
 
     def _of_runs(self, condition: Term) -> Iterator[Event]:
         if self._rule in ("union", "independence"):
@@ -166,11 +192,9 @@ class _Events:
     def _has_fresh(self, term: Term) -> bool:
         return bool(fresh_in(self._means.success.coupling.sources, term, (*self._means.variables, _INDEX)))
 
-    def _deviations(self, gap: Term, share: Term) -> Iterator[Event]:
-        """For `gap <= 0`, read as `factor * S + rest <= 0`, where S is the mean of the terms."""
-        form = monomials(
-            gap, lambda part: is_random(part) or any(symbol_of(p) and p.children for p in subterms(part))
-        )
+    def _deviations(self, small: Term, large: Term, share: Term) -> Iterator[Event]:
+        """For `small <= large`, read as `factor * S + rest <= 0`, where S is the mean of the terms."""
+        form = monomials(small - large, _is_unknown)
         sums = (m[0] for m in form if len(m) == 1 and is_finite_sum(m[0]))
         totals = {
             over: form[(over,)] if over.op == "mean" else tidy(form[(over,)] * (over.high - over.low + 1))
@@ -193,20 +217,17 @@ class _Events:
         )
         # What is known before its turn only widens the range of a term.
         parts = linear_form(term)
+        margin = tidy(margin - sign * as_term(parts[ONE])) if ONE in parts else margin
         moving = tidy(
             added(as_term(weight) * part for part, weight in parts.items() if self._has_fresh(part))
         )
         if moving != term and self._rule != "chernoff":
             turn = 1 if next(weight for part, weight in parts.items() if self._has_fresh(part)) > 0 else -1
             yield from self._tails(tidy(turn * moving), turn * sign, ends, [margin], None, share)
-        yield from self._tails(
-            term,
-            sign,
-            ends,
-            [margin] * (limit != margin or moving != term),
-            None if is_random(limit) else limit,
-            share,
-        )
+        margins = [margin] * (limit != margin or moving != term)
+        if margins and not _is_unknown(large) and large != ZERO:  # The mean may have plain numbers in it too.
+            margins.append(tidy(large if scale == ONE else large / scale))
+        yield from self._tails(term, sign, ends, margins, None if is_random(limit) else limit, share)
 
     def _tails(
         self, term: Term, sign: int, ends: Ends, margins: list[Term], limit: Term | None, share: Term

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from itertools import islice, product
+from itertools import chain, islice, product
 
 from porcheck.chances.terms import answered, fresh_in, is_random, partnered, range_of, tidy, with_bound_names
 from porcheck.chances.trying import Trials
@@ -36,6 +36,7 @@ from porcheck.prover.logic.monomials import FAR, ceiling, monomials
 
 Ranges = tuple[tuple[str, Term, Term], ...]
 Part = tuple[object, ...]
+Weighed = list[tuple[Part, Ranges, Term, Term]]  # with the part's ranges, its weight and the objective
 _MAX_WEIGHINGS, _MAX_DEPTH = 6, 4
 
 
@@ -57,18 +58,28 @@ def slacks(success: Success) -> list[tuple[Term, Term] | None]:
 
 def ways_to_bound(term: Term, bound: Term, means: Means, trials: Trials) -> Iterator[tuple[Part, ...]]:
     """Guesses at the parts after which the term is at most the bound on every run."""
-    for number, weighed in enumerate(islice(_weighings(term, bound, means), _MAX_WEIGHINGS)):
+    promised = means.success.premises if means.success.is_in_mean else []
+    for number, weighed in enumerate(islice(_weighings(term, bound, means, promised), _MAX_WEIGHINGS)):
         objectives = tuple(part for part, _, _, _ in weighed)
         fresh = list(_summed_out(answered(means.success.routing, term), ONE, (), means, trials))
-        for _, ranges, weight, objective in weighed:
-            fresh += _summed_out(
-                partnered(means.success.coupling, objective),
-                tidy(-weight),
-                ranges,
-                _inside(means, ranges),
-                trials,
-            )
+        fresh += _drawn_again(weighed, means, trials)
         yield from dict.fromkeys([(*objectives, *fresh), *[objectives] * (number == 0)])
+
+
+def _through_success(term: Term, bound: Term, means: Means, trials: Trials) -> Iterator[tuple[Part, ...]]:
+    """A probable objective promises no mean. But it may be all that is left, once its draws are put back."""
+    if not means.success.is_in_mean:
+        sure = substitute(bound, {DELTA: ZERO})
+        for weighed in islice(_weighings(term, sure, means, means.success.premises), 1):
+            if drawn := tuple(_drawn_again(weighed, means, trials)):
+                yield *_summed_out(answered(means.success.routing, term), ONE, (), means, trials), *drawn
+
+
+def _drawn_again(weighed: Weighed, means: Means, trials: Trials) -> Iterator[Part]:
+    """The parts that turn the solver's objectives, summed out, back into what they are on the run."""
+    for _, ranges, weight, objective in weighed:
+        drawn = partnered(means.success.coupling, objective)
+        yield from _summed_out(drawn, tidy(-weight), ranges, _inside(means, ranges), trials)
 
 
 def _inside(means: Means, ranges: Ranges) -> Means:
@@ -77,11 +88,11 @@ def _inside(means: Means, ranges: Ranges) -> Means:
     return means
 
 
-def _weighings(term: Term, bound: Term, means: Means) -> Iterator[list[tuple[Part, Ranges, Term, Term]]]:
+def _weighings(term: Term, bound: Term, means: Means, premises: list[Coordinate]) -> Iterator[Weighed]:
     """Each objective of A with the slope of the bound in its threshold, shared among those that have it."""
     success = means.success
     options = []
-    for number, premise in enumerate(success.premises if success.is_in_mean else ()):
+    for number, premise in enumerate(premises):
         rivals = sum(other.threshold == premise.threshold for other in success.premises)
         slope = _slope(bound, premise.threshold)
         weights = (
@@ -223,7 +234,8 @@ def prove_transfer(success: Success, part: Coordinate, trials: Trials) -> tuple[
             means.at_any(one.range.var, total(one.range.low), total(one.range.high)) if one.range else means
         )
         term, threshold = with_bound_names(one.term), total(one.threshold)
-        for parts in ways_to_bound(term, threshold, means, trials):
+        ways = (way(term, threshold, means, trials) for way in (_through_success, ways_to_bound))
+        for parts in chain.from_iterable(ways):
             for levels in _levels(term, threshold, means, trials):
                 if result := trials.attempt(transfer_in_mean(success, part, slack, parts, levels)):
                     return (slack, parts, levels), result
@@ -240,7 +252,12 @@ def _levels(term: Term, threshold: Term, means: Means, trials: Trials) -> Iterat
             ends = range_of(term, means, trials)
             yield from [ends[1]] if ends and ends[1] != ONE else []
 
+        # What is left of the term has the solver's thresholds in it, if its objectives were taken off.
+        own = [p for p in subterms(threshold) if getattr(p, "role", None) == Role.THRESHOLD]
+        offset = tidy(threshold - put_in(threshold, dict.fromkeys(own, ZERO)))
         for top in ceilings():
+            if means.success.is_in_mean and offset != ZERO:
+                yield Op("min", (offset + top, tidy(threshold - failure * top))), offset + top
             sure = substitute(threshold, {DELTA: ZERO})
             for level in (sure, threshold - failure * top, (threshold - failure * top) / (1 - failure)):
                 yield Op("min", (top, tidy(level))), top

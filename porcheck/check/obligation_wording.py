@@ -6,6 +6,7 @@ from itertools import product
 from operator import add, mul
 from typing import Any
 
+from porcheck.check.algebra import simplified
 from porcheck.kernel.axioms.tails import TAILS
 from porcheck.kernel.formulas import conjunction, conjuncts
 from porcheck.kernel.notation import read
@@ -114,7 +115,7 @@ _ROLES = {
 
 def why_unknown(gap: Labelled) -> str:
     if gap.kind == "tail":
-        bound, stated = (said(_collected(side)) for side in gap.goal.conclusion.children)
+        bound, stated = (said(simplified(_collected(side))) for side in gap.goal.conclusion.children)
         line, place = gap.subjects[0], f" ({gap.span})" if gap.span else ""
         return f"the best rule for `{line}` gives {bound}, which is not shown to be at most {stated}{place}"
     what = _GOALS[gap.kind].format(*map(_subject, gap.subjects)).replace(f"`{END}`", "`compile`")
@@ -214,6 +215,8 @@ def _event(rule: str, *data: Any) -> Iterator[str]:
     if rule == "markov":
         yield from _parts(data[3])
         yield f"Markov's inequality for {said(data[0])}, whose mean is at most {said(data[2])}"
+    elif rule == "each":
+        yield from (f"for each in {said(data[0])}..{said(data[1])}, {step}" for step in _event(*data[2]))
     elif rule in TAILS:
         low, high, term, values, *constants = data
         named = dict(zip(read("a + b + g").free_variables, constants, strict=True))

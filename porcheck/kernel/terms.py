@@ -326,11 +326,10 @@ def _substituted(values: Mapping[Var, Term], done: dict[int, Term], term: Term) 
     if isinstance(term, Var):
         return values[term]
     if id(term) not in done:
-        done[id(term)] = (
-            _substituted_in_binder(term, values)
-            if isinstance(term, Over)
-            else map_children(term, partial(_substituted, values, done))
-        )
+        if isinstance(term, Over):
+            done[id(term)] = _substituted_in_binder(term, values)
+        else:
+            done[id(term)] = map_children(term, partial(_substituted, values, done))
     return done[id(term)]
 
 

@@ -5,6 +5,7 @@ A certificate gives for each line a guard Q and the events, each of which fails 
     event = (a row of TAILS, low, high, X, its fresh values, a, b, g), where X has the index `INDICES[0]`
           | ("markov", X, g, u, the parts that bound the mean of X by u)
           | ("union" or "independence", low, high), for those runs
+          | ("each", low, high, event), for all of that range, where the event has the index `EACH`
 """
 
 from collections.abc import Iterator
@@ -16,7 +17,7 @@ from porcheck.kernel.axioms.tails import TAILS
 from porcheck.kernel.formulas import at_most, conjunction, disjunction, equal, implies, less, negation
 from porcheck.kernel.notation import read
 from porcheck.kernel.operators import Type
-from porcheck.kernel.terms import DELTA, TRUE, Over, Term, substitute
+from porcheck.kernel.terms import DELTA, TRUE, Over, Role, Term, Var, substitute
 from porcheck.kernel.theorem import RejectedError
 from porcheck.language.reductions import Likely, succeeds
 from porcheck.meaning.adversaries import runs_are_apart
@@ -25,6 +26,7 @@ from porcheck.meaning.labels import Labelled, of_a_run, steady
 from porcheck.meaning.means import INDICES, Means, mean_given_past
 from porcheck.meaning.success import Success
 
+EACH = Var("#each", Type.INT, Role.INDEX)
 Event = tuple[Term, Term, list[Labelled]]  # the event, a bound on its chance of failing, and the needs
 
 
@@ -60,6 +62,9 @@ def is_likely(success: Success, line: Likely, guard: Any, events: Any) -> Iterat
 def event_of(means: Means, rule: str, *data: Any) -> Event:
     if rule in TAILS:
         return _tail(means, rule, *data)
+    if rule == "each" and EACH not in means.variables:
+        event, bound, needs = event_of(means.at_any(EACH, *data[:2]), *data[2])
+        return Over("all", EACH, data[0], data[1], event), Over("sum", EACH, data[0], data[1], bound), needs
     return _markov(means, *data) if rule == "markov" else _of_runs(means, rule == "independence", *data)
 
 
@@ -83,11 +88,8 @@ def _markov(means: Means, term: Any, level: Any, most: Any, parts: Any) -> Event
     level, most = steady(level, means.variables), steady(most, means.variables)
     both_vanish = conjunction(equal(most, 0), equal(level, 0))
     fits = conjunction(at_most(0, most), disjunction(less(0, level), both_vanish))
-    needs += [
-        means.constant_goal("need", fits),
-        means.goal("need", at_most(0, term)),
-        means.goal("mean", at_most(left, most)),
-    ]
+    needs.append(means.constant_goal("need", fits))
+    needs += [means.goal("need", at_most(0, term)), means.goal("mean", at_most(left, most))]
     is_small = disjunction(less(term, level), at_most(term, 0))
     return is_small, formulas.ite(less(0, level), most / level, 0), needs
 

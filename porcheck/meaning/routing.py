@@ -238,12 +238,10 @@ class Routing:
     @cached_property
     def answer_facts(self) -> tuple[Universal, ...]:
         """These hold only if causality does."""
+        answers = ((s, a, s.choice_of(a)) for s in self.all_served(QUANTIFIED) for a in s.handler.answers)
         return tuple(
-            s.for_all(
-                a, conjunction(*s.routed, *s.answered, equal(s.choice_of(a), s.term(a.value))), s.choice_of(a)
-            )
-            for s in self.all_served(QUANTIFIED)
-            for a in s.handler.answers
+            s.for_all(a, conjunction(*s.routed, *s.answered, equal(choice, s.term(a.value))), choice)
+            for s, a, choice in answers
         )
 
     def together(self, *group: Served) -> tuple[Term, ...]:

@@ -23,15 +23,20 @@ def said_map(assignments: tuple[Assignment, ...]) -> str:
     )
 
 
+def _as_written(var: Var) -> Var:
+    """What the checker added to a name follows a `#`. A name that is all its own starts with one."""
+    return replace(var, name=var.name.partition("#")[0].rstrip("'") or var.name[1:].replace(" ", "_"))
+
+
 def _plain(term: Term) -> Term:
     term = map_children(term, _plain)
     match term:
         case Number(value) if value.denominator != 1:  # as 1/2, where the printer would write 0.5
             return as_term(value.numerator) / value.denominator
-        case Var(name):
-            return replace(term, name=name.partition("#")[0].rstrip("'") or name)
+        case Var():
+            return _as_written(term)
         case Over():
-            return replace(term, var=replace(term.var, name=term.var.name.partition("#")[0]))
+            return replace(term, var=_as_written(term.var))
         case StepValue() if "." in term.step:
             instance = instance_of(term)
             return Var(term.name) if instance.party == Party.COMPILER else replace(term, step=instance.step)

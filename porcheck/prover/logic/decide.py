@@ -95,7 +95,7 @@ def decide(
             _STEPS,
             certify=within(budget, lambda: _theorem(goal, Expansion([contrary], (), catalog), [FALSE])),
         )
-    if lean.is_rich(goal) and (found := _richly(goal, catalog, budget, facts)):
+    if (lean.is_rich(goal) or lean.sums_products(goal)) and (found := _richly(goal, catalog, budget, facts)):
         return found
     if is_hasty and lean.is_rich(goal):
         expansion = Expansion(

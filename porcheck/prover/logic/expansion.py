@@ -4,6 +4,7 @@ Sums and `all` stay in them as opaque terms, tied to their members by lemmas and
 """
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from enum import IntEnum
 from itertools import combinations
 
@@ -247,6 +248,7 @@ class Expansion:
         for over in sums:
             if self._first_time("sum", over.nameless):
                 yield from sum_lemmas.about_one(over)
+                yield from self._running_total(over)
         for over in [over for over in ranges if is_finite_product(over)][:_MAX_SUMS]:
             if self._first_time("product", over.nameless):
                 yield from sum_lemmas.about_product(over)
@@ -256,6 +258,13 @@ class Expansion:
         for first, second in combinations(sums, 2):
             if self._first_time("sums", first.nameless, second.nameless):
                 yield from sum_lemmas.about_two(first, second, self._is_sum)
+
+    def _running_total(self, over: Over) -> Iterator[Known]:
+        """A sum over the earlier instances of a step may stand beside the term of the present one."""
+        now = collected(over.high + 1)
+        is_past = isinstance(now, Var) and now.role == Role.INDEX and over.var in over.body.free_variables
+        if over.op == "sum" and is_past and over.at(now) in self._ground.terms:
+            yield sum_lemmas.without_last(replace(over, high=now))
 
     def _about_comparisons(self) -> Iterator[Known]:
         """Each comparison of sums is also tried with a variable replaced by a sum that it is compared to."""

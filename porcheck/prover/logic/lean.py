@@ -33,6 +33,15 @@ def is_rich(goal: Goal) -> bool:
     return has_logs or is_open or sum(map(is_finite_sum, ranges)) > 2
 
 
+def sums_products(goal: Goal) -> bool:
+    """Whether the conclusion adds up products of a run's values, on whose lemmas z3 is slow."""
+    inside = subterms(
+        *(part.body for part in subterms(goal.conclusion) if isinstance(part, Over) and is_finite_sum(part))
+    )
+    products = (part for part in inside if isinstance(part, Op) and part.op == "*")
+    return any(not any(map(is_constant, part.args)) for part in products)
+
+
 def is_constant(term: Term) -> bool:
     return not any(isinstance(part, StepValue | Over) for part in subterms(term))
 

@@ -14,7 +14,7 @@ from porcheck.language.linear import collected, folded, slope_and_rest
 from porcheck.meaning.goals import Goal
 from porcheck.prover.derived import unused
 from porcheck.prover.logic import sum_lemmas
-from porcheck.prover.logic.closed_sums import is_finite_sum
+from porcheck.prover.logic.closed_sums import is_finite_sum, replaced
 from porcheck.prover.logic.expansion import Lean
 from porcheck.prover.logic.monomials import monomials
 from porcheck.prover.logic.reasons import (
@@ -62,7 +62,11 @@ def by_members(goal: Goal, decide: Decide) -> Known | None:
         case Op("<=", (small, large)) | Op(">=", (large, small)) if sums := _sums_in(conclusion):
             others = tuple(h for h in goal.hypotheses if not any(map(is_finite_sum, subterms(h))))
             plain, opaquely = replace(goal, hypotheses=others), partial(decide, level=Lean.NO_SUMS)
-            ways = _in_turns(goal, small, large, decide), _in_pieces(goal, sums, decide)
+            ways = (
+                _in_turns(goal, small, large, decide),
+                _turn_by_turn(goal, large - small, sums, decide),
+                _in_pieces(goal, sums, decide),
+            )
             for hints in chain(*ways, _with_what_is_known(goal, plain, large - small, decide)):
                 if hints and (known := shown(plain, conclusion, opaquely, *hints)):
                     return known
@@ -93,7 +97,7 @@ def _each_at_most(goal: Goal, over: Over, bound: Term, decide: Decide) -> Known 
 
 def _combinations(goal: Goal, first: Over | None) -> Iterator[tuple[list[Known], Term]]:
     """Sums of what is known not to be negative, over as many terms as `first` has, the fullest first."""
-    groups = [list(_gaps(assumed(hypothesis), goal.conclusion)) for hypothesis in goal.hypotheses]
+    groups = [list(_gaps(assumed(hypothesis), goal)) for hypothesis in goal.hypotheses]
     first = first or next((_sums_in(gap)[0] for group in groups for _, gap in group), None)
     if first is None:
         return
@@ -123,20 +127,22 @@ def _at_some_member(goal: Goal, decide: Decide) -> Known | None:
     """What is known of some means holds at one index, which may be all that the conclusion needs."""
     for used, gap in islice(_combinations(goal, None), 1):
         for lemma in list(sum_lemmas.about_affine(gap, is_finite_sum))[1:]:
-            others = tuple(h for h in goal.hypotheses if not any(_gaps(assumed(h), goal.conclusion)))
+            others = tuple(h for h in goal.hypotheses if not any(_gaps(assumed(h), goal)))
             opaquely = partial(decide, level=Lean.NO_SUMS, by_algebra=False)
             return shown(replace(goal, hypotheses=others), goal.conclusion, opaquely, lemma, *used)
     return None
 
 
-def _gaps(known: Known, wanted: Term) -> Iterator[tuple[Known, Term]]:
+def _gaps(known: Known, goal: Goal) -> Iterator[tuple[Known, Term]]:
     """The ways in which a hypothesis says that something with a sum is not negative."""
     match formula := known.formula:
         case Op("and", parts):
-            yield from (pair for part in parts for pair in _gaps(implied(part, known), wanted))
-        case Over("all") if formula.var.type == Type.HYPOTHESIS:
-            for name in (var for var in wanted.free_variables if var.type == Type.HYPOTHESIS):
-                yield from _gaps(implied(formula.at(name), known, member_of(formula, name)), wanted)
+            yield from (pair for part in parts for pair in _gaps(implied(part, known), goal))
+        case Over("all"):
+            for name in (var for var in goal.conclusion.free_variables if var.type == formula.var.type):
+                if {*goal.hypotheses}.issuperset(ends := inside(formula, name)):
+                    reasons = known, member_of(formula, name), *map(assumed, ends)
+                    yield from _gaps(implied(formula.at(name), *reasons), goal)
         case Op("<=" | "<", (small, large)) | Op(">=" | ">", (large, small)):
             is_twofold = isinstance(small, Op) and small.op == "abs"
             for gap in (
@@ -197,23 +203,39 @@ def _slopes(index: Term, names: tuple[Var, ...]) -> list[Term]:
     return [weight for monomial, weight in form.items() if monomial]
 
 
-def _in_turns(goal: Goal, small: Term, large: Term, decide: Decide) -> Iterator[list[Known]]:
-    """A sum over k*n rounds is read as k sums of n, if a fact is about `round[(u - 1)*k + r]`."""
-    if not (isinstance(small, Over) and is_finite_sum(small) and small.low == ONE):
-        return
-    factors = small.high.args if isinstance(small.high, Op) and small.high.op == "*" else ()
-    slopes = [slope for index, names in _patterns(goal, small) for slope in _slopes(index, names)]
+def _turns_of(goal: Goal, over: Over) -> Iterator[tuple[Over, Callable[[], list[Known]]]]:
+    """A sum over k*n rounds is read as k sums of n, if a fact is about `round[(u - 1)*k + r]`.
+
+    Each reading comes with the laws that tie it to the whole.
+    """
+    factors = over.high.args if isinstance(over.high, Op) and over.high.op == "*" and over.low == ONE else ()
+    slopes = [slope for index, names in _patterns(goal, over) for slope in _slopes(index, names)]
     for count, length in dict.fromkeys(product(factors, factors)):
         if count is not length and collected(folded(count)) in map(collected, slopes):
-            turn, step = (unused(Var(name, Type.INT, Role.BOUND), small) for name in ("#turn", "#step"))
+            turn, step = (unused(Var(name, Type.INT, Role.BOUND), over) for name in ("#turn", "#step"))
             for place in ((step - 1) * count + turn, (turn - 1) * count + step):
                 is_strided = place.children[1] == turn
                 outer, inner = (count, length) if is_strided else (length, count)
-                each = Over(small.op, step, ONE, inner, small.at(place))
-                turns = Over("sum", turn, ONE, outer, each)
-                bound = large if small.op == "mean" else large / outer
-                if below := _each_at_most(goal, turns, bound, decide):
-                    yield [below, *_regrouped(small, turns, count, length, is_strided)]
+                turns = Over("sum", turn, ONE, outer, Over(over.op, step, ONE, inner, over.at(place)))
+                yield turns, partial(_regrouped, over, turns, count, length, is_strided)
+
+
+def _in_turns(goal: Goal, small: Term, large: Term, decide: Decide) -> Iterator[list[Known]]:
+    """Each turn keeps within its share of the bound."""
+    if isinstance(small, Over) and is_finite_sum(small):
+        for turns, laws in _turns_of(goal, small):
+            bound = large if small.op == "mean" else large / turns.high
+            if below := _each_at_most(goal, turns, bound, decide):
+                yield [below, *laws()]
+
+
+def _turn_by_turn(goal: Goal, gap: Term, sums: list[Over], decide: Decide) -> Iterator[list[Known]]:
+    """Each turn is set against its own member of the other sums, which go over the runs."""
+    for over in sums if len(sums) > 1 else ():
+        for turns, laws in _turns_of(goal, over):
+            whole = replace(turns, op=over.op)
+            if found := _one_by_one(goal, replaced(gap, {over: whole}), decide):
+                yield [found, by_axiom("mean", **parts_of(whole)), *laws()]
 
 
 def _regrouped(over: Over, turns: Over, count: Term, length: Term, is_strided: bool) -> list[Known]:

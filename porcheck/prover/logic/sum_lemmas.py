@@ -9,7 +9,16 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial, reduce
 
-from porcheck.kernel.formulas import at_most, between, conjunction, equal, implies, less, negation
+from porcheck.kernel.formulas import (
+    at_most,
+    between,
+    conjunction,
+    disjunction,
+    equal,
+    implies,
+    less,
+    negation,
+)
 from porcheck.kernel.operators import Type
 from porcheck.kernel.smtlib import symbol_of
 from porcheck.kernel.terms import (
@@ -54,10 +63,17 @@ def about_one(over: Over) -> Iterator[Known]:
     if over.op == "mean":
         scaled = implies(_filled(over), equal(over * _size(over), replace(over, op="sum")))
         yield argued(scaled, lambda argument: argument.axiom("mean", **parts_of(over)))
+        yield argued(disjunction(_filled(over), equal(over, 0)), partial(_empty_mean, over))
         return
     yield by_axiom("sum_empty", **parts_of(over))
     yield _extremes(over)
     yield from _about_shape(over)
+
+
+def _empty_mean(over: Over, argument: Argument) -> None:
+    argument.axiom("mean", **parts_of(over))
+    argument.axiom("sum_empty", **parts_of(over))
+    argument.axiom("over_zero", x=replace(over, op="sum"), y=over.high - over.low + 1)
 
 
 def _extremes(over: Over) -> Known:
@@ -141,15 +157,18 @@ def _peeled(whole: Over, part: Over) -> Iterator[Known]:
         form = linear_form(excess)
         return list(form) == [ONE] and 0 < form[ONE] <= _MAX_PEELED
 
-    def peeled(name: str, value: Term) -> Known:
-        return argued(
-            implies(_filled(whole), equal(whole, value)), lambda a: a.axiom(name, **parts_of(whole))
-        )
-
     if a_little(whole.high - part.high):
-        yield peeled("sum_last", replace(whole, high=collected(whole.high - 1)) + whole.at(whole.high))
+        yield without_last(whole)
     if a_little(part.low - whole.low):
-        yield peeled("sum_first", whole.at(whole.low) + replace(whole, low=collected(whole.low + 1)))
+        yield _split(whole, "sum_first", whole.at(whole.low) + replace(whole, low=collected(whole.low + 1)))
+
+
+def without_last(whole: Over) -> Known:
+    return _split(whole, "sum_last", replace(whole, high=collected(whole.high - 1)) + whole.at(whole.high))
+
+
+def _split(whole: Over, name: str, value: Term) -> Known:
+    return argued(implies(_filled(whole), equal(whole, value)), lambda a: a.axiom(name, **parts_of(whole)))
 
 
 def about_affine(quantity: Term, is_sum: IsSum) -> Iterator[Known]:
