@@ -23,7 +23,7 @@ from hedging.logs import fitting
 from hedging.logs.model import load_model
 from hedging.logs.runner import ADVISERS, run_log
 from hedging.streams import guarded_streams
-from hedging.terminal import show_audit, show_log, show_model, show_segments_audit, show_warnings
+from hedging.terminal import show_audit, show_log, show_model, show_segments_audit, show_warnings, size_text
 
 app = typer.Typer(
     help="Learn from demonstrated choices, with a bound on the hidden loss.",
@@ -240,7 +240,7 @@ def predict(
     with _bad_input_exits():
         _check_outputs([model, menus], None, out)
         table = load_model(model).write_predictions(menus, out, menu=_names(menu) or None, decimal=decimal)
-    _console().print(f"{table.attrs['menus']:,} menus, {len(table):,} rows")
+    _console().print(size_text(table.attrs["menus"], len(table)))
     show_warnings(_console(), table.attrs["warnings"])
 
 

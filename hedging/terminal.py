@@ -69,9 +69,21 @@ def show_warnings(console: Console, warnings: list[str]) -> None:
         console.print(f"warning: {printable(warning)}")
 
 
+def _counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}" + "s" * (count != 1)
+
+
+def size_text(menus: int, rows: int) -> str:
+    """
+    >>> size_text(1, 1200)
+    '1 menu, 1,200 rows'
+    """
+    return f"{_counted(menus, 'menu')}, {_counted(rows, 'row')}"
+
+
 def show_log(console: Console, report: LogReport) -> None:
     summary = report.as_dict()
-    console.print(f"{summary['menus']:,} menus, {summary['rows']:,} rows")
+    console.print(size_text(summary["menus"], summary["rows"]))
     show_warnings(console, report.warnings)
     learners = _table("learner", "held out", "agreement", "observed bound", "overruled")
     for learner in sorted(report.learners, key=lambda learner: -(learner.held_out_agreement or 0)):
@@ -80,9 +92,8 @@ def show_log(console: Console, report: LogReport) -> None:
         learners.add_row(learner.name, *shares, _bound(learner.observed_bound), overruled)
     learners.add_row("a random item", _share(report.holdout["chance"]))
     console.print(learners)
-    console.print(
-        f"Held out: agreement on {report.holdout['menus']:,} menus that a second run never learned from."
-    )
+    held_out = _counted(summary["holdout"]["menus"], "menu")
+    console.print(f"Held out: agreement on {held_out} that a second run never learned from.")
     console.print(
         "Agreement is while learning, in the log's order, which can flatter a learner on a sorted log."
     )
