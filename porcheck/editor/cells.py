@@ -13,7 +13,7 @@ from porcheck.language.loader import load_import
 from porcheck.language.parser import parse_declarations
 from porcheck.language.theory import Import, Theory
 from porcheck.runtime.budget import DEFAULT_SECONDS
-from porcheck.verdicts import Report, Verdict
+from porcheck.verdicts import Report
 
 _USAGE = "write `%%por [NAME] [--only NAME] [--timeout SECONDS]`"
 
@@ -29,9 +29,6 @@ def register(shell: Any) -> None:
     magic.__doc__ = f"Check the declarations in this cell; {_USAGE}. Later cells may `import NAME`."
     magic._ipython_magic_no_var_expand = True  # type: ignore[attr-defined]
     shell.register_magic_function(magic, "cell", "por")
-    # Or else a terminal shows a dataclass's own `__repr__`, which IPython prefers to an inherited method.
-    for kind in (Report, Verdict):
-        shell.display_formatter.formatters["text/plain"].for_type(kind, kind._repr_pretty_)
 
 
 def _por(variables: dict[str, Any], line: str, cell: str) -> Report:

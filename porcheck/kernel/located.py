@@ -37,13 +37,13 @@ def html_of(value: object) -> str | None:
 
 
 class Displayed:
-    """Readable in `print`, in IPython and in a notebook."""
+    """Readable in `print`, a notebook and IPython, which prefers `__repr__` to a method that is inherited."""
 
     def __str__(self) -> str:
         return text_of(self)
 
-    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
-        printer.text(text_of(self))
+    def __init_subclass__(cls: Any) -> None:
+        cls._repr_pretty_ = lambda self, printer, cycle: printer.text(text_of(self))
 
     def _repr_html_(self) -> str | None:
         return html_of(self)
