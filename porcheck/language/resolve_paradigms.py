@@ -294,7 +294,8 @@ def _objective(objective: Objective, scope: Scope) -> Objective:
         over = scope.within(place, *allowed).range(over)
         scope = scope.declare(over.var)
     scope = scope.within("an objective", Role.BUDGET, Role.OUTPUT, Role.UNKNOWN, Role.LOCAL)
-    if not (objective.expected or scope.knows("expected")) and (mean := _under_expected(objective.term)):
+    may_be_keyword = not (objective.expected or scope.knows("expected", objective.span))
+    if may_be_keyword and (mean := _under_expected(objective.term)):
         objective = replace(objective, term=mean, expected=True)
     return replace(objective, range=over, term=scope.term(objective.term, Type.REAL))
 

@@ -92,7 +92,7 @@ def _confidence(reduction: Reduction, reduced: Paradigm, solver: Paradigm, scope
     if written := reduction.confidence:
         if reduced.is_expected:
             raise InputError(f"{reduced.name} has an expected objective, and so no confidence", written.span)
-        if scope.knows(DELTA.name) and Var(DELTA.name) in written.free_variables and not solver.is_expected:
+        if scope.hideable and scope.knows("delta", written.span) and Var("delta") in written.free_variables:
             message = "`delta` could be the confidence, or your own name"
             raise InputError(message, written.span, "rename yours")
         for var in written.free_variables:

@@ -101,8 +101,8 @@ class Scope:
                 raise InputError("only a claim can use vectors and random variables", written.span, hint)
         return resolved
 
-    def knows(self, name: str) -> bool:
-        return name in (*self.names, *self._callable, *self.catalog.attributes)
+    def knows(self, name: str, span: Span | None) -> bool:
+        return name in self.names or self._is_hidden(name, span)
 
     def check_fixed(self, *indices: Term) -> None:
         for index in filter(randomness.is_random, indices):
@@ -208,6 +208,8 @@ class Scope:
         if name in FORMS and name not in self.names and not self._is_hidden(name, span):
             signature, build = FORMS[name]
             return replace(build(*self._arguments(call, signature)), span=span)
+        if name in self.hideable and name not in self.names and not self._is_hidden(name, span):
+            return self._name(Var(name, span=span), call.args)
         if task := self.catalog.tasks.get(name):
             args = self._arguments(call, [p.type for p in task.parameters])
             return Call(name, Type.TASK, args, span=span)
@@ -223,8 +225,6 @@ class Scope:
             check_term(value)
             return value
         local = self.names.get(name)
-        if name in self.hideable and not local:
-            return self._name(Var(name, span=span), call.args)
         if name == "independent" and not local:
             args = self._arguments(call, [_REAL] * max(2, len(call.args)))
             return replace(randomness.independent(*args), span=span)

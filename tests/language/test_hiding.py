@@ -1,5 +1,7 @@
 """What is said of a bundled declaration never passes to the user's one of the same name."""
 
+import re
+
 import pytest
 
 import porcheck
@@ -8,8 +10,9 @@ from porcheck.check.settings import Settings
 from porcheck.editor.texts import Texts
 from porcheck.editor.theories import TheoryReader
 from porcheck.language.errors import InputError
-from porcheck.language.loader import load_theory, parse_theory
+from porcheck.language.loader import bundled_theories, load_theory, parse_theory
 from porcheck.language.resolve import resolve
+from porcheck.language.scopes import BUILT_IN
 from porcheck.language.theory import Theory
 
 OWN = "paradigm PAC extends Sup\nfunction discrepancy(S: task, T: task): real\n"
@@ -56,3 +59,16 @@ def test_explain_quotes_the_users_reduction_whatever_the_order_of_imports(tmp_pa
     (tmp_path / "main.por").write_text("import mine\nimport atlas\n")
     written = Inquiry.into([porcheck.load(tmp_path / "main.por")], Settings()).written
     assert written["identical_tasks"].reduced.name == "Sup"
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("form", ["function {}: real", "function {}(r: int): bool", "attribute {}: bool"])
+def test_no_name_of_the_user_changes_a_bundled_declaration(form):
+    imports = "import atlas\n"
+    alone = resolve(parse_theory(imports))
+    declared = {d.name for part in parse_theory(imports).closure() for d in part}
+    words = set(re.findall(r"[A-Za-z]\w*", bundled_theories()["atlas"].read_text("utf-8")))
+    names = sorted(words - declared - set(BUILT_IN))
+    assert {"delta", "succeeds", "loss"} <= set(names)
+    beside = resolve(parse_theory(imports + "\n".join(map(form.format, names))))
+    assert (beside.paradigms, beside.statements) == (alone.paradigms, alone.statements)
