@@ -47,6 +47,7 @@ from porcheck.verdicts import Status, Verdict
 # Given the number of declarations, it yields a function to call with each verdict.
 Progress = Callable[[int], AbstractContextManager[Callable[[object], None] | None]]
 _Answer = TypeVar("_Answer")
+_BOXES_FOR_A_STAGE = 25
 _TIME_LIMITS = 4  # for each stage of an answer; the search for a reduction takes three
 
 
@@ -125,12 +126,10 @@ class Diagram:
         """
         kind = format_of(f".{extension.lstrip('.')}")
         parts = kind, self._preorder, self._hasse, self._title, Fit(width, legend, fragment)
-        # Only the page asks the prover anything more.
-        return (
-            within(_allowance(self._preorder.settings), rendered, *parts)
-            if kind == "html"
-            else rendered(*parts)
-        )
+        if kind != "html":  # Only the page asks the prover anything more.
+            return rendered(*parts)
+        stages = max(1, len(self._hasse.nodes) / _BOXES_FOR_A_STAGE)
+        return within(stages * _allowance(self._preorder.settings), rendered, *parts)
 
     def save(
         self,

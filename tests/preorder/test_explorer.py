@@ -7,6 +7,7 @@ import shutil
 import pytest
 
 from porcheck.render.diagrams.explorer import panels
+from tests.expectations import PATIENT
 from tests.preorder.browser import chromium
 from tests.preorder.support import AWKWARD, CITATION, SUP, diagram
 
@@ -86,6 +87,13 @@ def test_a_large_page_follows_single_edges(drawing, html, monkeypatch):
     assert links_in(data["node:Level"]) == {"node:Top_é", "edge:level_up", "edge:loop"}
     assert {"node:Sup", "bound:cited"} <= links_in(data_of(html)["node:Level"])
     assert "bound:cited" in links_in(data["node:Few"])
+
+
+def test_a_middling_page_still_carries_bounds_far(drawing, monkeypatch):
+    monkeypatch.setattr(panels, "MAX_PAIRS", 5 / PATIENT.timeout)
+    links = links_in(data_of(drawing.render("html", legend=False).decode())["node:Level"])
+    assert {"bound:cited", "edge:implied"} <= links
+    assert "node:Unsure" not in links
 
 
 def test_the_page_needs_no_network(html):

@@ -6,11 +6,12 @@ A panel has a title, a description and sections of entries. Its key is its addre
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
+from functools import partial
 from itertools import product
 from typing import Any
 
 from porcheck.check.algebra import simplified
-from porcheck.check.chains import Chain
+from porcheck.check.chains import Chain, Edge
 from porcheck.kernel.located import Located
 from porcheck.kernel.operators import Type
 from porcheck.kernel.terms import Call, Term, Var, subterms
@@ -34,9 +35,9 @@ Json = dict[str, Any]
 Links = Mapping[str, str]  # the key that a name leads to
 
 # Each chain is settled by the prover. With more to join than this many for each second of the time limit,
-# a page follows single edges only.
+# a page follows single edges only, and for bounds the short ways, which are far cheaper to settle.
 MAX_PAIRS = 15
-_PAIRS_FOR_A_BOUND = 2
+_PAIRS_FOR_A_BOUND, _SHORT_WAYS_FOR_A_PAIR = 2, 4
 
 _OVERHEADS = (
     "`B <= A at (a, b)` says that a solver for A with budget M gives one for B with budget a*M + b. "
@@ -44,6 +45,7 @@ _OVERHEADS = (
 )
 _LEAST_BUDGET = "N* is the least budget M with which some learner meets the objective in every environment"
 _CHANCE = "with probability at least 1 - delta"
+_NOT_ALL = "This map is large, so only the nearer bounds are carried here; `porcheck bounds` lists all."
 _CITED = "Bounds are cited, not proved."
 
 
@@ -57,7 +59,9 @@ class Panels:
         self._homes = {use: node for node in hasse.nodes for use in node.members}
         inner = (chain for node in hasse.nodes for chain in node.inner)
         self._edges = [*(arrow.chain for arrow in hasse.arrows), *inner, *hasse.implied]
-        self._goes_far = self._pairs() <= MAX_PAIRS * preorder.settings.timeout
+        (paradigms, bounds), most = self._pairs(), MAX_PAIRS * preorder.settings.timeout
+        self._goes_far = paradigms + _PAIRS_FOR_A_BOUND * bounds <= most
+        self._takes_short_ways = bounds <= _SHORT_WAYS_FOR_A_PAIR * most
 
     def everything(self) -> dict[str, Json]:
         far = (chain for use in self._homes for chain in self._preorder.above(use, self._hasse.given))
@@ -70,11 +74,12 @@ class Panels:
             **{f"bound:{bound.name}": self._citation(bound) for bound in self._citations()},
         }
 
-    def _pairs(self) -> int:
+    def _pairs(self) -> tuple[int, int]:
+        """How many chains may join two paradigms, and how many a paradigm and a bound."""
         reaching = self._preorder.distances_to
         ends = (carrier.ends for use in self._homes for carrier in carriers(self._preorder, use, ()))
         bounds = sum(below in reaching(above) for below, above in ends)
-        return sum(len(reaching(use.name)) - 1 for use in self._homes) + _PAIRS_FOR_A_BOUND * bounds
+        return sum(len(reaching(use.name)) - 1 for use in self._homes), bounds
 
     def _about(self, declaration: Located) -> str:
         return printable(self._described.get(declaration.span, ""))
@@ -141,7 +146,7 @@ class Panels:
     def _bounds(self, use: Use) -> Json:
         """A contradiction is shown where one of its two bounds is cited."""
         found = (
-            carrier.carried(lambda chain, _: self._goes_far or not chain.links)
+            carrier.carried(partial(self._may_follow, carrier.ends[1]))
             for carrier in carriers(self._preorder, use, self._hasse.given)
         )
         bounds = list(filter(None, found))
@@ -154,11 +159,16 @@ class Panels:
         )
         entries = [*clashes, *map(self._carried, bounds), *self._constants(b.value for b in bounds)]
         note = self._least_budget(use) * bool(bounds)
-        if self._goes_far:
-            return _section("Bounds", entries, note)
-        return _section(
-            "Bounds, cited at most one edge away", entries, f"{note} `porcheck bounds` looks further."
-        )
+        return _section("Bounds", entries, note if self._goes_far else f"{note} {_NOT_ALL}")
+
+    def _may_follow(self, goal: str, chain: Chain, edge: Edge) -> bool:
+        """A short way has the fewest edges, and pays nothing in confidence."""
+        if self._goes_far or not chain.links:
+            return True
+        distances = self._preorder.distances_to(goal)
+        is_shortest = len(chain.links) + distances[edge.reduction.solver.name] < distances[chain.reduced.name]
+        is_free = not (chain.pays or edge.link(edge.reduction.parameters).pays)
+        return self._takes_short_ways and is_shortest and is_free
 
     def _least_budget(self, use: Use) -> str:
         how = "in expectation" if self._catalog.paradigms[use.name].is_expected else _CHANCE
