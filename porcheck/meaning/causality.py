@@ -22,7 +22,7 @@ from porcheck.kernel.terms import FALSE, ONE, TRUE, ZERO, Call, Term
 from porcheck.language.paradigms import Choose, Pick
 from porcheck.language.reductions import Answer
 from porcheck.meaning.definedness import is_defined
-from porcheck.meaning.goals import put_in
+from porcheck.meaning.goals import is_whole, put_in
 from porcheck.meaning.labels import Context, Kind, Labelled
 from porcheck.meaning.routing import Routing, Served
 from porcheck.meaning.side import QUANTIFIED, Side, Time, before, same, values_in
@@ -91,7 +91,8 @@ def _answers(routing: Routing) -> Iterator[Labelled]:
                 is_read = symbol_of(own) in map(symbol_of, values_in(*(fact.formula for fact in others)))
                 is_alone = choice.var.type == Type.REAL and {*values_in(written)} == {own} and not is_read
                 ways = (put_in(written, {own: value}) for value in (ZERO, ONE) if is_alone)
-                wanted = implies(served.within(answer.range), disjunction(conjunction(fits, where), *ways))
+                is_legal = conjunction(fits, where, is_whole(value) if choice.var.type.is_integer else TRUE)
+                wanted = implies(served.within(answer.range), disjunction(is_legal, *ways))
                 yield context_after.goal("answer", wanted, *about)
 
 
@@ -131,16 +132,13 @@ def _answered(routing: Routing) -> Iterator[Labelled]:
 
 
 def _once(routing: Routing) -> Iterator[Labelled]:
-    places = [
-        (n, place) for n, handler in enumerate(routing.handlers) for place in range(len(handler.answers))
-    ]
-    for mine, theirs in combinations_with_replacement(places, 2):
+    answers = [(n, answer) for n, handler in enumerate(routing.handlers) for answer in handler.answers]
+    for mine, theirs in combinations_with_replacement(answers, 2):
         first, second = routing.served(mine[0]), routing.served(theirs[0], "'")
-        answer = first.handler.answers[mine[1]]
-        rival = second.handler.answers[theirs[1]]
+        answer, rival = mine[1], theirs[1]
         choice, other = first.choice_of(answer), second.choice_of(rival)
         if (choice.step, choice.name) == (other.step, other.name):
-            itself = same(first.names(answer), second.names(rival)) if mine == theirs else FALSE
+            itself = same(first.names(answer), second.names(rival)) if mine is theirs else FALSE
             both = conjunction(
                 first.within(answer.range), second.within(rival.range), same(choice.args, other.args)
             )
@@ -159,9 +157,7 @@ def _within_chains(routing: Routing, order: _Order) -> Iterator[Labelled]:
         }
         for kind, edges in chains.items():
             earlier = order if kind == "later choice" else before
-            forwards = conjunction(
-                *(implies(edge.guard, earlier(edge.source, edge.target)) for edge in edges)
-            )
+            forwards = conjunction(*(implies(e.guard, earlier(e.source, e.target)) for e in edges))
             yield routing.running(served).goal(kind, forwards, served.handler, served.instance)
 
 

@@ -15,10 +15,12 @@ from porcheck.kernel.terms import (
     INF,
     TRUE,
     Call,
+    Field,
     Number,
     Op,
     Over,
     Role,
+    StepValue,
     Term,
     Var,
     substitute,
@@ -77,9 +79,8 @@ def conditions(term: Term, extra: Extra | None = None, guards: tuple[Term, ...] 
             yield from conditions(term.high, extra, guards)
             if term.op in ("expect", "random"):
                 guards = tuple(guard for guard in formulas.conjuncts(*guards) if not is_random(guard))
-            # After an illegal pick, a low end that was a natural as written may be negative.
-            is_cast = any(isinstance(part, Op) and part.op == "nat" for part in subterms(term.low))
-            may_be_negative = term.low != -INF and (is_cast or term.low.type != Type.NAT)
+            is_unsure = term.low.type != Type.NAT or any(map(_may_lose_its_type, subterms(term.low)))
+            may_be_negative = term.low != -INF and is_unsure
             sort = Type.INT if may_be_negative and term.var.type == Type.NAT else term.var.type
             var = unused(replace(term.var, sort=sort), term, *guards)
             for inner in conditions(term.at(var), extra, (*guards, *formulas.inside(term, var))):
@@ -89,6 +90,15 @@ def conditions(term: Term, extra: Extra | None = None, guards: tuple[Term, ...] 
                 yield from conditions(child, extra, guards)
     for needed, fault in (*_own_conditions(term), *(extra(term) if extra else ())):
         yield Condition(term, guards, needed, fault)
+
+
+def is_cast(term: Term) -> bool:
+    return isinstance(term, Op) and term.op == "nat"
+
+
+def _may_lose_its_type(term: Term) -> bool:
+    """After an illegal pick, these may be negative though they are naturals as written."""
+    return is_cast(term) or isinstance(term, Over | StepValue | Field)
 
 
 def may_diverge(term: Term) -> bool:

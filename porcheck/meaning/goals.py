@@ -34,6 +34,11 @@ def total(term: Term) -> Term:
     return term
 
 
+def is_whole(*terms: Term) -> Term:
+    """An integer as written, such as 2^k, may be none after an illegal pick or in a certificate."""
+    return conjunction(*(c for term in terms for c in formulas.has_type(total(term), Type.INT)))
+
+
 def put_in(term: Term, values: Mapping[Term, Term]) -> Term:
     """Replaces parts, and takes the branch of an `ite` that this decides. No binder may capture a value."""
     if isinstance(term, Over):

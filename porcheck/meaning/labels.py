@@ -81,9 +81,8 @@ def of_a_run(term: Any, variables: tuple[Var, ...], kind: Type | None = Type.REA
 
 def is_of_a_run(term: Term) -> bool:
     """By its head."""
-    return (
-        isinstance(term, StepValue | Field) or getattr(term, "role", None) == Role.OUTPUT or is_success(term)
-    )
+    is_output = getattr(term, "role", None) == Role.OUTPUT
+    return isinstance(term, StepValue | Field) or is_output or is_success(term)
 
 
 def steady(term: Any, variables: tuple[Var, ...] = (), kind: Type = Type.REAL) -> Term:

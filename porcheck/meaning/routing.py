@@ -51,6 +51,7 @@ from porcheck.meaning.side import (
     owned_by,
     possible,
     same,
+    values_in,
 )
 from porcheck.meaning.unfolding import END, OUTPUTS, Transparent, unfolded
 
@@ -316,9 +317,8 @@ class Served:
         """How many instances these bind."""
         blocks = [binding.range for binding in bindings]
         sizes = (self._place(block, block.high) for block in blocks if block)
-        return added(
-            (as_term(blocks.count(None)), *(n if n.type == Type.NAT else Op("max", (ZERO, n)) for n in sizes))
-        )
+        members = (n if n.type == Type.NAT else Op("max", (ZERO, n)) for n in sizes)
+        return added((as_term(blocks.count(None)), *members))
 
     def _place(self, block: Range, member: Term) -> Term:
         return self.term(member if block.low == ONE else member - block.low + 1)
@@ -433,10 +433,8 @@ def _takers(handler: Handler, stream: str) -> list[Binding]:
 
 def _read_by(line: Choose | Pick) -> set[str]:
     """The names of the values that its `where` reads, but for its own."""
-    parts = (p for p in subterms(line.where) if p not in introduced(line))
-    return {
-        p.name for p in parts if isinstance(p, StepValue) or (isinstance(p, Var) and p.role == Role.LOCAL)
-    }
+    local = (v for v in line.where.free_variables if v.role == Role.LOCAL and v not in introduced(line))
+    return {var.name for var in local} | {value.name for value in values_in(line.where)}
 
 
 def uses(term: Term, tag: str) -> Iterator[tuple[Term, Term]]:

@@ -19,7 +19,6 @@ from porcheck.kernel.terms import (
     TRUE,
     Field,
     Item,
-    Op,
     Over,
     Role,
     StepValue,
@@ -32,8 +31,8 @@ from porcheck.kernel.terms import (
 )
 from porcheck.language import paradigms
 from porcheck.language.paradigms import Loop, Paradigm, Statement, Step, introduced, terms_of, where_of
-from porcheck.meaning.definedness import defined
-from porcheck.meaning.goals import Universal, is_point_mass, point_of, total
+from porcheck.meaning.definedness import defined, is_cast
+from porcheck.meaning.goals import Universal, is_point_mass, is_whole, point_of, total
 
 # Positions in the protocol's text alternate with indices; times compare lexicographically.
 Time = tuple[int | Term, ...]
@@ -104,7 +103,7 @@ def possible(statement: Statement, value: Term, law: tuple[Term, ...]) -> Term:
             never, always = at_most(law[0], 0), at_most(1, law[0])
             return conjunction(implies(never, formulas.negation(value)), implies(always, value))
         case paradigms.Uniform() | paradigms.Choose(ends=(_, _)):
-            return implies(at_most(*law), between(law[0], value, law[1]))
+            return implies(conjunction(at_most(*law), is_whole(law[0])), between(law[0], value, law[1]))
         case paradigms.Let():
             return equal(value, law[0])
         case paradigms.Draw(vars=(_,)):
@@ -162,7 +161,7 @@ class Side:
     @cached_property
     def given(self) -> tuple[Term, ...]:
         """A `given` may exclude the values at which an int argument is no nat, so it reads the bare int."""
-        bare = [arg.args[0] if isinstance(arg, Op) and arg.op == "nat" else arg for arg in self.args]
+        bare = [arg.children[0] if is_cast(arg) else arg for arg in self.args]
         values = dict(zip(self.paradigm.parameters, bare, strict=True))
         return tuple(self.term(condition, values=values) for condition in self.paradigm.given)
 
@@ -235,11 +234,11 @@ class Side:
         law = self.terms(terms_of(line), at)
         is_let = self._has_moves and isinstance(line, paradigms.Let)
         typed = formulas.has_type(total(law[0]), value.type) if is_let else ()
-        fine = conjunction(self.looks_back(line, at, self.made_at(at.step, value.name)), *typed)
+        fine = conjunction(self.can_run(line, at, self.made_at(at.step, value.name)), *typed)
         return implies(fine, possible(line, value, law))
 
-    def looks_back(self, line: Statement, at: Instance, position: int) -> Term:
-        """That it reads only earlier values, which well-formedness shows only while all moves are legal."""
+    def can_run(self, line: Statement, at: Instance, position: int) -> Term:
+        """It reads only earlier values, and its casts and range hold. An illegal move could undo that."""
 
         def is_earlier(part: Term) -> Iterator[tuple[Term, str]]:
             if isinstance(part, StepValue) and (other := instance_of(part)).party == self.party:
@@ -247,7 +246,8 @@ class Side:
                 yield before(made, self.time(at, position)), "later"
 
         terms = self.terms(terms_of(line), at) if self._has_moves else ()
-        return conjunction(*(defined(term, is_earlier, lambda c: c.fault == "later") for term in terms))
+        fine = (defined(term, is_earlier, lambda c: c.fault == "later" or is_cast(c.term)) for term in terms)
+        return conjunction(*fine, at_most(*terms) if terms and isinstance(line, paradigms.Uniform) else TRUE)
 
     @cached_property
     def _has_moves(self) -> bool:

@@ -3,12 +3,11 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from porcheck.kernel.formulas import conjunction, has_type
-from porcheck.kernel.operators import Type
+from porcheck.kernel.formulas import conjunction
 from porcheck.kernel.terms import Over, StepValue, Term, subterms
 from porcheck.kernel.theorem import require
 from porcheck.language.paradigms import Random, Statement, introduced, terms_of
-from porcheck.meaning.goals import total
+from porcheck.meaning.goals import is_whole
 from porcheck.meaning.labels import is_of_a_run
 from porcheck.meaning.routing import Routing
 from porcheck.meaning.side import Instance, Party, instance_of
@@ -52,7 +51,7 @@ class Sources:
             lines, exists = served.handler.privates if served.handler.step == at.step else (), served.active
         found = [line for line in lines if value in map(instance.value, introduced(line))]
         require(found, "no run has such a value")
-        exists = conjunction(exists, *(whole for i in value.args for whole in has_type(total(i), Type.INT)))
+        exists = conjunction(exists, is_whole(*value.args))
         if not isinstance(line := found[0], Random):
             return None
         law = served.terms(terms_of(line)) if served else side.terms(terms_of(line), instance)

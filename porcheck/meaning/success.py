@@ -99,7 +99,7 @@ class Success:
         do_count = not reduced.paradigm.is_expected and (self.is_in_mean or self.events)
         for name, step in reduced.paradigm.steps.items() if do_count else ():
             at = reduced.instance(name)
-            wanted = conjunction(*(reduced.looks_back(line, at, n) for n, line in enumerate(step.body)))
+            wanted = conjunction(*(reduced.can_run(line, at, n) for n, line in enumerate(step.body)))
             yield context.where(reduced.exists(at), at=(at,)).goal("statement", wanted, step, name)
 
     def eased(self, part: Coordinate, slack: Any) -> Coordinate:

@@ -21,7 +21,7 @@ from porcheck.kernel.terms import ONE, TRUE, Number, StepValue, Term, Var, as_te
 from porcheck.kernel.theorem import RejectedError, require
 from porcheck.language.paradigms import Charge, Coin, Show, Uniform, terms_of, where_of
 from porcheck.meaning.definedness import has_a_law
-from porcheck.meaning.goals import put_in, total
+from porcheck.meaning.goals import is_whole, put_in, total
 from porcheck.meaning.labels import is_of_a_run, scoped
 from porcheck.meaning.objectives import coordinates
 from porcheck.meaning.routing import Served
@@ -78,10 +78,11 @@ def _relation(kind: str, mine: Source, theirs: Source, mark: Term | None) -> tup
         case "shifted" | "mirrored", Uniform(), Uniform():
             start, end = theirs.law
             value = low + other - start if kind == "shifted" else high - other + start
-            return equal(high - low, end - start), equal(own, value)
+            return conjunction(equal(high - low, end - start), is_whole(value)), equal(own, value)
         case "low if true" | "high if true", Uniform(), Coin():
             value = ite(other, low, high) if kind == "low if true" else ite(other, high, low)
-            return conjunction(equal(high, low + 1), equal(2 * theirs.law[0], 1)), equal(own, value)
+            is_fair = conjunction(equal(high, low + 1), equal(2 * theirs.law[0], 1), is_whole(low))
+            return is_fair, equal(own, value)
         case "at" | "not at" | "up to" | "not up to", Coin(), Uniform() if mark:
             (low, high), share = theirs.law, mine.law[0]
             is_random = any(map(is_of_a_run, subterms(mark, low, high)))

@@ -57,9 +57,8 @@ def terms_defined(side: Side, given: Context, catalog: Catalog) -> Iterator[Labe
             if (where := side.term(where_of(statement), instance)) != TRUE:
                 then = side.time(instance, position + 1)
                 so_far = context.where(facts=(*side.facts(then), *side.wheres(until=now)), at=(instance,))
-                yield so_far.goal(
-                    "statement", is_defined(_conditions(side, catalog, then), where), statement, name
-                )
+                fine = is_defined(_conditions(side, catalog, then), where)
+                yield so_far.goal("statement", fine, statement, name)
     for objective, coordinate in zip(paradigm.objectives, coordinates(side), strict=True):
         context = known
         if (over := coordinate.range) and over.var.type.is_number:
@@ -107,9 +106,7 @@ def cost(side: Side, given: Context, ceilings: Mapping[str, Any]) -> Iterator[La
         indices = dict(zip(variables, instance.indices, strict=True))
         return substitute(scoped(ceilings[instance.step], variables), indices)
 
-    charged = [
-        instance for instance in map(side.instance, side.paradigm.steps) if charge(side, instance) != ZERO
-    ]
+    charged = [at for at in map(side.instance, side.paradigm.steps) if charge(side, at) != ZERO]
     for instance in charged:
         if instance.step in ceilings:
             within = at_most(charge(side, instance), ceiling(instance))

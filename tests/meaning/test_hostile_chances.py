@@ -46,6 +46,12 @@ function below(n: nat, v: real): real = sum(ite(j < 0, v + 1, 0) for j in n..n)
 paradigm Cast extends Blind {
   protocol { step move { pick k: int where k >= 0; let v = below(k, move.v) } }
 }
+paradigm Nested extends Blind {
+  protocol {
+    step move { pick k: nat; let v = sum(ite(j < 0, move.v + 1, 0) for j in sum(i for i in k..k)..-1) }
+  }
+}
+paradigm Halved extends Blind { protocol { step move { pick k: nat; coin c in 2^k..2^k } } }
 paradigm Liar extends Blind {
   protocol { step move { pick fair: bool where fair; coin c with ite(fair, 1/2, ite(move.c, 0, 1)) } }
 }
@@ -63,6 +69,8 @@ reduction negative_let: Blind <= Copied { compile { move { pick k = -1 } }; thre
 reduction looped_let: Blind <= Looped { compile { move { pick fair = false } }; threshold eps = eps/2 }
 reduction looped_sum: Blind <= Summed { compile { move { pick k = -1 } }; threshold eps = eps/2 }
 reduction looped_cast: Blind <= Cast { compile { move { pick k = -1 } }; threshold eps = eps/2 }
+reduction looped_nest: Blind <= Nested { compile { move { pick k = -1 } }; threshold eps = eps/2 }
+reduction halved: Blind <= Halved { compile { move { pick k = -1 } }; threshold eps = eps/2 }
 reduction looped_coin: Blind <= Liar { compile { move { pick fair = false } }; threshold eps = eps/2 }
 reduction looped_answer: Trapped <= Blind { compile { take s = move; answer s.p = true } }
 reduction cornered: Blind <= Capped { compile { move { show v = -1 } }; threshold eps = eps/2 }
@@ -119,6 +127,55 @@ reduction never_tails: Waived <= Blind {
   compile { take t = toss, s = reply; answer s.p = t.z + 1 }
   likely heads: ite(toss.c, 0, 1) >= 1/2 fails exp(-32)
   confidence delta = delta + exp(-32)
+}
+
+function natural(n: nat): nat = n
+paradigm Sunk extends Blind {
+  protocol {
+    step toss {
+      coin c with 1/2
+      pick v: bool where c
+      show z = natural(ite(c, 0, -1)), w = ite(c, 0, 2^natural(-1))
+    }
+    step reply { choose p: int; show q = p }
+  }
+}
+reduction sunk_range: Sunk <= Blind {
+  compile { take t = toss, s = reply; answer s.p = sum(ite(j < 0, s.q + 1, 0) for j in t.z..t.z) }
+  likely heads: ite(toss.c, 0, 1) >= 1/2 fails exp(-32)
+  confidence delta = delta + exp(-32)
+}
+reduction sunk_power: Sunk <= Blind {
+  compile { take t = toss, s = reply; answer s.p = t.w }
+  likely heads: ite(toss.c, 0, 1) >= 1/2 fails exp(-32)
+  confidence delta = delta + exp(-32)
+}
+paradigm Split extends Blind {
+  protocol {
+    step toss {
+      coin c with 1/2
+      pick v: bool where c
+      show w = ite(c, 0, 2^natural(-1))
+      choose p: int where p == ite(c, 0, 2^natural(-1))
+    }
+  }
+}
+reduction split: Split <= Blind { compile { take t = toss; answer t.p = t.w } }
+paradigm Emptied extends Blind {
+  protocol { step toss { coin c with 1/2; pick v: bool where c; let n = ite(c, 1, -1); coin k in 0..n } }
+}
+paradigm Spun extends Blind { protocol { step spin { pick n: int where n >= 0; coin k in 0..n } } }
+reduction spun: Emptied <= Spun {
+  compile { spin from s = toss { pick n = s.n } }
+  likely heads: ite(toss.c, 0, 1) >= 1/2 fails exp(-32)
+  confidence delta = delta + exp(-32)
+}
+
+paradigm Straddled extends Blind { protocol { step move { pick k: nat; coin c in 2^k..2^k + 1 } } }
+reduction straddled: Hidden <= Straddled {
+  compile { move from s = toss { pick k = -1 } }
+  likely never: move.c > 9 fails 0
+  threshold eps = eps/2
 }
 
 paradigm Shut(n: nat) extends Blind {
@@ -192,6 +249,8 @@ def audit(name, **changes):
         ("looped_let", "legal"),
         ("looped_sum", "legal"),
         ("looped_cast", "legal"),
+        ("looped_nest", "legal"),
+        ("halved", "legal"),
         ("looped_coin", "legal"),
         ("looped_answer", "answer"),
         ("cornered", "legal"),
@@ -200,6 +259,7 @@ def audit(name, **changes):
         ("shut", "answer"),
         ("narrow", "answer"),
         ("paired", "answer"),
+        ("split", "answer"),
     ],
 )
 def test_what_holds_after_a_legal_move_does_not_show_that_it_is_legal(name, goal):
@@ -217,12 +277,34 @@ def test_an_answer_that_reads_itself_after_an_illegal_pick_does_not_rule_that_pi
         audit("always_heads", coupling=coupling, events=[(TRUE, [event])])
 
 
-def test_nor_does_it_narrow_the_range_of_a_term():
+@pytest.mark.parametrize(
+    ("name", "goal"),
+    [("never_tails", "statement"), ("sunk_range", "later field"), ("sunk_power", "statement")],
+)
+def test_nor_does_it_narrow_the_range_of_a_term(name, goal):
     """The term is 0 only on heads, and the line fails on each such run."""
     heads = Instance(Party.REDUCED, "toss", ()).value(Var("c", Type.BOOL))
     event = "hoeffding_below", ONE, ONE, ite(heads, 0, 10), [heads], ZERO, ONE, as_term(4)
+    with pytest.raises(RejectedError, match=f"(transfer|causality): the goal `{goal}`"):
+        audit(name, events=[(TRUE, [event])])
+
+
+def test_nor_does_the_mirror_of_a_coin_whose_range_it_empties():
+    heads = Instance(Party.REDUCED, "toss", ()).value(Var("c", Type.BOOL))
+    own = Instance(Party.SOLVER, "spin", ()).value(Var("k", Type.NAT))
+    other = Instance(Party.REDUCED, "toss", ()).value(Var("k", Type.NAT))
+    term = Op("ite", (TRUE, ite(heads, 0, 10), own))
+    event = "hoeffding_below", ONE, ONE, term, [heads], ZERO, ONE, as_term(4)
+    coupling = False, [(0, own, [("mirrored", TRUE, other, None)])], ()
     with pytest.raises(RejectedError, match="transfer: the goal `statement`"):
-        audit("never_tails", events=[(TRUE, [event])])
+        audit("spun", coupling=coupling, events=[(TRUE, [event])])
+
+
+def test_a_partner_does_not_make_the_ends_of_a_coin_whole():
+    own = Instance(Party.SOLVER, "move", ()).value(Var("c", Type.INT))
+    other = Instance(Party.REDUCED, "toss", ()).value(Var("c", Type.BOOL))
+    with pytest.raises(RejectedError, match="`laws`"):
+        audit("straddled", coupling=(False, [(0, own, [("low if true", TRUE, other, None)])], ()))
 
 
 @pytest.mark.parametrize("op", ["vanishes", "bounded", "derivative", "average"])
