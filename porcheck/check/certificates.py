@@ -32,7 +32,15 @@ from porcheck.verdicts import Status, Verdict
 _LONGEST_NAME = 50  # characters of a declaration's name that go into a file's name
 _LONGEST_QUOTE = 300  # characters of a refusal, which may quote the file
 _DEEPEST_INDENT = 40  # of a step within steps; more blanks could reach the start of the next row
-MALFORMED = (ValueError, TypeError, LookupError, ArithmeticError, AttributeError, RecursionError)
+MALFORMED = (
+    ValueError,
+    TypeError,
+    LookupError,
+    ArithmeticError,
+    AttributeError,
+    RecursionError,
+    AssertionError,
+)
 
 
 def file_stem(declaration: Checkable) -> str:
