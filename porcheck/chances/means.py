@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from itertools import chain, islice, product
 
 from porcheck.chances.terms import answered, fresh_in, is_random, partnered, range_of, tidy, with_bound_names
 from porcheck.chances.trying import Trials
 from porcheck.couplings.proving import Result
 from porcheck.kernel.derivatives import differentiate
-from porcheck.kernel.formulas import at_most
+from porcheck.kernel.formulas import at_most, ite
 from porcheck.kernel.operators import Type
 from porcheck.kernel.terms import (
     DELTA,
@@ -152,13 +153,24 @@ def _places(
             yield from (((), name) for name in dict.fromkeys(names))
         else:
             indices = [var for var in means.variables if var.type.is_integer]
-            yield from (((), var) for var in indices)
+            yield from (((), place) for place in (*indices, *_best_places(term, over)))
             yield (("mean", total(over.low), total(over.high)),), INDICES[depth]
             yield from (((), total(end)) for end in (over.low, over.high) if not indices)
 
     for outer, run in options(means.success.setting.runs, 0):
         for inner, index in options(premise.range, len(outer)):
             yield (*outer, *inner), run, index
+
+
+def _best_places(term: Term, over: Range) -> Iterator[Term]:
+    """If B competes with the best of some constants, the index of that one."""
+    for part in (part for part in subterms(term) if not is_random(part)):
+        match part:
+            case Op("min" | "max" as op, (first, second)):
+                is_first = at_most(first, second) if op == "min" else at_most(second, first)
+                yield ite(is_first, total(over.low), total(over.high))
+            case Over("min" | "max" as op) if (part.low, part.high) == (total(over.low), total(over.high)):
+                yield replace(part, op="argmin", body=part.body if op == "min" else -part.body)
 
 
 def _at(premise: Coordinate, success: Success, run: Term | None, index: Term | None) -> Term:

@@ -40,7 +40,7 @@ from porcheck.prover.logic.reasons import Known, assumed, by_axiom, implied, ins
 from porcheck.prover.proof import NoProof, Proof
 
 _MAX_RIVALS = 6
-_RANGES = ((0, 1), (-1, 1))
+_RANGES = ((0, 0), (0, 1), (-1, 1))
 
 
 def _terms_of(goal: Goal) -> tuple[Term, ...]:

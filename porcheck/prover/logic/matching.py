@@ -9,9 +9,10 @@ from itertools import islice, product
 
 from porcheck.kernel.operators import Type
 from porcheck.kernel.smtlib import symbol_of
-from porcheck.kernel.terms import FALSE, TRUE, Op, Over, Role, Term, Var, substitute, subterms
+from porcheck.kernel.terms import FALSE, TRUE, ZERO, Op, Over, Role, Term, Var, substitute, subterms
 from porcheck.language.linear import collected, folded, slope_and_rest
 from porcheck.meaning.goals import Universal
+from porcheck.prover.logic.monomials import monomials
 
 _MAX_CANDIDATES = 12
 _MAX_INSTANCES = 100
@@ -112,6 +113,19 @@ def _has_shape(pattern: Term, term: Term, variables: tuple[Var, ...], values: di
     return is_alike and all(_has_shape(mine, theirs, variables, values) for mine, theirs in pairs)
 
 
+def _by_coefficients(variables: tuple[Var, ...], pattern: Term, target: Term) -> dict[Var, Term]:
+    """As `n*t - n + i` matches `(u - 1)*n + j`: each variable of an index has its own factor."""
+    others = {*target.free_variables} - {*pattern.free_variables}
+    wanted, found = (
+        monomials(term, lambda part: not {*variables, *others}.isdisjoint(part.free_variables))
+        for term in (pattern, target)
+    )
+    by_factor = {weight: monomial[0] for monomial, weight in found.items() if len(monomial) == 1}
+    pairs = ((var, by_factor.get(wanted.get((var,), ZERO))) for var in variables)
+    values = {var: value for var, value in pairs if value and _fits(value, var)}
+    return values if len(values) == len(variables) else {}
+
+
 def _matched(variables: tuple[Var, ...], trigger: Term, term: Term) -> tuple[Term, ...]:
     values: dict[Var, Term] = {}
     pairs = list(zip(trigger.children, term.children, strict=True))
@@ -121,7 +135,7 @@ def _matched(variables: tuple[Var, ...], trigger: Term, term: Term) -> tuple[Ter
         and len(values) == len(variables)
     ):
         return tuple(values[var] for var in variables)
-    values = {}
+    values = _by_coefficients(variables, *pairs[0]) if len(variables) > len(pairs) == 1 else {}
     for _ in variables:
         for pattern, target in pairs:
             left = [var for var in variables if var in pattern.free_variables and var not in values]

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import cache, partial
 from itertools import chain, islice, product
 
-from porcheck.kernel.formulas import added, at_most, equal, implies, inside
+from porcheck.kernel.formulas import added, at_most, conjunction, equal, implies, inside
 from porcheck.kernel.operators import Type
 from porcheck.kernel.smtlib import symbol_of
 from porcheck.kernel.structure import generalize
@@ -59,6 +59,10 @@ def by_members(goal: Goal, decide: Decide) -> Known | None:
             return implied(conclusion, *found)
         case Over("all") as over:
             return _each(goal, over, lambda inner: by_members(inner, decide))
+        case Op("<=", (Op("abs", (inner,)), large)) if _sums_in(inner):
+            both = conjunction(at_most(inner, large), at_most(-inner, large))
+            known = by_members(replace(goal, conclusion=both), decide)
+            return known and implied(conclusion, known)
         case Op("<=", (small, large)) | Op(">=", (large, small)) if sums := _sums_in(conclusion):
             others = tuple(h for h in goal.hypotheses if not any(map(is_finite_sum, subterms(h))))
             plain, opaquely = replace(goal, hypotheses=others), partial(decide, level=Lean.NO_SUMS)

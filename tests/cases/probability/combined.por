@@ -301,3 +301,78 @@ reduction markov_on_a_stream(beta: real): Stream <= MeanStream {
   threshold eps = eps/beta
   confidence delta = beta
 }
+
+paradigm CoinExperts(T: nat) {
+  given T >= 1
+  environment u: real, v: real
+  require 0 <= u <= 1, 0 <= v <= 1
+  protocol { step round[t in 1..T] { choose p: real where 0 <= p <= 1; coin c with u; coin d with v; show c, d } }
+  objective expected mean(round[t].p*u + (1 - round[t].p)*v for t in 1..T) - min(u, v) <= eps
+  regime 0 < eps < 1
+}
+
+# The better expert is not known, but is not random.
+# expect: proved
+reduction coins_as_picks(T: nat): CoinExperts(T) <= TwoExperts(T, 1) {
+  given T >= 1
+  compile { round[t] from s = round[t] { show a = ite(s.c, 1, 0), b = ite(s.d, 1, 0) } }
+}
+
+paradigm Oblivious(K: nat, T: nat) {
+  given K >= 2, T >= 1
+  environment L[1..T, 1..K]: real
+  require all(all(0 <= L[t, k] <= 1 for k in 1..K) for t in 1..T)
+  protocol { step round[t in 1..T] { choose a in 1..K; show l = L[t, a] } }
+  objective for k in 1..K: expected mean(L[t, round[t].a] - L[t, k] for t in 1..T) <= eps
+  regime 0 < eps < 1
+}
+
+paradigm Steady(K: nat, T: nat) {
+  given K >= 2, T >= 1
+  environment mu[1..K]: real
+  require all(0 <= mu[k] <= 1 for k in 1..K)
+  protocol { step round[t in 1..T] { choose a in 1..K; show l = mu[a] } }
+  objective expected mean(mu[round[t].a] for t in 1..T) - min(mu[k] for k in 1..K) <= eps
+  regime 0 < eps < 1
+}
+
+# The same, with K arms.
+# expect: proved
+reduction steady_losses(K: nat, T: nat): Steady(K, T) <= Oblivious(K, T) { given K >= 2, T >= 1; embed L[t, k] = mu[k] }
+
+# Each choice is played for a block of rounds.
+# expect: proved
+reduction repeat_pulls(K: nat, T: nat, n: nat): Bandit(K, n*T) <= Bandit(K, T) {
+  given K >= 2, T >= 1, n >= 1
+  compile { pull[t] from s[i in 1..n] = next pull { show won = s[1].won } }
+}
+
+task Relabelled(D: task, g: hypothesis) { draw x, y from D; yield x, predict(g, x) }
+
+paradigm Imitate(g: hypothesis) extends Agnostic {
+  given zero_one
+  objective expect(ite(predict(h, x) == predict(g, x), 0, 1) for x, y from D) <= eps
+}
+
+# The teacher is perfect on its own labels.
+# expect: proved
+reduction distil(g: hypothesis): Imitate(g) <= PAC {
+  given zero_one
+  embed D = Relabelled(D, g)
+  compile { sample[i] from s = sample[i] { show x = s.x, y = predict(g, s.x) } }
+}
+
+paradigm Disagreements(q: nat, tau: real) extends Agnostic {
+  given q >= 1, tau > 0
+  protocol { step ask[t in 1..q] { choose f: hypothesis; choose g: hypothesis; pick v: real where abs(v - (risk(f, D) - risk(g, D))) <= tau; show v } }
+}
+
+# One event bounds the difference of two means.
+# expect: proved
+reduction compare_two(q: nat, n: nat, tau: real, beta: real): Agnostic <= Disagreements(q, tau) {
+  given q >= 1, tau > 0, 0 < beta < 1, n >= 2*log(2*q/beta)/tau^2
+  compile { ask[t] from s[i in 1..n] = next sample { show v = mean(loss(f, s[i].x, s[i].y) for i in 1..n) - mean(loss(g, s[i].x, s[i].y) for i in 1..n) } }
+  likely near for t in 1..q: abs(ask[t].v - risk(ask[t].f, D) + risk(ask[t].g, D)) <= tau fails beta/q
+  confidence delta = delta + beta
+  overhead (1, q*n)
+}
