@@ -71,7 +71,7 @@ _GOALS: dict[Kind, str] = {
     "private": "this private draw or coin has a law",
     "field defined": "the field `{}` is defined",
     "identity": "the compiler is the identity",
-    "schedule": "each answer can be given while its handler runs",
+    "schedule": "no answer is needed before its handler runs",
     "nothing held": "nothing is held",
     "learner": "the compiled learner meets {}",
     "holding": "the compiled learner meets {}, with the step instances that it holds",

@@ -1,5 +1,6 @@
 """Files and their imports to a `Theory`."""
 
+import os
 from pathlib import Path
 
 import theories
@@ -43,10 +44,7 @@ def load_import(name: str) -> Import:
 
 
 def _is_file(path: Path) -> bool:
-    try:
-        return path.exists() and not path.is_dir()
-    except (OSError, ValueError):  # a name that the system refuses, such as a very long one
-        return False
+    return os.path.exists(path) and not os.path.isdir(path)  # `Path.exists` raises on a very long name.
 
 
 class _Loader:

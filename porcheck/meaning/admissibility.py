@@ -82,9 +82,9 @@ def _equal_steps(setting: Setting) -> Iterator[Term]:
     solver = setting.solver
     reduced = Transparent(Party.SOLVER, setting.reduced.paradigm, setting.reduced.args, setting.cap)
     for name, step in solver.paradigm.steps.items():
-        instance = solver.instance(name)
-        exists, also = solver.exists(instance), reduced.exists(instance)
-        yield from (implies(exists, also), implies(also, exists))
+        instance, of_b = solver.instance(name), reduced.instance(name)  # Their indices may differ in type.
+        exists, also = solver.exists(instance), reduced.exists(of_b)
+        yield from (implies(exists, reduced.exists(instance)), implies(also, solver.exists(of_b)))
         for own, other in zip(step.body, reduced.paradigm.steps[name].body, strict=True):
             mine, theirs = ((*terms_of(line), where_of(line)) for line in (own, other))
             yield implies(exists, same(solver.terms(mine, instance), reduced.terms(theirs, instance)))

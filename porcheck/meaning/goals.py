@@ -142,7 +142,8 @@ def task_law(over: Term, catalog: Catalog) -> Term:
     if over.var in body.free_variables or any(v.role == Role.LOCAL for v in over.free_variables):
         return TRUE
     body = substitute(body, dict(zip(aside.values(), call.args, strict=True)))
-    return total(implies(conjunction(has_value(call, catalog), has_bound(over)), equal(over, body)))
+    whole = is_whole(*(arg for var, arg in zip(aside, call.args, strict=True) if var.type.is_integer))
+    return total(implies(conjunction(whole, has_value(call, catalog), has_bound(over)), equal(over, body)))
 
 
 def _is_task_law(term: Term, catalog: Catalog) -> bool:

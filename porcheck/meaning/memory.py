@@ -14,26 +14,28 @@ from porcheck.kernel.formulas import added, at_most, conjunction, disjunction, i
 from porcheck.kernel.operators import Type
 from porcheck.kernel.terms import FALSE, TRUE, Item, StepValue, Term, Var, map_children
 from porcheck.language.paradigms import terms_of
-from porcheck.meaning.causality import answer_edges, field_edges
+from porcheck.meaning.causality import Edge, answer_edges, field_edges
 from porcheck.meaning.goals import Universal
 from porcheck.meaning.labels import Context, Labelled, is_of_a_run
 from porcheck.meaning.routing import Read, Routing, Served
-from porcheck.meaning.side import Instance, Side, before, instance_of, same
+from porcheck.meaning.side import Instance, Side, Time, before, instance_of, same
 from porcheck.meaning.unfolding import END
 
 _WITNESSES = 4
 
 
 def lazy_schedule_works(routing: Routing) -> Iterator[Labelled]:
-    """B can reach each answer while its handler runs: nothing before it waits for a later instance of A."""
+    """B can go as far as a handler needs: no answer on the way waits for a later choice or private coin."""
     for later in routing.all_served("'"):
-        waits = list(answer_edges(later, routing.solver))
+        flip, random = routing.solver.time(later.instance), later.handler.privates and later.handler.answers
+        waits = [Edge(later.within(answer.range), flip, later.asked_at(answer)) for answer in random]
+        waits += answer_edges(later, routing.solver)
         for served in routing.all_served() if waits else ():
             now = routing.solver.time(served.instance)
             blocked = (
-                conjunction(wait.guard, before(now, wait.source), negation(before(asked, wait.target)))
+                conjunction(guard, wait.guard, before(now, wait.source), negation(before(event, wait.target)))
                 for wait in waits
-                for asked in map(served.asked_at, served.handler.answers)
+                for guard, event in _needed(routing, served)
             )
             context = routing.running(served, later)
             yield context.goal("schedule", negation(disjunction(*blocked)), later.handler)
@@ -63,10 +65,8 @@ class Moment:
         }
 
     def read_steps(self) -> list[tuple[Side, str]]:
-        reads = [
-            *(read for served in self._routing.all_served() for read in _reads(served)),
-            *self._by_output(""),
-        ]
+        reads = [read for served in self._routing.all_served() for read in _reads(served)]
+        reads += self._by_output("")
         return list(dict.fromkeys((self._routing.sides[r.instance.party], r.instance.step) for r in reads))
 
     def within(self, context: Context) -> Context:
@@ -121,17 +121,20 @@ class Moment:
         routing, solver, reduced = self._routing, self._routing.solver, self._routing.reduced
         options: list[Term] = [TRUE] if self._now.step == END else []
         for served in routing.all_served(tag):
-            events = [edge.source for edge in field_edges(routing, served, reduced)]
-            events += map(served.asked_at, served.handler.answers)
-            beyond = disjunction(*(before(reduced.time(instance), event) for event in events))
+            beyond = disjunction(*(before(reduced.time(instance), at) for _, at in _needed(routing, served)))
             begun = negation(before(solver.time(self._now), solver.time(served.instance)))
             options.append(conjunction(beyond, begun, *routing.together(served)))
         return self._copy(disjunction(*options), tag)
 
     def _by_output(self, tag: str) -> Iterator[Read]:
-        return self._routing.top(tag + " output").reads(
-            filter(None, [self._routing.setting.reduction.output])
-        )
+        output = self._routing.setting.reduction.output
+        return self._routing.top(tag + " output").reads(filter(None, [output]))
+
+
+def _needed(routing: Routing, served: Served) -> Iterator[tuple[Term, Time]]:
+    """The events of B that a handler reads or answers, each with where it does."""
+    yield from ((edge.guard, edge.source) for edge in field_edges(routing, served, routing.reduced))
+    yield from ((TRUE, served.asked_at(answer)) for answer in served.handler.answers)
 
 
 def _reads(served: Served) -> Iterator[Read]:

@@ -78,7 +78,8 @@ def _relation(kind: str, mine: Source, theirs: Source, mark: Term | None) -> tup
         case "shifted" | "mirrored", Uniform(), Uniform():
             start, end = theirs.law
             value = low + other - start if kind == "shifted" else high - other + start
-            return conjunction(equal(high - low, end - start), is_whole(value)), equal(own, value)
+            fits = at_most(low, high) if kind == "mirrored" else TRUE  # An empty range gives its low end.
+            return conjunction(equal(high - low, end - start), is_whole(value), fits), equal(own, value)
         case "low if true" | "high if true", Uniform(), Coin():
             value = ite(other, low, high) if kind == "low if true" else ite(other, high, low)
             is_fair = conjunction(equal(high, low + 1), equal(2 * theirs.law[0], 1), is_whole(low))
@@ -92,7 +93,8 @@ def _relation(kind: str, mine: Source, theirs: Source, mark: Term | None) -> tup
                 event, hits, fits = equal(other, mark), ONE, between(low, mark, high)
             if kind.startswith("not"):
                 event, share = negation(event), 1 - share
-            return conjunction(fits, equal(share * (high - low + 1), hits)), equal(own, event)
+            is_alike = conjunction(at_most(low, high), fits, equal(share * (high - low + 1), hits))
+            return is_alike, equal(own, event)
     raise RejectedError("a partner is not of its kind")
 
 

@@ -26,12 +26,8 @@ class Transparent(Side):
     def _lets(self) -> dict[tuple[str, str], Term]:
         lines = ((name, line) for name, step in self.paradigm.steps.items() for line in step.body)
         lets = {(name, line.var.name): line.value for name, line in lines if isinstance(line, Let)}
-        reads = ({(v.step.rpartition(".")[2], v.name) for v in values_in(value)} for value in lets.values())
-        return {
-            key: lets[key]
-            for n, (key, read) in enumerate(zip(lets, reads, strict=True))
-            if read.isdisjoint([*lets][n:])
-        }
+        reads = [{(v.step.rpartition(".")[2], v.name) for v in values_in(value)} for value in lets.values()]
+        return {key: lets[key] for n, key in enumerate(lets) if reads[n].isdisjoint([*lets][n:])}
 
     def sees_through(self, step: str, line: Statement) -> bool:
         return isinstance(line, Let) and (step, line.var.name) in self._lets

@@ -41,6 +41,7 @@ from porcheck.meaning.model import LEVEL, Model, is_element, varies
 from porcheck.meaning.objectives import coordinates
 from porcheck.meaning.setting import Setting
 from porcheck.meaning.side import Party, Side, instance_of
+from porcheck.meaning.success import over_range
 
 Modelled = Claim | Paradigm | Separation | Reduction
 _WORLD, _ANY, _LAWS = "#world", Var("#any", Type.REAL), {Type.TASK, Type.PRIOR}
@@ -64,7 +65,8 @@ class NonVacuity:
         self.terms = self.steady
         if setting:
             self.met = conjunction(*(part.met for part in coordinates(setting.idle)))
-            self.in_run = (*setting.in_class, *_run(setting.idle, self.met), *_run(setting.solver, TRUE))
+            solving = (over_range("all", setting.runs, condition) for condition in _run(setting.solver, TRUE))
+            self.in_run = (*setting.in_class, *_run(setting.idle, self.met), *solving)
             self.terms = tuple(_terms_in((declaration, setting.solver.paradigm, setting.reduced.paradigm)))
             self.steady += tuple(less(paid, 1) for paid in [setting.reduction.confidence] if paid)
         self.used = [a for name, a in sorted(catalog.assumptions.items()) if name in {*assumes}]

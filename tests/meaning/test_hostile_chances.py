@@ -9,7 +9,7 @@ from functools import cache
 import pytest
 
 from porcheck.check.obligations import Obligations
-from porcheck.kernel.formulas import ite, less
+from porcheck.kernel.formulas import conjuncts, equal, ite, less
 from porcheck.kernel.operators import Type
 from porcheck.kernel.terms import INF, ONE, TRUE, ZERO, Call, Item, Op, Over, Role, Var, as_term
 from porcheck.kernel.theorem import RejectedError
@@ -296,7 +296,7 @@ def test_nor_does_the_mirror_of_a_coin_whose_range_it_empties():
     term = Op("ite", (TRUE, ite(heads, 0, 10), own))
     event = "hoeffding_below", ONE, ONE, term, [heads], ZERO, ONE, as_term(4)
     coupling = False, [(0, own, [("mirrored", TRUE, other, None)])], ()
-    with pytest.raises(RejectedError, match="transfer: the goal `statement`"):
+    with pytest.raises(RejectedError, match="law: the goal `laws`"):
         audit("spun", coupling=coupling, events=[(TRUE, [event])])
 
 
@@ -373,17 +373,29 @@ def test_a_task_that_reads_its_own_seed_has_no_law():
     assert law(ite(less(seed, 0), 0, 1)) == TRUE
 
 
+def test_the_law_of_a_task_asks_that_an_integer_argument_is_one():
+    seed, size = Var("z", Type.REAL, Role.BOUND), Var("n", Type.REAL)
+    task = Call("FlipFirst", Type.TASK, (Var("D", Type.TASK), size))
+    mean = Over("average", seed, -INF, INF, Call("f", Type.REAL, (Op("input_at", (task, seed)),)))
+    needed, _ = task_law(mean, catalog_of(CASES / "faults" / "out_of_range.por")).args
+    assert equal(Op("floor", (size,)), size) in conjuncts(needed)
+
+
 @pytest.mark.parametrize(
-    ("name", "obligation"),
+    ("file", "name", "obligation"),
     [
-        ("captured", "threshold.transfer"),
-        ("captured_by_default", "threshold.transfer"),
-        ("embedded_constant", "threshold.transfer"),
-        ("dodges_each", "threshold.transfer"),
-        ("holds_one", "compiler.admissibility"),
-        ("one_coin_for_all", "chance"),
+        ("several_runs", "captured", "threshold.transfer"),
+        ("several_runs", "captured_by_default", "threshold.transfer"),
+        ("several_runs", "embedded_constant", "threshold.transfer"),
+        ("several_runs", "dodges_each", "threshold.transfer"),
+        ("several_runs", "holds_one", "compiler.admissibility"),
+        ("several_runs", "one_coin_for_all", "chance"),
+        ("out_of_range", "mirrors_nothing", "compiler.law"),
+        ("out_of_range", "marks_nothing", "compiler.law"),
+        ("out_of_range", "starts_before", "compiler.admissibility"),
+        ("out_of_range", "flips_early", "compiler.admissibility"),
     ],
 )
-def test_a_false_case_has_no_proof_behind_its_counterexample(name, obligation):
-    cases = catalog_of(CASES / "faults" / "several_runs.por")
+def test_a_false_case_has_no_proof_behind_its_counterexample(file, name, obligation):
+    cases = catalog_of(CASES / "faults" / f"{file}.por")
     assert Obligations(cases.statements[name], Prover(cases, Budget(300), Reach.NONE)).result(obligation).gaps
