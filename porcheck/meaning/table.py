@@ -15,7 +15,7 @@ from fractions import Fraction
 from math import prod
 from typing import Any
 
-from porcheck.kernel.formulas import added, at_most, between, conjunction, disjunction, equal, ite, negation
+from porcheck.kernel.formulas import added, at_most, between, conjunction, equal, ite, negation
 from porcheck.kernel.operators import Type, widest
 from porcheck.kernel.terms import ONE, TRUE, Number, StepValue, Term, Var, as_term, subterms
 from porcheck.kernel.theorem import RejectedError, require
@@ -93,8 +93,8 @@ def _relation(kind: str, mine: Source, theirs: Source, mark: Term | None) -> tup
                 event, hits, fits = equal(other, mark), ONE, between(low, mark, high)
             if kind.startswith("not"):
                 event, share = negation(event), 1 - share
-            is_alike = conjunction(at_most(low, high), fits, equal(share * (high - low + 1), hits))
-            return is_alike, equal(own, event)
+            is_range = conjunction(at_most(low, high), is_whole(low, high))
+            return conjunction(is_range, fits, equal(share * (high - low + 1), hits)), equal(own, event)
     raise RejectedError("a partner is not of its kind")
 
 
@@ -137,8 +137,8 @@ def read_sum(sources: Sources, handler: Any, own: Any, others: Any, shown: Any) 
     restated = conjunction(
         same(served.terms(served.handler.fields[name] for name in shown), given),
         *(same(coin.law, law) for coin, law in (*mine, *theirs)),
-        # A coin that does not exist may be imagined, if it has a law.
-        *(disjunction(coin.exists, has_a_law(coin.statement, law)) for coin, law in theirs),
+        # A coin that does not exist may be imagined. One that does may lose its law after an illegal pick.
+        *(has_a_law(coin.statement, law) for coin, law in (*mine, *theirs)),
     )
     outcome = [Var(f"#outcome {n}", widest(term.type, Type.REAL)) for n, term in enumerate(wanted)]
     balanced = equal(_chance(theirs, given, outcome), _chance(mine, wanted, outcome))

@@ -392,6 +392,8 @@ def test_the_law_of_a_task_asks_that_an_integer_argument_is_one():
         ("several_runs", "one_coin_for_all", "chance"),
         ("out_of_range", "mirrors_nothing", "compiler.law"),
         ("out_of_range", "marks_nothing", "compiler.law"),
+        ("out_of_range", "marks_a_half", "compiler.law"),
+        ("out_of_range", "cancels", "compiler.law"),
         ("out_of_range", "starts_before", "compiler.admissibility"),
         ("out_of_range", "flips_early", "compiler.admissibility"),
     ],

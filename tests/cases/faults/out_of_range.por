@@ -126,3 +126,47 @@ reduction legal_in_each_run(k: nat): Small <= Bounded {
   confidence delta = k*delta
   compile { take b = s; answer b.p = s[1].p; s[r] { } }
 }
+
+# In the part that is never chosen the range ends at 1/2, so it has one value and not three halves.
+task FlipRarely(D: task, n: nat) { given binary; coin j in 0..2^n; draw x, y from D; yield x, ite(j == 0, flip(y), y) }
+paradigm Rare(k: int) extends First(k) {
+  protocol { step s[i in 1..M] { coin c with 1/2; draw x, y from ite(c and k >= 0, FlipRarely(D, k), D); show x, y } }
+}
+paradigm RareToss(k: int) extends First(k) {
+  protocol {
+    step s[i in 1..M] {
+      coin c with 1/2
+      coin w with 1/(2^k + 1)
+      draw x, y from D
+      show x, y = ite(c and ite(k >= 0, w, not w), flip(y), y)
+    }
+  }
+}
+
+# expect: refuted compiler.law
+reduction marks_a_half: Rare(-1) <= RareToss(-1)
+
+# expect: proved
+reduction marks_a_power(k: nat): Rare(k) <= RareToss(k)
+
+# A probability of -1, on the runs on which the adversary cheats, must not cancel the others.
+paradigm Never {
+  protocol { step s { coin a with 0; show c = a; choose g: bool } }
+  objective ite(s.g, 1, 0) <= eps
+  regime 0 < eps < 1/2
+}
+paradigm Always extends Never {
+  protocol {
+    step s {
+      coin d with 1/2
+      pick v: bool where d
+      let u = v
+      coin c with ite(u == v, ite(d, 1, -1), 0)
+      show c
+      choose g: bool
+    }
+  }
+}
+
+# expect: undecided refuted
+reduction cancels: Always <= Never
