@@ -18,7 +18,7 @@ from porcheck.check.conditions import Conditions, Values, instantiated, solved, 
 from porcheck.check.side_conditions import Reasoner, confidence_range
 from porcheck.kernel.formulas import conjuncts
 from porcheck.kernel.terms import DELTA, ONE, ZERO, Role, Term, Var, substitute
-from porcheck.language.paradigms import Assignment, Use
+from porcheck.language.paradigms import Assignment, Range, Use
 from porcheck.language.reductions import Reduction
 
 _OLD_DELTA = Var("#delta", DELTA.type, Role.CONFIDENCE)
@@ -147,9 +147,32 @@ class Chain:
         return variables_of(*self.reduced.args, *self.solver.args, *arguments, *self.given)
 
     @cached_property
+    def _embeds(self) -> list[tuple[Range | None, Map]]:
+        """Each link's runs and embedding. No two runs share a name, and no index captures one."""
+        taken, found = {var.name for var in self.parameters}, list[tuple[Range | None, Map]]()
+        maps = [link.map_at(link.reduction.embed) for link in self.links]
+        taken |= {var.name for entries in maps for a in entries for var in variables_of(*a.indices)}
+        for link, entries in zip(self.links, maps, strict=True):
+            runs = link.reduction.runs
+            reading = [a for a in entries if runs and runs.var in {*a.value.free_variables} - {*a.indices}]
+            if runs and reading:
+                names: Values = {runs.var: (var := fresh(runs.var, taken))}
+                entries = tuple(
+                    replace(a, value=term_at(a.value, names)) if a in reading else a for a in entries
+                )
+                runs = Range(var, term_at(runs.low, link.values), term_at(runs.high, link.values))
+            found.append((runs if reading else None, entries))
+        return found
+
+    @property
+    def runs(self) -> tuple[Range, ...]:
+        """Those that the embedding varies with."""
+        return tuple(runs for runs, _ in self._embeds if runs)
+
+    @cached_property
     def embed(self) -> Map:
         """The solver's unknowns, from those of the reduced paradigm."""
-        last, *rest = [link.map_at(link.reduction.embed) for link in reversed(self.links)] or [()]
+        last, *rest = [embed for _, embed in reversed(self._embeds)] or [()]
         for inner in rest:
             last = tuple(replace(a, value=simplified(through(a.value, inner, Role.UNKNOWN))) for a in last)
         return tuple(map(_readable, last))

@@ -11,7 +11,7 @@ from porcheck.kernel.operators import COMPARISONS
 from porcheck.kernel.terms import DELTA, Op, Term, Var, substitute
 from porcheck.language.complexity import Separation
 from porcheck.language.paradigms import Assignment, Use
-from porcheck.language.printer import assignment_text, use_text
+from porcheck.language.printer import assignment_text, range_text, use_text
 from porcheck.language.term_printer import term_text, terms_text
 from porcheck.preorder.graph import Barrier
 
@@ -51,6 +51,11 @@ def types_text(variables: Iterable[Var]) -> str:
 
 def map_text(assignments: Iterable[Assignment]) -> str:
     return ", ".join(map(assignment_text, assignments))
+
+
+def embedding_text(chain: Chain) -> str:
+    runs = " and ".join(map(range_text, chain.runs))
+    return map_text(chain.embed) + f" in each run {runs}" * bool(runs)
 
 
 def relation_text(reduced: Use, solver: Use) -> str:

@@ -182,3 +182,25 @@ def test_a_regret_bound_becomes_a_number_of_samples():
     assert v["rounds"] >= 2 * math.log(1 / v["beta_2"]) / v["gamma_2"] ** 2
     regret = math.sqrt(math.log(1000)) + math.sqrt(math.log(1 / v["cited_delta"]))
     assert regret / math.sqrt(2 * v["rounds"]) <= v["cited_eps"]
+
+
+def test_the_runs_of_two_links_keep_apart_in_the_embedding():
+    theory = toy("""
+    paradigm Row(n: nat) {
+      given n >= 1
+      environment R[1..n]: task
+      objective risk(h, R[1]) <= eps
+      regime 0 < eps < 1/2
+    }
+    paradigm Grid(n: nat) extends Row(n) {
+      environment S[1..n, 1..n]: task; objective risk(h, S[1, 1]) <= eps
+    }
+    paradigm One extends Row(1) { environment D: task; objective risk(h, D) <= eps }
+    reduction rows(n: nat): Grid(n) <= Row(n) {
+      runs r in 1..n; embed R[j] = S[r, j]; compile { output h[1] }; confidence delta = n*delta
+    }
+    reduction cells(n: nat): Row(n) <= One {
+      runs r in 1..n; embed D = R[r]; compile { output h[1] }; confidence delta = n*delta
+    }
+    """)
+    assert "D = S[r, r_2] in each run r in 1..2 and r_2 in 1..2" in str(compare(theory, "Grid(2)", "One"))

@@ -17,6 +17,7 @@ from porcheck.preorder.transport import CarriedBound
 from porcheck.render.phrases import (
     condition_texts,
     conditions_text,
+    embedding_text,
     map_text,
     provisos,
     types_text,
@@ -42,7 +43,7 @@ def embedded_class(bound: CarriedBound, catalog: Catalog) -> str:
     source = paradigm_at(catalog, chain.reduced)
     where = f" with {conditions_text(source.require)}" if source.require else ""
     unknowns = ", ".join(source.unknowns) or "the environment"
-    return f"{map_text(chain.embed)}, for {unknowns} of {use_text(chain.reduced)}{where}"
+    return f"{embedding_text(chain)}, for {unknowns} of {use_text(chain.reduced)}{where}"
 
 
 def inequality_text(bound: CarriedBound) -> str:

@@ -13,6 +13,7 @@ from porcheck.render.phrases import (
     chain_text,
     condition_texts,
     conditions_text,
+    embedding_text,
     map_text,
     overhead_text,
     provisos,
@@ -103,7 +104,7 @@ def _reduces(answer: Answer) -> Iterator[str]:
             given=conditions_text(best.given),
             within=conditions_text(maps.within),
             assumes=", ".join(sorted(best.assumes)),
-            embed=map_text(best.embed),
+            embed=embedding_text(best),
             threshold=map_text(maps.threshold),
             confidence=f"delta = {term_text(maps.confidence)}" if maps.confidence else "",
         )
