@@ -45,6 +45,8 @@ def prove_line(success: Success, line: Likely, trials: Trials) -> tuple[object, 
         trials = Trials(*trials.provers) if hinted and trials.gap else trials
         for guard, body in _guarded(condition):
             search, parts = _Events(replace(means, guard=guard), line, rule, trials), list(_sides(body))
+            if rule == "markov" and _powers(success) and ordered(body):
+                parts = [body]  # A power bounds both sides at once, as in Chebyshev's inequality.
             if rule == "markov" and len(parts) > 1 and rule not in hinted:
                 continue
             options = [list(islice(search.events(part, len(parts)), _MAX_GUESSES)) for part in parts]
@@ -88,6 +90,12 @@ def _sides(condition: Term) -> Iterator[Term]:
                 yield from (replace(part, body=side) for side in _sides(part.body))
             case _:
                 yield part
+
+
+def _powers(success: Success) -> list[Term]:
+    """The exponents of the moments that the solver promises."""
+    terms = (part.term for part in success.premises if success.is_in_mean)
+    return [t.args[1] for t in terms if isinstance(t, Op) and t.op == "^" and isinstance(t.args[1], Number)]
 
 
 def _is_unknown(term: Term) -> bool:
@@ -146,7 +154,9 @@ class _Events:
         elif sides := ordered(condition):
             steady = monomials(sides[0] - sides[1], is_random).get((), ZERO)
             ways = (sides, sides[::-1]) if getattr(condition, "op", "") == "==" else (sides,)
-            forms += [(small, large) for small, large in ways if not is_random(large)]
+            plain = [(small, large) for small, large in ways if not is_random(large)]
+            powers = _powers(self._means.success)
+            forms += [*((small**p, large**p) for p in powers for small, large in plain), *plain]
             forms.append((tidy(sides[0] - sides[1] - steady), tidy(-steady)))
         for term, level in dict.fromkeys(forms):
             most = tidy(share * level)

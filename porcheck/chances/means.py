@@ -48,9 +48,8 @@ def slacks(success: Success) -> list[tuple[Term, Term] | None]:
     for best in subterms(*wanted, *success.setting.in_class):
         if isinstance(best, Op) and best.op == "best" and not is_random(best):
             factor = -min((linear_form(term).get(best, 0) for term in wanted), default=0)
-            found += [(as_term(factor or 1), total(best.args[0]))] * all(
-                v.role != Role.INDEX for v in best.free_variables
-            )
+            if all(v.role not in (Role.INDEX, Role.BOUND) for v in best.free_variables):
+                found.append((as_term(factor or 1), total(best.args[0])))
     if success.reduction.against:
         return [*found[:2], None]
     has_rivals = any(part.range and part.range.var.type == Type.HYPOTHESIS for part in success.premises)
@@ -93,14 +92,12 @@ def _weighings(term: Term, bound: Term, means: Means, premises: list[Coordinate]
     """Each objective of A with the slope of the bound in its threshold, shared among those that have it."""
     success = means.success
     options = []
-    for number, premise in enumerate(premises):
+    slopes = [_slope(bound, premise.threshold) for premise in premises]
+    unnamed = [ONE, ZERO] if {*slopes} == {ZERO} else [ZERO, ONE]
+    for number, (premise, slope) in enumerate(zip(premises, slopes, strict=True)):
         rivals = sum(other.threshold == premise.threshold for other in success.premises)
-        slope = _slope(bound, premise.threshold)
-        weights = (
-            dict.fromkeys([tidy(slope / rivals), slope, *[ZERO] * (rivals > 1)])
-            if slope != ZERO
-            else [ONE, ZERO]
-        )
+        shares = dict.fromkeys([tidy(slope / rivals), slope, *[ZERO] * (rivals > 1)])
+        weights = unnamed if slope == ZERO else list(shares)
         options.append(
             [
                 (

@@ -4,6 +4,8 @@ Calculus is slow to fail, and a goal that z3 leaves open is usually false. So z3
 first, then calculus for exp and log, then the full search, and only then calculus for the other goals.
 """
 
+from dataclasses import replace
+
 from porcheck.check.obligation_wording import breach_witness, steps, why_unknown
 from porcheck.check.obligations import PREREQUISITES, Obligations
 from porcheck.couplings.proving import Result
@@ -46,8 +48,14 @@ class Inquiry:
                 self._search("threshold.transfer", ())
         except OutOfTimeError as error:
             late = {*self.obligations.names} - self._with(Status.PROVED) - self._with(Status.REFUTED)
-            self.findings |= {name: Finding(name, Status.UNKNOWN, reason=str(error)) for name in late}
+            self.findings |= {name: self._cut_short(name, error) for name in late}
         self.prover.reach = Reach.ALL
+
+    def _cut_short(self, name: str, error: OutOfTimeError) -> Finding:
+        """The goal that an earlier turn left open still says where to look."""
+        if earlier := self.findings.get(name):
+            return replace(earlier, reason=f"{earlier.reason}; then {error}")
+        return Finding(name, Status.UNKNOWN, reason=str(error))
 
     def _with(self, status: Status) -> set[str]:
         return {name for name, finding in self.findings.items() if finding.status == status}

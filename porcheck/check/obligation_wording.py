@@ -117,7 +117,8 @@ def why_unknown(gap: Labelled) -> str:
     if gap.kind == "tail":
         bound, stated = (said(simplified(_collected(side))) for side in gap.goal.conclusion.children)
         line, place = gap.subjects[0], f" ({gap.span})" if gap.span else ""
-        return f"the best rule for `{line}` gives {bound}, which is not shown to be at most {stated}{place}"
+        tried = f"no rule proves `{line}`; the first that fits gives {bound}"
+        return f"{tried}, which is not shown to be at most {stated}{place}"
     what = _GOALS[gap.kind].format(*map(_subject, gap.subjects)).replace(f"`{END}`", "`compile`")
     return f"found no proof, and no counterexample, that {what}" + (f" ({gap.span})" if gap.span else "")
 

@@ -34,7 +34,7 @@ def worst_failure(event, laws, n, constants, total=0, means=0, hit=False, done=0
     """An adversary picks each law, knowing the terms so far."""
     if done == n:
         return float(
-            not value(event, s=total / n, t=means / n, P=hit, **{**constants, "g": constants["g"] + 1e-9})
+            not value(event, s=total / n, t=means / n, P=hit, **{**constants, "g": constants["g"] - 1e-9})
         )
     return max(
         sum(

@@ -62,8 +62,8 @@ def known_of(terms: Iterable[Term], catalog: Catalog, constants: bool = True) ->
                 splits.setdefault(split, {}).update(dict.fromkeys(ends))
             case _ if constants and is_transcendental(term) and not term.free_variables:
                 yield from (Known(bound, partial(_evaluated, bound)) for bound in _enclosed(term))
-        if constants and isinstance(term, Op) and term.op == "log" and term.free_variables:
-            yield _sign_of_log(term.args[0])
+        if constants and isinstance(term, Op) and term.op in ("log", "log2") and term.free_variables:
+            yield _sign_of_log(term)
     for split, its_ends in splits.items():
         yield from split.facts(list(its_ends))
     if any(isinstance(term, Op) and term.op in ("flip", "binary") for term in terms):
@@ -74,11 +74,13 @@ _row = lru_cache(maxsize=2_000)(by_axiom)  # The goals of a declaration name the
 
 
 @lru_cache(maxsize=200)
-def _sign_of_log(x: Term) -> Known:
+def _sign_of_log(log: Op) -> Known:
     """A sample size that is at least a log is then at least 1."""
-    at_one = equal(Op("log", (ONE,)), 0)
-    reasons = _row("log_rises", x=ONE, y=x), Known(at_one, partial(balls.evaluate, at_one))
-    return implied(implies(less(1, x), less(0, Op("log", (x,)))), *reasons)
+    x, at_one = log.args[0], equal(Op("log", (ONE,)), 0)
+    reasons = [_row("log_rises", x=ONE, y=x), Known(at_one, partial(balls.evaluate, at_one))]
+    if log.op == "log2":
+        reasons += _row("log2", x=x), _row("log_rises", x=ONE, y=2)
+    return implied(implies(less(1, x), less(0, log)), *reasons)
 
 
 def _conditional_risk_facts(

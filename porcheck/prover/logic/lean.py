@@ -3,11 +3,12 @@
 Conditions with logs give way to the signs that they imply.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
+from itertools import permutations
 
-from porcheck.kernel.formulas import at_most, conjuncts, less
+from porcheck.kernel.formulas import at_most, conjuncts, equal, less
 from porcheck.kernel.structure import substitute
 from porcheck.kernel.terms import Op, Over, StepValue, Term, Var, map_children, subterms
 from porcheck.kernel.theorem import Theorem
@@ -66,12 +67,20 @@ class Plainer:
         self._known, given = [f for f in known if f not in hard], tuple(f.formula for f in constants)
         numbers = dict.fromkeys(v for fact in hard for v in fact.formula.free_variables if v.type.is_number)
         signs = [at_most(1, var) if var.type.is_integer else less(0, var) for var in numbers]
-        for sign in (*signs, *(at_most(0, term) for term in self._names)):
+        for sign in (*signs, *(at_most(0, term) for term in self._names), *self._multiples()):
             is_new = not any(sign.children in (f.children, f.children[::-1]) for f in given)
             if is_new and isinstance(proof := decide(Goal(given, sign)), Proof):
                 self._known.append(Known(sign, partial(_theorem, proof, constants)))
         hypotheses = tuple(self._plain(fact.formula) for fact in self._known)
         self.goal = replace(goal, hypotheses=hypotheses, conclusion=self._plain(goal.conclusion))
+
+    def _multiples(self) -> Iterator[Term]:
+        """Guesses that one root is T times another, as the margins of a total and of a mean are."""
+        roots = [term for term in self._names if isinstance(term, Op) and term.op == "sqrt"]
+        for total, mean in permutations(roots, 2):
+            divisors = (part.args[1] for part in subterms(mean) if isinstance(part, Op) and part.op == "/")
+            sizes = dict.fromkeys(v for term in divisors for v in term.free_variables if v.type.is_integer)
+            yield from (equal(total, size * mean) for size in sizes if size in total.free_variables)
 
     def _plain(self, term: Term, may_name: bool = False) -> Term:
         if may_name and _is_hard(term) and is_constant(term) and self._free.issuperset(term.free_variables):

@@ -16,7 +16,7 @@ from porcheck.prover.derived import unused
 from porcheck.prover.logic import sum_lemmas
 from porcheck.prover.logic.closed_sums import is_finite_sum, replaced
 from porcheck.prover.logic.expansion import Lean
-from porcheck.prover.logic.monomials import monomials
+from porcheck.prover.logic.monomials import monomials, product_of
 from porcheck.prover.logic.reasons import (
     Argument,
     Known,
@@ -122,9 +122,31 @@ def _scaled_like(first: Over, gap: Term) -> Term:
 
 def _with_what_is_known(goal: Goal, plain: Goal, gap: Term, decide: Decide) -> Iterator[list[Known]]:
     """The gap, less those that are known not to be negative, is shown term by term."""
-    for used, known_gap in _combinations(goal, _sums_in(gap)[0]):
-        if found := _one_by_one(plain, gap - known_gap if used else gap, decide):
-            yield [found, *used]
+    first = _sums_in(gap)[0]
+    share = _share_of(first, gap)
+    for used, known_gap in _combinations(goal, first):
+        for scaled in dict.fromkeys((known_gap if share == ONE else share * known_gap, known_gap)):
+            if found := _one_by_one(plain, _cancelled(gap - scaled) if used else gap, decide):
+                yield [found, *used]
+            if not used:
+                break
+
+
+def _has_sums(term: Term) -> bool:
+    return bool(_sums_in(term))
+
+
+def _share_of(over: Over, gap: Term) -> Term:
+    """1/T if the gap has `sum(...)/T`: what is known may be of the totals."""
+    size, weight = _size(over), monomials(gap, _has_sums).get((over,), ONE)
+    return 1 / size if over.op == "sum" and {*size.free_variables} & {*weight.free_variables} else ONE
+
+
+def _cancelled(gap: Term) -> Term:
+    """Without a part that is not linear in its sums, such as the least of two, if that drops out."""
+    if any(sum_lemmas.about_affine(gap, is_finite_sum)):
+        return gap
+    return added(weight * product_of(parts) for parts, weight in monomials(gap, _has_sums).items())
 
 
 def _at_some_member(goal: Goal, decide: Decide) -> Known | None:
