@@ -27,8 +27,8 @@ _WITNESSES = 4
 def lazy_schedule_works(routing: Routing) -> Iterator[Labelled]:
     """B can go as far as a handler needs: no answer on the way waits for a later choice or private coin."""
     for later in routing.all_served("'"):
-        flip, random = routing.solver.time(later.instance), later.handler.privates and later.handler.answers
-        waits = [Edge(later.within(answer.range), flip, later.asked_at(answer)) for answer in random]
+        flip, coins = routing.solver.time(later.instance), later.handler.privates
+        waits = [Edge(later.within(a.range), flip, later.asked_at(a)) for a in later.handler.answers if coins]
         waits += answer_edges(later, routing.solver)
         for served in routing.all_served() if waits else ():
             now = routing.solver.time(served.instance)
