@@ -29,7 +29,7 @@ from porcheck.meaning.means import INDICES, Means, mean_given_past
 from porcheck.meaning.success import Success
 from porcheck.prover.comparisons import ordered
 from porcheck.prover.logic.closed_sums import is_finite_sum
-from porcheck.prover.logic.monomials import monomials, product_of
+from porcheck.prover.logic.monomials import Varies, monomials, product_of
 
 Event = tuple[object, ...]
 _INDEX = INDICES[0]
@@ -102,6 +102,12 @@ def _is_unknown(term: Term) -> bool:
     return is_random(term) or any(symbol_of(part) and part.children for part in subterms(term))
 
 
+def _against_the_rest(small: Term, large: Term, varies: Varies) -> tuple[Term, Term]:
+    """The same comparison, with all that varies on the left."""
+    steady = monomials(small - large, varies).get((), ZERO)
+    return tidy(small - large - steady), tidy(-steady)
+
+
 class _Events:
     def __init__(self, means: Means, line: Likely, rule: str, trials: Trials) -> None:
         self._means, self._rule, self._trials, self._chance = means, rule, trials, total(line.chance)
@@ -152,12 +158,13 @@ class _Events:
             body, level = (excess, ZERO) if share == ZERO else (failures, ONE)
             forms.append((replace(condition, op="sum", body=body), level))
         elif sides := ordered(condition):
-            steady = monomials(sides[0] - sides[1], is_random).get((), ZERO)
             ways = (sides, sides[::-1]) if getattr(condition, "op", "") == "==" else (sides,)
             plain = [(small, large) for small, large in ways if not is_random(large)]
+            if plain and _is_unknown(plain[0][1]):  # as in `risk(h, D) <= best(D) + g`
+                plain.insert(0, _against_the_rest(*plain[0], _is_unknown))
             powers = _powers(self._means.success)
             forms += [*((small**p, large**p) for p in powers for small, large in plain), *plain]
-            forms.append((tidy(sides[0] - sides[1] - steady), tidy(-steady)))
+            forms.append(_against_the_rest(*sides, is_random))
         for term, level in dict.fromkeys(forms):
             most = tidy(share * level)
             thresholds = [

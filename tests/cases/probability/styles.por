@@ -139,6 +139,14 @@ reduction chebyshev_without_root(beta: real): Agnostic <= SmallSquare(beta) {
   confidence delta = beta
 }
 
+# The best risk stands on the right of the line.
+# expect: proved
+reduction markov_on_the_excess: Agnostic <= MeanAgnosticBelow(1/2) {
+  likely near: risk(h, D) <= best(D) + sqrt(eps) fails sqrt(eps)
+  threshold eps = sqrt(eps)
+  confidence delta = sqrt(eps)
+}
+
 # That k and n are at least 1 follows from the logs.
 # expect: proved
 reduction boost_in_bits(k: nat, n: nat, gamma: real, beta: real): Agnostic <= AgnosticBelow(1/3) {
