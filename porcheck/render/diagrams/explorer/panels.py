@@ -6,7 +6,7 @@ A panel has a title, a description and sections of entries. Its key is its addre
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 from itertools import product
 from typing import Any
 
@@ -39,6 +39,7 @@ Links = Mapping[str, str]  # the key that a name leads to
 MAX_PAIRS = 15
 _PAIRS_FOR_A_BOUND, _SHORT_WAYS_FOR_A_PAIR = 2, 4
 
+_NAME = re.compile(r"[\w']+")
 _OVERHEADS = (
     "`B <= A at (a, b)` says that a solver for A with budget M gives one for B with budget a*M + b. "
     "So (1, 0) costs nothing more."
@@ -62,6 +63,7 @@ class Panels:
         (paradigms, bounds), most = self._pairs(), MAX_PAIRS * preorder.settings.timeout
         self._goes_far = paradigms + _PAIRS_FOR_A_BOUND * bounds <= most
         self._takes_short_ways = bounds <= _SHORT_WAYS_FOR_A_PAIR * most
+        self._chain_text = cache(chain_text)  # A chain stands in the panels of both its ends.
 
     def everything(self) -> dict[str, Json]:
         far = (chain for use in self._homes for chain in self._preorder.above(use, self._hasse.given))
@@ -141,7 +143,7 @@ class Panels:
             ends = _nodes(*(use for use in (chain.reduced, chain.solver) if use.name != here.name))
             about = self._about(chain.links[0].reduction) if len(chain.links) == 1 else ""
             by = _line(f"by {', '.join(chain.names)}" + f": {about}" * bool(about), _steps(chain))
-            yield _entry(chain_text(chain), ends, details=[by])
+            yield _entry(self._chain_text(chain), ends, details=[by])
 
     def _bounds(self, use: Use) -> Json:
         """A contradiction is shown where one of its two bounds is cited."""
@@ -291,10 +293,12 @@ def _cited(*bounds: Bound) -> dict[str, str]:
 
 def _line(text: str, links: Links | None = None) -> list[Any]:
     """Pieces of text, in which the first use of each linked name is a pair of the name and its key."""
-    waiting = dict(links or {})
-    names = "|".join(map(re.escape, waiting))
-    parts = re.split(rf"(?<![\w'])({names})(?![\w'])", text) if waiting else [text]
-    return [[part, waiting.pop(part)] if part in waiting else printable(part) for part in parts if part]
+    waiting, start, pieces = dict(links or {}), 0, list[Any]()
+    for name in _NAME.finditer(text):
+        if name[0] in waiting:
+            pieces += printable(text[start : name.start()]), [name[0], waiting.pop(name[0])]
+            start = name.end()
+    return list(filter(None, (*pieces, printable(text[start:]))))
 
 
 def _entry(
