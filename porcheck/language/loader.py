@@ -12,7 +12,7 @@ from porcheck.language.limits import MAX_DEPTH, MAX_FILE_BYTES
 from porcheck.language.parser import parse_declarations
 from porcheck.language.theory import Import, Theory
 
-BUNDLED_FOLDER = Path(theories.__file__).parent
+BUNDLED_FOLDER = Path(theories.__file__).resolve().parent
 
 
 def bundled_theories() -> dict[str, Path]:
@@ -20,7 +20,7 @@ def bundled_theories() -> dict[str, Path]:
 
 
 def is_bundled(span: Span | None) -> bool:
-    return span is not None and Path(span.file).resolve().parent == BUNDLED_FOLDER.resolve()
+    return span is not None and os.path.dirname(os.path.realpath(span.file)) == str(BUNDLED_FOLDER)
 
 
 def load_theory(file_or_name: str | Path) -> Theory:

@@ -3,6 +3,7 @@
 import asyncio
 import re
 import sys
+from functools import lru_cache
 from itertools import count
 
 from lsprotocol import types
@@ -13,6 +14,11 @@ PATIENCE = 60  # seconds
 
 def units(text):
     return len(text.encode("utf-16-le")) // 2
+
+
+@lru_cache(maxsize=1)  # Each note looks up its line.
+def _split(text):
+    return re.split(r"\r\n?|\n", text)
 
 
 class Editor:
@@ -79,7 +85,7 @@ class Editor:
         return line[2 * where.start.character : 2 * where.end.character].decode("utf-16-le")
 
     def _lines(self, path):
-        return re.split(r"\r\n?|\n", self.texts[path] if path in self.texts else path.read_text("utf-8"))
+        return _split(self.texts[path] if path in self.texts else path.read_text("utf-8"))
 
     def _at(self, path, marked):
         """`marked` is text of the file, with `§` for the cursor."""
