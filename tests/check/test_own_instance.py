@@ -31,12 +31,14 @@ def test_a_game_reads_it(read):
     assert verdict(f"coin c with 1/2; let k = {read}; show y, k", "m").status == "proved"
 
 
+@pytest.mark.long
 def test_it_is_not_taken_for_an_undefined_term():
     # The divisor is never 0, for a reason that is beyond the prover.
     body = f"coin c with 1/2; show k = 1/(2*{HEADS}^2 - (t + 1)^2)"
     assert verdict(body, "P").status != "refuted"
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("body", [f"show k = {HEADS}; coin c with 1/2", f"coin c with {HEADS}/t"])
 def test_a_later_value_is_undefined(body):
     found = verdict(body, "P")

@@ -224,6 +224,7 @@ def test_a_terminal_that_cannot_show_the_text_gets_no_traceback():
     assert b"Traceback" not in run.stderr
 
 
+@pytest.mark.long
 @pytest.mark.skipif(sys.platform != "linux", reason="needs a pseudo-terminal")
 def test_a_long_run_shows_progress_on_a_terminal():
     script = (

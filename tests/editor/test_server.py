@@ -65,6 +65,7 @@ async def test_every_error_comes_at_once_and_the_rest_gets_verdicts(editor, tmp_
     assert "the paradigm Child has an error" in notes[-1][2]
 
 
+@pytest.mark.long
 async def test_the_counterexample_is_on_the_false_step(editor, tmp_path):
     path = tmp_path / "steps.por"
     lines = [

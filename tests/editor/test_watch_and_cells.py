@@ -8,6 +8,7 @@ import pytest
 from porcheck.language.errors import InputError
 
 
+@pytest.mark.long
 def test_watch_follows_an_import_through_errors_to_a_refutation(tmp_path):
     top, base = tmp_path / "top.por", tmp_path / "base.por"
     top.write_text("import base\nclaim c { prove k > 0 }")

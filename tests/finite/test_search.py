@@ -16,6 +16,7 @@ def witness_against(text, obligation, quick=False, hints=()):
     return refute_reduction(catalog.own[-1], obligation, catalog, hints, Budget(PATIENT.timeout), quick)
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     ("text", "obligation", "opening"),
     [

@@ -15,6 +15,7 @@ def test_no_false_statement_is_accepted():
     assert min(tally["accepted"], tally["rejected"]) > 200
 
 
+@pytest.mark.long
 def test_the_corpus_has_steps_of_every_rule():
     assert {*fuzzer.steps_by_rule(), "assume", "hole"} == {*certificate._MODULES}
 

@@ -25,6 +25,7 @@ def importing(folder, library):
     return folder / "main.por"
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("use", USES)
 def test_an_imported_file_is_not_captured(tmp_path, use):
     with pytest.raises(InputError, match=r"is the bundled one here.*main\.por"):

@@ -381,6 +381,7 @@ def test_the_law_of_a_task_asks_that_an_integer_argument_is_one():
     assert equal(Op("floor", (size,)), size) in conjuncts(needed)
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     ("file", "name", "obligation"),
     [

@@ -103,6 +103,7 @@ def test_an_edge_for_whole_numbers_only_says_so():
     assert graph_of(drawing).edges["P", "Sup", "r"]["conditional"]
 
 
+@pytest.mark.long
 def test_implied_edges_go_unless_cheaper_and_unproved_ones_are_never_drawn():
     graph = graph_of(drawn())
     kinds = {

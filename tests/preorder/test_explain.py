@@ -1,5 +1,7 @@
 """A proof for a referee, as text and as LaTeX."""
 
+import pytest
+
 import porcheck
 from tests.preorder.support import AWKWARD, CITATION, compiled, inquiry, toy
 
@@ -48,6 +50,7 @@ def test_a_proof_has_all_that_a_referee_needs_in_order():
     assert places == sorted(places)
 
 
+@pytest.mark.long
 def test_a_sum_over_coins_shows_both_laws():
     text = explain("add_noise", "atlas")
     rate = "(high - low)/(1 - 2*low)"

@@ -11,6 +11,8 @@ from tests.expectations import PATIENT
 from tests.preorder.browser import chromium
 from tests.preorder.support import AWKWARD, CITATION, SUP, diagram
 
+pytestmark = pytest.mark.long
+
 THEORY = f"""
 # Supervised learning.{SUP}
 # The same, under another name.
@@ -160,7 +162,6 @@ def along(page, name, share):
         [x, y] }}""")
 
 
-@pytest.mark.long
 def test_the_whole_map_is_on_screen_and_can_be_zoomed_panned_and_fitted(page):
     whole, screen = (
         page.box("#map svg > rect"),
@@ -203,7 +204,6 @@ def large(folder):
     return (folder / "large.html").as_uri()
 
 
-@pytest.mark.long
 def test_a_large_map_opens_with_legible_names_and_has_its_labels_a_click_away(browser, large):
     def letter_size():
         return browser.read("11 * document.querySelector('.node text').getScreenCTM().a")

@@ -42,6 +42,7 @@ def test_a_free_variable_is_chosen_well():
     assert 90 <= upper["value"] < 90.1  # at gamma = 1/30
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     ("bound", "budget"),
     [

@@ -34,6 +34,7 @@ def test_resource_monotonicity_is_found_with_its_condition():
     assert (answer.found, answer.given, answer.special_cases) == (True, ["b <= a"], [])
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(("reduced", "solver"), [("Meta", "Trans(K)"), ("Trans(1)", "Meta")])
 def test_meta_against_transfer_stays_open(reduced, solver, monkeypatch):
     """Remark 4.10. The near miss is the first guess, and the many others only take time."""
@@ -44,6 +45,7 @@ def test_meta_against_transfer_stays_open(reduced, solver, monkeypatch):
     assert {"environment", "protocol"} <= {difference["component"] for difference in answer.differences}
 
 
+@pytest.mark.long
 def test_an_open_answer_says_what_stops_it_and_what_is_known():
     theory = on_base("""
         world Bits { inputs 2; labels 2; hypotheses all; tasks realizable uniform }

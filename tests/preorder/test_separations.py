@@ -56,6 +56,7 @@ def accepted_unchecked(text):
     return accept(separation, catalog, data, Budget(60))
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     "case",
     [
@@ -103,6 +104,7 @@ def test_a_hole_cannot_stand_for_a_limit():
         assert not Reasoner.among((hole(name, (), false),), catalog).settled(Goal((), false))
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     ("case", "why"),
     [

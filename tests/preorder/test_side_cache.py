@@ -46,6 +46,7 @@ def rewrite(folder, change):
         path.write_text(json.dumps(with_checksum(json.loads(written(forged)))))
 
 
+@pytest.mark.long
 def test_a_second_page_is_the_same_and_takes_no_search(build, tmp_path):
     page, searches = build(cache=False)
     assert searches == {"found", "vacuity"}
@@ -78,6 +79,7 @@ def test_a_model_that_is_none_is_searched_for_again(build, tmp_path):
     assert build() == (page, {"vacuity"})
 
 
+@pytest.mark.long
 def test_an_edit_gives_the_page_of_the_new_theory(build):
     build()
     edited = THEORY.replace("given n >= 1", "given n >= 3")

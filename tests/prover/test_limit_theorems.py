@@ -24,6 +24,7 @@ def variable_of(term):
     return N if N in term.free_variables else X
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     ("text", "value"),
     [

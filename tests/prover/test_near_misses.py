@@ -61,6 +61,7 @@ FALSE_BY_A_HAIR = [
 ]
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(("conclusion", "given"), FALSE_BY_A_HAIR)
 def test_the_rules_prove_no_falsehood_even_unguided(conclusion, given, monkeypatch):
     """Samples keep the search away from false goals, and would hide a rule that is wrong."""
