@@ -58,7 +58,11 @@ SWITCHES = {
     ),
     "scope of the embedding": (NO_BREACHES, "traps.sources_2"),
     "cover": (without(reductions, "covered"), "loopholes.uncovered"),
-    "private coins have a law": (without(reductions, "handlers_defined"), "loopholes.remove_noise"),
+    "private coins have a law": (without(reductions, "handlers_defined"), "out_of_range.tosses_at_two"),
+    "private coins and summed ones have a law": (
+        [*without(reductions, "handlers_defined"), (table, "has_a_law", lambda *_: TRUE)],
+        "loopholes.remove_noise",
+    ),
     "cost": (without(well_formed, "cost"), "loopholes.overspend"),
     "cap": (without(reductions, "cap"), "traps.cap_2"),
     "bound instances": (without(reductions, "bound_instances"), "traps.square_2"),

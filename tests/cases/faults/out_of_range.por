@@ -170,3 +170,9 @@ paradigm Always extends Never {
 
 # expect: undecided refuted
 reduction cancels: Always <= Never
+
+# A private coin needs a law even if it is not summed out.
+# expect: refuted compiler.law
+reduction tosses_at_two: Plain <= Plain {
+  compile { s[i] from b = s[i] { coin c with 2; show y = ite(c, b.y, b.y) } }
+}
